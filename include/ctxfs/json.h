@@ -1,0 +1,21 @@
+/* Strict JSON, as the client reads its settings. */
+#pragma once
+
+#include "ctxfs/text.h"
+
+#include <cJSON.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
+/*
+ * Parses decoded `text`, which may start with a BOM, accepting what JavaScript accepts. Of duplicate
+ * keys only the last is kept. On failure `error_line` is set; the message never quotes the text.
+ * cJSON writes a global, so one thread at a time may call this.
+ */
+cJSON *json_parse(Span text, int *error_line, GError **error);
+
+/* The member `key`, or NULL; also if `object` is NULL or no object. */
+const cJSON *json_get(const cJSON *object, const char *key);
+
+/* The line of `text` on which `string` first stands as a key or value, or 1. */
+int json_find_line(Span text, const char *string);

@@ -1,0 +1,33 @@
+/* What the client makes of a file's Markdown: the text without its comments, and the imports. */
+#pragma once
+
+#include "ctxfs/text.h"
+
+/* Why the client takes something that looks like an import for none. */
+typedef enum {
+	MENTION_IMPORT,      /* it is one */
+	MENTION_PUNCTUATION, /* `@package.json.`: only .md sheds closing punctuation */
+	MENTION_FIRST_CHAR,  /* the path starts with a character that is not allowed there */
+	MENTION_NO_SPACE,    /* `(@a.md)`: no white space before the @ */
+	MENTION_EMPHASIS,    /* `@docs/__init__.py`: emphasis or an escape splits it */
+} MentionKind;
+
+/* An `@path` in prose. Whether the file exists, or is of a type that loads, is not known here. */
+typedef struct {
+	MentionKind kind;
+	char *path; /* as the client takes it; if it is no import, as the author meant it */
+	int line;
+} Mention;
+
+typedef struct {
+	GBytes *text;        /* without the comments that the client removes; not trimmed */
+	GPtrArray *mentions; /* of Mention; the imports among them are in the client's order */
+} Markdown;
+
+/*
+ * Parses `body`, a file's decoded text after its front matter, which starts on `first_line`.
+ * Fails only past ctxfs's limits, with a message that names the limit.
+ */
+Markdown *markdown_parse(GBytes *body, int first_line, GError **error);
+void markdown_free(Markdown *markdown);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Markdown, markdown_free)

@@ -1,0 +1,29 @@
+/* YAML as the client reads it: one document of the 1.2 core schema, as a tree of values. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+	YAML_VALUE_NULL,
+	YAML_VALUE_BOOLEAN,
+	YAML_VALUE_NUMBER,
+	YAML_VALUE_STRING,
+	YAML_VALUE_LIST,
+	YAML_VALUE_MAP,
+} YamlValueType;
+
+/* Immutable. Aliases and `<<` are resolved, and a walk of the whole tree is bounded. */
+typedef struct YamlValue {
+	YamlValueType type;
+	int line;         /* in the file, from 1 */
+	char *text;       /* of a scalar; a boolean's is "true" or "false" */
+	char *tag;        /* as written, such as "!src/a.ts"; usually NULL */
+	GPtrArray *items; /* of YamlValue: a list's items, or a map's values */
+	GPtrArray *keys;  /* of YamlValue: a map's keys, beside `items` */
+} YamlValue;
+
+/* The value of `key`, or NULL; also if `map` is NULL or no map. */
+const YamlValue *yaml_value_get(const YamlValue *map, const char *key);
+
+/* The text of `value` if it is a string, else NULL; also if `value` is NULL. */
+const char *yaml_value_string(const YamlValue *value);

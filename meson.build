@@ -1,0 +1,51 @@
+project(
+  'ctxfs',
+  'c',
+  version: '0.1.0',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-D_FILE_OFFSET_BITS=64',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72',
+  '-DCTXFS_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wwrite-strings',
+  ),
+  language: 'c',
+)
+
+glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
+cjson = dependency('libcjson', include_type: 'system')
+cmark = dependency('libcmark', include_type: 'system')
+utf8proc = dependency('libutf8proc', include_type: 'system')
+yaml = dependency('yaml-0.1', include_type: 'system')
+python = find_program('python3')
+
+# Everything but the mount and the command line. Each folder adds its sources.
+library_sources = []
+library_dependencies = [glib, cjson, cmark, utf8proc, yaml]
+includes = include_directories('include')
+subdir('src/parse')
+subdir('src/tokens')
+
+libctxfs = declare_dependency(
+  link_with: static_library(
+    'ctxfs',
+    library_sources,
+    include_directories: includes,
+    dependencies: library_dependencies,
+  ),
+  include_directories: includes,
+  dependencies: library_dependencies,
+)
+
+subdir('tests')
