@@ -16,22 +16,20 @@ endif
 
 custom_target(
   'LICENSE.ctok',
-  input: ctok_wheel,
   output: 'LICENSE.ctok',
-  command: [python, ctok_script, 'licence', '@INPUT@', '@OUTPUT@'],
+  command: [python, ctok_script, 'licence', ctok_wheel, '@OUTPUT@'],
   install: true,
   install_dir: get_option('datadir') / 'doc' / 'ctxfs',
 )
 
-token_vocabularies = []
+token_vocabularies = {}
 foreach family : ['v4_7', 'v3']
   vocabulary = custom_target(
     'vocabulary_' + family,
-    input: ctok_wheel,
     output: 'vocabulary_@0@.json'.format(family),
-    command: [python, ctok_script, 'vocabulary', '@INPUT@', family, '@OUTPUT@'],
+    command: [python, ctok_script, 'vocabulary', ctok_wheel, family, '@OUTPUT@'],
   )
-  token_vocabularies += vocabulary
+  token_vocabularies += {family: vocabulary}
   library_sources += custom_target(
     'tables_' + family,
     input: vocabulary,
