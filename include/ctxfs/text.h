@@ -27,3 +27,30 @@ size_t text_count_lines(Span text);
 
 /* The length in UTF-16 units. */
 size_t text_utf16_length(Span text);
+
+/* The whole of `string`. */
+Span text_of(const char *string);
+
+/* `text` without its first `count` bytes, which it must have. */
+Span text_skip(Span text, size_t count);
+
+/* `text` without the white space at its start. */
+Span text_trim_start(Span text);
+
+/* `text` without a byte order mark at its start. */
+Span text_skip_bom(Span text);
+
+bool text_starts_with(Span text, const char *prefix);
+bool text_ends_with(Span text, const char *suffix);
+
+/* Where `needle` first stands in `text`, or NULL. */
+const char *text_find(Span text, const char *needle);
+
+/* Moves the first line of `rest` to `line`, less its line feed. Returns false if none is left. */
+bool text_next_line(Span *rest, Span *line);
+
+/* The line, from 1, that holds `position`, which points into `text` or to its end. */
+int text_line_at(Span text, const char *position);
+
+/* Whether `c` is one of the characters of `set`. Unlike for strchr(), NUL never is. */
+bool text_is_one_of(char c, const char *set);

@@ -1,1 +1,17 @@
-library_sources += files()
+library_sources += files(
+  'braces.c',
+  'exclude.c',
+  'front_matter.c',
+  'json.c',
+  'markdown.c',
+  'markdown_tree.c',
+  'mentions.c',
+  'pattern.c',
+  'pattern_compile.c',
+  'pattern_match.c',
+  'text.c',
+  'yaml_dialect.c',
+  'yaml_load.c',
+  'yaml_repair.c',
+  'yaml_value.c',
+)

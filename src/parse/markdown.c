@@ -1,0 +1,98 @@
+#include "ctxfs/markdown.h"
+
+#include "markdown_tree.h"
+#include "mentions.h"
+
+#include <string.h>
+
+/* `body` with a line feed for each CRLF and CR. */
+static GBytes *normalize_line_ends(GBytes *body)
+{
+	Span text = text_span(body);
+	if (!memchr(text.data, '\r', text.length))
+		return g_bytes_ref(body);
+
+	GString *normal = g_string_sized_new(text.length);
+	for (size_t i = 0; i < text.length; i++) {
+		if (text.data[i] != '\r')
+			g_string_append_c(normal, text.data[i]);
+		else if (i + 1 == text.length || text.data[i + 1] != '\n')
+			g_string_append_c(normal, '\n');
+	}
+	return g_string_free_to_bytes(normal);
+}
+
+/* The client's block takes in the line feeds after it. */
+static Span with_line_feeds(Span block, Span source)
+{
+	const char *end = source.data + source.length;
+	while (block.data + block.length < end && block.data[block.length] == '\n')
+		block.length++;
+	return block;
+}
+
+/* Appends `block` without its comments, unless only white space is left. */
+static void append_uncommented(GString *text, Span block)
+{
+	size_t start = text->len;
+	for (Span piece; markdown_next_uncommented(&block, &piece);)
+		g_string_append_len(text, piece.data, piece.length);
+	if (!text_trim((Span){ text->str + start, text->len - start }).length)
+		g_string_truncate(text, start);
+}
+
+/* In CommonMark an indented comment ends a paragraph; for the client it is part of it. */
+static bool continues_paragraph(cmark_node *block)
+{
+	cmark_node *previous = cmark_node_previous(block);
+	return cmark_node_get_type(previous) == CMARK_NODE_PARAGRAPH &&
+	       cmark_node_get_end_line(previous) + 1 == cmark_node_get_start_line(block) &&
+	       cmark_node_get_literal(block)[0] == ' ';
+}
+
+/* The source without its top-level comments, or NULL if it has none. */
+static GBytes *remove_comments(const MarkdownTree *tree)
+{
+	g_autoptr(GString) text = NULL;
+	Span rest = tree->source;
+	for (cmark_node *node = cmark_node_first_child(tree->root); node;
+	     node = cmark_node_next(node)) {
+		if (!markdown_tree_is_comment(node) || continues_paragraph(node))
+			continue;
+		if (!text)
+			text = g_string_sized_new(rest.length);
+		Span block = with_line_feeds(markdown_tree_lines(tree, node), tree->source);
+		g_string_append_len(text, rest.data, block.data - rest.data);
+		append_uncommented(text, block);
+		rest = text_skip(rest, block.data + block.length - rest.data);
+	}
+	if (!text)
+		return NULL;
+	g_string_append_len(text, rest.data, rest.length);
+	return g_string_free_to_bytes(g_steal_pointer(&text));
+}
+
+Markdown *markdown_parse(GBytes *body, int first_line, GError **error)
+{
+	g_autoptr(Markdown) markdown = g_new0(Markdown, 1);
+	markdown->mentions = mentions_new();
+	if (text_find(text_span(body), "<!--") || mentions_possible(text_span(body))) {
+		g_autoptr(GBytes) source = normalize_line_ends(body);
+		g_autoptr(MarkdownTree) tree = markdown_tree_new(text_span(source), error);
+		if (!tree || !mentions_collect(markdown->mentions, tree, first_line, error))
+			return NULL;
+		markdown->text = remove_comments(tree);
+	}
+	if (!markdown->text)
+		markdown->text = g_bytes_ref(body);
+	return g_steal_pointer(&markdown);
+}
+
+void markdown_free(Markdown *markdown)
+{
+	if (!markdown)
+		return;
+	g_clear_pointer(&markdown->text, g_bytes_unref);
+	g_ptr_array_unref(markdown->mentions);
+	g_free(markdown);
+}

@@ -1,0 +1,15 @@
+/* Finds the imports in Markdown, and what only looks like one. */
+#pragma once
+
+#include "ctxfs/markdown.h"
+#include "markdown_tree.h"
+
+/* An empty array that frees the Mentions put in it. */
+GPtrArray *mentions_new(void);
+
+/* False only if `text` can hold no mention. Far cheaper than parsing it. */
+bool mentions_possible(Span text);
+
+/* Adds each path once. The tree's first line is `first_line`. Fails only past ctxfs's limits. */
+bool mentions_collect(GPtrArray *mentions, const MarkdownTree *tree, int first_line,
+		      GError **error);

@@ -1,0 +1,328 @@
+/* The .gitignore dialect of Claude Code 2.1.358. No glob library has its quirks. */
+#include "pattern_program.h"
+
+#include <string.h>
+
+typedef struct {
+	Pattern *pattern;
+	PatternProgram *program;
+	const gunichar2 *at; /* the rest of the text, up to a 0 */
+} Compiler;
+
+static const UnitRange DIGITS[] = { { '0', '9' } };
+static const UnitRange WORD[] = { { '0', '9' }, { 'A', 'Z' }, { '_', '_' }, { 'a', 'z' } };
+static const UnitRange SPACES[] = {
+	{ '\t', '\r' },     { ' ', ' ' },       { 0xa0, 0xa0 },     { 0x1680, 0x1680 },
+	{ 0x2000, 0x200a }, { 0x2028, 0x2029 }, { 0x202f, 0x202f }, { 0x205f, 0x205f },
+	{ 0x3000, 0x3000 }, { 0xfeff, 0xfeff },
+};
+
+static bool is_one_of(gunichar2 unit, const char *set)
+{
+	return unit < 0x80 && text_is_one_of(unit, set);
+}
+
+static bool looking_at(const Compiler *compiler, const char *text)
+{
+	for (size_t i = 0; text[i]; i++) {
+		if (compiler->at[i] != text[i])
+			return false;
+	}
+	return true;
+}
+
+static bool take(Compiler *compiler, const char *text)
+{
+	bool found = looking_at(compiler, text);
+	if (found)
+		compiler->at += strlen(text);
+	return found;
+}
+
+static void note_flaw(Compiler *compiler, PatternFlaw flaw)
+{
+	if (compiler->pattern->flaw == PATTERN_SOUND)
+		compiler->pattern->flaw = flaw;
+}
+
+static void give_up(Compiler *compiler, PatternFlaw flaw)
+{
+	compiler->pattern->flaw = flaw;
+	compiler->program->impossible = true;
+}
+
+static void add_step(Compiler *compiler, Step step)
+{
+	GArray *steps = compiler->program->steps;
+	bool repeats = steps->len && g_array_index(steps, Step, steps->len - 1).kind == step.kind;
+	if (!repeats || step.kind < STEP_STAR)
+		g_array_append_val(steps, step);
+}
+
+static void add_kind(Compiler *compiler, StepKind kind)
+{
+	add_step(compiler, (Step){ .kind = kind });
+}
+
+static void add_unit(Compiler *compiler, gunichar2 unit)
+{
+	add_step(compiler, (Step){ .kind = STEP_UNIT, .first = pattern_fold(unit) });
+}
+
+static Step open_set(Compiler *compiler)
+{
+	PatternProgram *program = compiler->program;
+	if (!program->ranges)
+		program->ranges = g_array_new(FALSE, FALSE, sizeof(UnitRange));
+	return (Step){ .kind = STEP_SET, .first = program->ranges->len };
+}
+
+static void add_range(Compiler *compiler, Step *set, gunichar2 low, gunichar2 high)
+{
+	UnitRange range = { low, high };
+	g_array_append_val(compiler->program->ranges, range);
+	set->count++;
+}
+
+/* Adds what \d, \s or \w stands for; a capital stands for everything else. */
+static void add_shorthand(Compiler *compiler, Step *set, char letter)
+{
+	char lower = g_ascii_tolower(letter);
+	const UnitRange *ranges = lower == 'd' ? DIGITS : lower == 'w' ? WORD : SPACES;
+	size_t count = lower == 'd'   ? G_N_ELEMENTS(DIGITS)
+		       : lower == 'w' ? G_N_ELEMENTS(WORD)
+				      : G_N_ELEMENTS(SPACES);
+	gunichar2 gap = 0;
+	for (size_t i = 0; i < count; i++) {
+		if (letter == lower)
+			add_range(compiler, set, ranges[i].low, ranges[i].high);
+		else
+			add_range(compiler, set, gap, ranges[i].low - 1);
+		gap = ranges[i].high + 1;
+	}
+	if (letter != lower)
+		add_range(compiler, set, gap, G_MAXUINT16);
+}
+
+/* Takes what follows a backslash, if that is one unit to a regular expression. */
+static gunichar2 take_escaped_unit(Compiler *compiler)
+{
+	static const char letters[] = "tnvfr";
+	gunichar2 unit = *compiler->at++;
+	if (is_one_of(unit, letters))
+		return '\t' + (strchr(letters, unit) - letters);
+	if (is_one_of(unit, "01234567"))
+		return unit - '0';
+	if (unit == 'c' && *compiler->at < 0x80 && g_ascii_isalpha(*compiler->at))
+		return *compiler->at++ % 32;
+	return unit;
+}
+
+static void compile_escape(Compiler *compiler)
+{
+	gunichar2 unit = *compiler->at;
+	if (unit < 0x80 && g_ascii_isalnum(unit))
+		note_flaw(compiler, PATTERN_REGEX_ESCAPE);
+
+	if (unit == '\0' || unit == '?') {
+		give_up(compiler, PATTERN_REGEX_ESCAPE);
+	} else if (unit == '*' && compiler->at[1] == '\0') {
+		note_flaw(compiler, PATTERN_REGEX_ESCAPE); /* a last star cannot be escaped */
+	} else if (unit == '/') {
+		add_unit(compiler, '\\');
+	} else if (is_one_of(unit, "bB")) {
+		add_kind(compiler, *compiler->at++ == 'b' ? STEP_BOUNDARY : STEP_NOT_BOUNDARY);
+	} else if (is_one_of(unit, "dDsSwW")) {
+		Step set = open_set(compiler);
+		add_shorthand(compiler, &set, *compiler->at++);
+		add_step(compiler, set);
+	} else {
+		if (looking_at(compiler, "**"))
+			note_flaw(compiler, PATTERN_REGEX_ESCAPE);
+		add_unit(compiler, take_escaped_unit(compiler));
+	}
+}
+
+static gunichar2 take_class_unit(Compiler *compiler)
+{
+	if (compiler->at[1] && take(compiler, "\\"))
+		return take_escaped_unit(compiler);
+	return *compiler->at++;
+}
+
+static void compile_class_member(Compiler *compiler, Step *set)
+{
+	if (compiler->at[0] == '\\' && is_one_of(compiler->at[1], "dDsSwW")) {
+		add_shorthand(compiler, set, compiler->at[1]);
+		compiler->at += 2;
+		return;
+	}
+	gunichar2 low = take_class_unit(compiler);
+	gunichar2 high = low;
+	if (compiler->at[0] == '-' && compiler->at[1] && compiler->at[1] != ']') {
+		compiler->at++;
+		high = take_class_unit(compiler);
+	}
+	/* The client drops a backward range of letters or digits, and fails on any other. */
+	if (low <= high)
+		add_range(compiler, set, low, high);
+	else if (high < '0' || low > 'z')
+		give_up(compiler, PATTERN_BAD_CLASS);
+}
+
+static void compile_class(Compiler *compiler)
+{
+	if (is_one_of(*compiler->at, "!^"))
+		note_flaw(compiler, PATTERN_NEGATED_CLASS);
+	Step set = open_set(compiler);
+	/* A wildcard is replaced even here, which wrecks the class. */
+	while (*compiler->at && !is_one_of(*compiler->at, "]*?"))
+		compile_class_member(compiler, &set);
+	if (!take(compiler, "]") || !set.count)
+		give_up(compiler, PATTERN_BAD_CLASS);
+	add_step(compiler, set);
+}
+
+static void compile_after_slash(Compiler *compiler)
+{
+	while (take(compiler, "**/"))
+		add_kind(compiler, STEP_FOLDERS);
+	if (looking_at(compiler, "**") && compiler->at[2] == '\0') {
+		add_kind(compiler, STEP_FOLDERS);
+		compiler->at++;
+	}
+	/* Or `a/` and a star would match the folder "a/" itself. */
+	if (looking_at(compiler, "*") && compiler->at[1] == '\0')
+		add_kind(compiler, STEP_ONE);
+}
+
+static void compile_next(Compiler *compiler)
+{
+	gunichar2 unit = *compiler->at++;
+	if (is_one_of(unit, "?*+@!") && looking_at(compiler, "("))
+		note_flaw(compiler, PATTERN_EXTGLOB);
+	switch (unit) {
+	case '*':
+		add_kind(compiler, STEP_STAR);
+		break;
+	case '?':
+		add_kind(compiler, STEP_ONE);
+		break;
+	case '[':
+		compile_class(compiler);
+		break;
+	case '\\':
+		compile_escape(compiler);
+		break;
+	case '/':
+		add_unit(compiler, unit);
+		compile_after_slash(compiler);
+		break;
+	default:
+		add_unit(compiler, unit);
+	}
+}
+
+static void compile_steps(Compiler *compiler)
+{
+	if (looking_at(compiler, "./") || looking_at(compiler, "../") || looking_at(compiler, "~/"))
+		note_flaw(compiler, PATTERN_NOT_RELATIVE);
+
+	take(compiler, "/");
+	if (take(compiler, "**/"))
+		compiler->pattern->anchored = false;
+	if (!compiler->pattern->anchored)
+		add_kind(compiler, STEP_FOLDERS);
+	while (*compiler->at && !compiler->program->impossible)
+		compile_next(compiler);
+}
+
+static bool is_ascii_step(const Step *step)
+{
+	return step->kind == STEP_UNIT && step->first && step->first < 0x80;
+}
+
+static char *text_of_steps(const Step *steps, size_t count)
+{
+	char *text = g_malloc0(count + 1);
+	for (size_t i = 0; i < count; i++)
+		text[i] = steps[i].first;
+	return text;
+}
+
+/* Whether the last of `count` steps can take the slash that ends a folder's name, or follow it. */
+static bool may_end_in_slash(const Step *steps, size_t count)
+{
+	return count && steps[count - 1].kind != STEP_UNIT;
+}
+
+static void find_ends(PatternProgram *program)
+{
+	const Step *steps = (const Step *)(void *)program->steps->data;
+	size_t count = program->steps->len;
+	program->folders_only =
+		count && steps[count - 1].kind == STEP_UNIT && steps[count - 1].first == '/';
+	count -= program->folders_only;
+
+	size_t start = 0;
+	while (start < count && is_ascii_step(&steps[start]))
+		start++;
+	size_t end = count;
+	while (end > start && is_ascii_step(&steps[end - 1]))
+		end--;
+	program->ends_decide = end - start == 2 && steps[start].kind == STEP_FOLDERS &&
+			       steps[start + 1].kind == STEP_STAR && end < count;
+	/* "a/", which `a/` and two stars match, is asked about as "a". */
+	if (start && steps[start - 1].first == '/' && end == count &&
+	    may_end_in_slash(steps, count))
+		start--;
+
+	program->prefix = text_of_steps(steps, start);
+	program->prefix_length = start;
+	program->suffix = text_of_steps(steps ? steps + end : NULL, count - end);
+	program->suffix_length = count - end;
+}
+
+/* `text` without the spaces at its end, except for an escaped one. */
+static Span trim_end(Span text)
+{
+	Span kept = text_trim(text);
+	if (!kept.length)
+		return kept;
+	size_t length = kept.data + kept.length - text.data;
+	bool escaped = text_ends_with(kept, "\\") && text_starts_with(text_skip(text, length), " ");
+	return (Span){ text.data, length + escaped };
+}
+
+void pattern_compile(Pattern *pattern, Span text)
+{
+	PatternProgram *program = g_new0(PatternProgram, 1);
+	program->steps = g_array_sized_new(FALSE, FALSE, sizeof(Step), text.length + 2);
+	program->impossible = !text_trim(text).length;
+	pattern->program = program;
+	Compiler compiler = { .pattern = pattern, .program = program };
+	if (text_starts_with(text, "#"))
+		give_up(&compiler, PATTERN_COMMENT);
+	if (text_starts_with(text, "!("))
+		note_flaw(&compiler, PATTERN_EXTGLOB);
+
+	pattern->negated = text_starts_with(text, "!");
+	text = text_skip(text, pattern->negated);
+	pattern->anchored = text.length && memchr(text.data, '/', text.length - 1);
+	text = text.length ? trim_end(text) : text_of("*");
+
+	g_autofree char *valid = g_utf8_make_valid(text.data, text.length);
+	g_autofree gunichar2 *units = g_utf8_to_utf16(valid, -1, NULL, NULL, NULL);
+	compiler.at = units;
+	compile_steps(&compiler);
+	find_ends(program);
+}
+
+void pattern_program_free(PatternProgram *program)
+{
+	g_free(program->prefix);
+	g_free(program->suffix);
+	g_array_unref(program->steps);
+	g_clear_pointer(&program->ranges, g_array_unref);
+	g_free(program);
+}

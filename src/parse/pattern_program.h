@@ -1,0 +1,80 @@
+/*
+ * One pattern as a row of steps over UTF-16 units. The client makes a regular expression of it
+ * that ignores case; running all ways through the steps at once gives the same answers without
+ * backtracking. A folder is matched both as "a/b" and as "a/b/".
+ */
+#pragma once
+
+#include "ctxfs/pattern.h"
+#include "ctxfs/text.h"
+
+typedef enum {
+	STEP_UNIT,         /* the unit `first`, with its case folded */
+	STEP_SET,          /* a unit in one of the `count` ranges from `first` on */
+	STEP_ONE,          /* any unit but a slash */
+	STEP_STAR,         /* any number of those */
+	STEP_FOLDERS,      /* any number of names, each with its slash */
+	STEP_BOUNDARY,     /* \b */
+	STEP_NOT_BOUNDARY, /* \B */
+} StepKind;
+
+typedef struct {
+	StepKind kind;
+	guint first;
+	guint count;
+} Step;
+
+typedef struct {
+	gunichar2 low;
+	gunichar2 high;
+} UnitRange;
+
+typedef struct PatternProgram {
+	/* The ASCII text, in upper case, with which every match starts and ends. */
+	char *prefix;
+	char *suffix;
+	guint prefix_length;
+	guint suffix_length;
+	bool ends_decide;  /* anything at all may stand between the two */
+	bool folders_only; /* the steps end with a slash, which `suffix` leaves out */
+	bool impossible;
+	GArray *steps;  /* of Step */
+	GArray *ranges; /* of UnitRange; NULL without a set */
+} PatternProgram;
+
+/* Sets all of `pattern` but its texts and line from `text`, a line of a .gitignore file. */
+void pattern_compile(Pattern *pattern, Span text);
+void pattern_program_free(PatternProgram *program);
+
+/* The unit that stands for all cases of `unit`. */
+gunichar2 pattern_fold(gunichar2 unit);
+
+/* Whether the program matches the file, or with `is_folder` the folder, `path` itself. */
+bool pattern_program_matches(const PatternProgram *program, Span path, bool is_folder);
+
+/* False only if the program matches nothing below the folder `path`. */
+bool pattern_program_may_match_below(const PatternProgram *program, Span path);
+
+/* Sets `levels[n]` to `pattern` if it matches the first n + 1 names of the file `path`. */
+void pattern_mark_levels(const Pattern *pattern, Span path, const Pattern **levels);
+
+/* Whether `length` bytes of `text` are `upper`, but for ASCII case. */
+static inline bool pattern_text_equals(const char *text, const char *upper, size_t length)
+{
+	/* From the end, where paths differ soonest. */
+	while (length--) {
+		char c = text[length];
+		if ((c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c) != upper[length])
+			return false;
+	}
+	return true;
+}
+
+/* A quick test, inline since it settles most calls: false only if `path` does not match. */
+static inline bool pattern_ends_fit(const PatternProgram *program, Span path)
+{
+	return path.length >= program->prefix_length + program->suffix_length &&
+	       pattern_text_equals(path.data + path.length - program->suffix_length,
+				   program->suffix, program->suffix_length) &&
+	       pattern_text_equals(path.data, program->prefix, program->prefix_length);
+}

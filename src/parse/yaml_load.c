@@ -1,0 +1,333 @@
+/* Events, not libyaml's documents: those allow cycles, and cannot be stopped at a depth. */
+#include "yaml_load.h"
+
+#include "yaml_dialect.h"
+
+#include <string.h>
+
+#define YAML_MAX_DEPTH 64
+#define YAML_MAX_EXPANDED_BYTES 1048576
+#define YAML_MAX_RESPELLINGS 32
+#define CORE_TAG_PREFIX "tag:yaml.org,2002:"
+
+/* What a value costs in YAML_MAX_EXPANDED_BYTES, besides its text. */
+enum {
+	VALUE_BYTES = 4
+};
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
+
+typedef struct {
+	YamlValue *value;
+	size_t bytes;
+	int height;
+} Anchor;
+
+typedef struct {
+	yaml_parser_t parser;
+	int first_line;
+	const char *cursor; /* in the source; libyaml's marks count characters, not bytes */
+	size_t cursor_index;
+	GTree *anchors; /* name to Anchor */
+	size_t bytes;   /* of all values so far, with aliases expanded */
+	int deepest;    /* the greatest depth reached within the value being loaded */
+	YamlProblem *problem;
+} Loader;
+
+/* What surrounds a value. */
+typedef struct {
+	int depth;
+	int indent;
+	bool in_flow;
+} Nesting;
+
+static int compare_names(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
+{
+	return strcmp(a, b);
+}
+
+static void free_anchor(gpointer data)
+{
+	Anchor *anchor = data;
+	yaml_value_unref(anchor->value);
+	g_free(anchor);
+}
+
+static void clear_loader(Loader *loader)
+{
+	yaml_parser_delete(&loader->parser);
+	g_tree_unref(loader->anchors);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loader, clear_loader)
+
+static int line_of(const Loader *loader, yaml_mark_t mark)
+{
+	return loader->first_line + (int)mark.line;
+}
+
+static const char *position_of(Loader *loader, yaml_mark_t mark)
+{
+	for (; loader->cursor_index < mark.index; loader->cursor_index++)
+		loader->cursor = g_utf8_next_char(loader->cursor);
+	for (; loader->cursor_index > mark.index; loader->cursor_index--)
+		loader->cursor = g_utf8_prev_char(loader->cursor);
+	return loader->cursor;
+}
+
+static YamlValue *refuse(Loader *loader, yaml_mark_t mark, const char *message)
+{
+	*loader->problem = (YamlProblem){ .message = message, .line = line_of(loader, mark) };
+	return NULL;
+}
+
+static bool next_event(Loader *loader, yaml_event_t *event)
+{
+	yaml_parser_t *parser = &loader->parser;
+	if (yaml_parser_parse(parser, event))
+		return true;
+	if (g_strcmp0(parser->context, "while scanning an alias") == 0)
+		refuse(loader, parser->problem_mark, "a value that starts with * needs quotes");
+	else if (g_strcmp0(parser->context, "while scanning a quoted scalar") == 0)
+		refuse(loader, parser->context_mark, "a quote is not closed");
+	else
+		refuse(loader, parser->problem_mark,
+		       parser->problem ? parser->problem : "no memory");
+	return false;
+}
+
+/* Counts a value of `bytes` that reaches down to `depth`. Returns false past a limit. */
+static bool admit(Loader *loader, const yaml_event_t *event, size_t bytes, int depth)
+{
+	loader->bytes += bytes;
+	loader->deepest = MAX(loader->deepest, depth);
+	if (depth > YAML_MAX_DEPTH)
+		refuse(loader, event->start_mark,
+		       "YAML is nested over " G_STRINGIFY(YAML_MAX_DEPTH) " deep");
+	else if (loader->bytes > YAML_MAX_EXPANDED_BYTES)
+		refuse(loader, event->start_mark,
+		       "YAML aliases expand to over " G_STRINGIFY(
+			       YAML_MAX_EXPANDED_BYTES) " bytes");
+	else
+		return true;
+	loader->problem->over_limit = true;
+	return false;
+}
+
+static YamlValue *load_alias(Loader *loader, const yaml_event_t *event, Nesting nesting)
+{
+	const Anchor *anchor = g_tree_lookup(loader->anchors, event->data.alias.anchor);
+	if (!anchor)
+		return refuse(loader, event->start_mark, "a value that starts with * needs quotes");
+	if (!admit(loader, event, anchor->bytes, nesting.depth + anchor->height))
+		return NULL;
+	return yaml_value_ref(anchor->value);
+}
+
+static YamlValue *load_scalar(Loader *loader, const yaml_event_t *event, const char *tag)
+{
+	char *text = yaml_dialect_reveal(
+		(Span){ (const char *)event->data.scalar.value, event->data.scalar.length });
+	bool resolves = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+			(!tag || (g_str_has_prefix(tag, "!!") && strcmp(tag, "!!str") != 0));
+	YamlValue *value = yaml_value_new(resolves ? yaml_plain_type(text) : YAML_VALUE_STRING,
+					  line_of(loader, event->start_mark));
+	value->text = text;
+	for (; value->type == YAML_VALUE_BOOLEAN && *text; text++)
+		*text = g_ascii_tolower(*text);
+	return value;
+}
+
+static YamlValue *load_value(Loader *loader, const yaml_event_t *event, Nesting nesting);
+
+/* Loads the values up to the end of the list or map that `start` opens. */
+static bool load_children(Loader *loader, const yaml_event_t *start, Nesting nesting,
+			  GPtrArray *children)
+{
+	bool is_list = start->type == YAML_SEQUENCE_START_EVENT;
+	nesting.depth++;
+	nesting.in_flow = is_list ? start->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE
+				  : start->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
+	if (!nesting.in_flow) {
+		/* Of a list that is level with its key, the event ends after the dash. */
+		bool after_dash = is_list && *position_of(loader, start->end_mark) != '-';
+		nesting.indent = (int)start->end_mark.column - after_dash;
+	}
+
+	for (;;) {
+		g_auto(yaml_event_t) event = { 0 };
+		if (!next_event(loader, &event))
+			return false;
+		if (event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT)
+			return true;
+		YamlValue *child = load_value(loader, &event, nesting);
+		if (!child)
+			return false;
+		g_ptr_array_add(children, child);
+	}
+}
+
+/* `places` maps the keys of `map` to their index plus one. */
+static void put(YamlValue *map, GTree *places, YamlValue *key, YamlValue *value, bool overwrite)
+{
+	guint place = key->text ? GPOINTER_TO_UINT(g_tree_lookup(places, key->text)) : 0;
+	if (place && overwrite) {
+		yaml_value_unref(map->items->pdata[place - 1]);
+		map->items->pdata[place - 1] = yaml_value_ref(value);
+	} else if (!place) {
+		g_ptr_array_add(map->keys, yaml_value_ref(key));
+		g_ptr_array_add(map->items, yaml_value_ref(value));
+		if (key->text)
+			g_tree_insert(places, key->text, GUINT_TO_POINTER(map->keys->len));
+	}
+}
+
+/* Adds the keys that `map` lacks from `other`, a map or a list of maps. */
+static void merge(YamlValue *map, GTree *places, const YamlValue *other)
+{
+	for (guint i = 0; other->items && i < other->items->len; i++) {
+		if (other->type == YAML_VALUE_MAP)
+			put(map, places, other->keys->pdata[i], other->items->pdata[i], false);
+		else
+			merge(map, places, other->items->pdata[i]);
+	}
+}
+
+static bool load_pairs(Loader *loader, const yaml_event_t *start, Nesting nesting, YamlValue *map)
+{
+	g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(yaml_value_unref);
+	if (!load_children(loader, start, nesting, children))
+		return false;
+
+	g_autoptr(GTree) places = g_tree_new_with_data(compare_names, NULL);
+	for (guint i = 0; i + 1 < children->len; i += 2) {
+		YamlValue *key = children->pdata[i];
+		YamlValue *value = children->pdata[i + 1];
+		if (value->items && g_strcmp0(key->text, "<<") == 0)
+			merge(map, places, value);
+		else
+			put(map, places, key, value, true);
+	}
+	return true;
+}
+
+static YamlValue *load_collection(Loader *loader, const yaml_event_t *start, Nesting nesting)
+{
+	bool is_list = start->type == YAML_SEQUENCE_START_EVENT;
+	g_autoptr(YamlValue) value = yaml_value_new(is_list ? YAML_VALUE_LIST : YAML_VALUE_MAP,
+						    line_of(loader, start->start_mark));
+	bool loaded = is_list ? load_children(loader, start, nesting, value->items)
+			      : load_pairs(loader, start, nesting, value);
+	return loaded ? g_steal_pointer(&value) : NULL;
+}
+
+/* The tag of the node that `event` starts, as it was written; or NULL. */
+static char *tag_of(const yaml_event_t *event)
+{
+	const yaml_char_t *tag = event->type == YAML_SCALAR_EVENT ? event->data.scalar.tag
+				 : event->type == YAML_SEQUENCE_START_EVENT
+					 ? event->data.sequence_start.tag
+					 : event->data.mapping_start.tag;
+	return tag ? yaml_dialect_reveal(text_of((const char *)tag)) : NULL;
+}
+
+static const char *anchor_of(const yaml_event_t *event)
+{
+	if (event->type == YAML_SCALAR_EVENT)
+		return (const char *)event->data.scalar.anchor;
+	if (event->type == YAML_SEQUENCE_START_EVENT)
+		return (const char *)event->data.sequence_start.anchor;
+	return (const char *)event->data.mapping_start.anchor;
+}
+
+static YamlValue *load_node(Loader *loader, const yaml_event_t *event, Nesting nesting)
+{
+	g_autofree char *tag = tag_of(event);
+	const char *start = position_of(loader, event->start_mark);
+	Span text = { start, position_of(loader, event->end_mark) - start };
+	const char *objection = yaml_dialect_objection(
+		event, tag, (YamlPlace){ text, nesting.indent, nesting.in_flow });
+	if (objection)
+		return refuse(loader, event->start_mark, objection);
+	if (!admit(loader, event, VALUE_BYTES + text.length, nesting.depth))
+		return NULL;
+
+	if (tag && g_str_has_prefix(tag, CORE_TAG_PREFIX)) {
+		g_autofree char *full = tag;
+		tag = g_strconcat("!!", full + strlen(CORE_TAG_PREFIX), NULL);
+	}
+	YamlValue *value = event->type == YAML_SCALAR_EVENT
+				   ? load_scalar(loader, event, tag)
+				   : load_collection(loader, event, nesting);
+	if (value)
+		value->tag = g_steal_pointer(&tag);
+	return value;
+}
+
+/* An anchor is known only once its value is complete, so no value can hold itself. */
+static YamlValue *load_value(Loader *loader, const yaml_event_t *event, Nesting nesting)
+{
+	if (event->type == YAML_ALIAS_EVENT)
+		return load_alias(loader, event, nesting);
+
+	size_t bytes_before = loader->bytes;
+	int deepest_before = loader->deepest;
+	loader->deepest = 0;
+	YamlValue *value = load_node(loader, event, nesting);
+	if (value && anchor_of(event)) {
+		Anchor anchor = { yaml_value_ref(value), loader->bytes - bytes_before,
+				  loader->deepest - nesting.depth };
+		g_tree_replace(loader->anchors, g_strdup(anchor_of(event)),
+			       g_memdup2(&anchor, sizeof anchor));
+	}
+	loader->deepest = MAX(loader->deepest, deepest_before);
+	return value;
+}
+
+static YamlValue *load_stream(Loader *loader)
+{
+	g_autoptr(YamlValue) root = NULL;
+	for (;;) {
+		g_auto(yaml_event_t) event = { 0 };
+		if (!next_event(loader, &event))
+			return NULL;
+		if (event.type == YAML_STREAM_END_EVENT)
+			break;
+		if (event.type == YAML_STREAM_START_EVENT ||
+		    event.type == YAML_DOCUMENT_START_EVENT ||
+		    event.type == YAML_DOCUMENT_END_EVENT)
+			continue;
+		if (root)
+			return refuse(loader, event.start_mark, "there is a second document");
+		root = load_value(loader, &event, (Nesting){ .indent = -1 });
+		if (!root)
+			return NULL;
+	}
+	if (!root) {
+		root = yaml_value_new(YAML_VALUE_NULL, loader->first_line);
+		root->text = g_strdup("");
+	}
+	return g_steal_pointer(&root);
+}
+
+YamlValue *yaml_load(Span text, int first_line, YamlProblem *problem)
+{
+	g_autoptr(GString) source = yaml_dialect_hide(text);
+	for (int respellings = 0; respellings <= YAML_MAX_RESPELLINGS; respellings++) {
+		g_auto(Loader) loader = {
+			.first_line = first_line,
+			.cursor = source->str,
+			.anchors = g_tree_new_full(compare_names, NULL, g_free, free_anchor),
+			.problem = problem,
+		};
+		if (!yaml_parser_initialize(&loader.parser))
+			g_error("out of memory");
+		yaml_parser_set_input_string(&loader.parser, (const guchar *)source->str,
+					     source->len);
+		YamlValue *root = load_stream(&loader);
+		if (root || !yaml_dialect_respell(source, &loader.parser))
+			return root;
+	}
+	problem->message = "YAML has over " G_STRINGIFY(YAML_MAX_RESPELLINGS) " non-standard spots";
+	problem->over_limit = true;
+	return NULL;
+}

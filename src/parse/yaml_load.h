@@ -1,0 +1,23 @@
+/* Builds a YamlValue from libyaml's events. */
+#pragma once
+
+#include "ctxfs/text.h"
+#include "ctxfs/yaml_value.h"
+
+typedef struct {
+	const char *message; /* static, and so never a quotation of the text */
+	int line;
+	bool over_limit;
+} YamlProblem;
+
+/* Parses `text`, which starts on `first_line`, without repairs. On NULL, `problem` is set. */
+YamlValue *yaml_load(Span text, int first_line, YamlProblem *problem);
+
+/* A value without text or items. An alias shares the value of its anchor, hence the counting. */
+YamlValue *yaml_value_new(YamlValueType type, int line);
+YamlValue *yaml_value_ref(YamlValue *value);
+void yaml_value_unref(gpointer value);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(YamlValue, yaml_value_unref)
+
+/* The type of the unquoted, untagged scalar `text` in the core schema. */
+YamlValueType yaml_plain_type(const char *text);

@@ -1,0 +1,113 @@
+#include "yaml_repair.h"
+
+#include "yaml_load.h"
+
+/* The value of an unindented `key: value` line; empty for any other line. */
+static Span value_of(Span line)
+{
+	const Span none = { line.data, 0 };
+	size_t key = 0;
+	while (key < line.length &&
+	       (g_ascii_isalpha(line.data[key]) || text_is_one_of(line.data[key], "_-")))
+		key++;
+	if (!key || !text_starts_with(text_skip(line, key), ":"))
+		return none;
+
+	Span rest = text_skip(line, key + 1);
+	Span value = text_trim_start(rest);
+	bool has_line_end =
+		text_find(value, "\r") || text_find(value, "\u2028") || text_find(value, "\u2029");
+	return value.length == rest.length || has_line_end ? none : value;
+}
+
+static bool looks_special(Span value)
+{
+	for (size_t i = 0; i < value.length; i++) {
+		if (text_is_one_of(value.data[i], "{}[]*&#!|>%@`"))
+			return true;
+	}
+	return text_find(value, ": ") != NULL;
+}
+
+static bool parses_as(Span value, YamlValueType type)
+{
+	YamlProblem problem;
+	g_autoptr(YamlValue) parsed = yaml_load(value, 1, &problem);
+	return parsed && parsed->type == type;
+}
+
+static bool needs_quotes(Span value)
+{
+	if (!looks_special(value))
+		return false;
+	char first = value.data[0];
+	if (first == '"' || first == '\'')
+		return value.data[value.length - 1] != first &&
+		       !parses_as(value, YAML_VALUE_STRING);
+	return first != '[' || !parses_as(value, YAML_VALUE_LIST);
+}
+
+static bool is_alias(Span value)
+{
+	for (size_t i = 1; i < value.length; i++) {
+		if (!g_ascii_isalnum(value.data[i]) && !text_is_one_of(value.data[i], "_-"))
+			return false;
+	}
+	return value.length > 1;
+}
+
+/* Whether the author may have meant `value` as YAML syntax rather than as text. */
+static bool may_be_syntax(Span value)
+{
+	value = text_trim(value);
+	if (text_find(value, " #") || text_find(value, "\t#"))
+		return true;
+	switch (value.data[0]) {
+	case '[':
+		return !text_ends_with(value, "]");
+	case '{':
+		return !text_find(value, "}") || parses_as(value, YAML_VALUE_MAP);
+	case '*':
+		return is_alias(value);
+	default:
+		return text_is_one_of(value.data[0], "\"'!&|>#");
+	}
+}
+
+static void append_quoted(GString *repaired, Span value)
+{
+	g_string_append_c(repaired, '"');
+	for (size_t i = 0; i < value.length; i++) {
+		if (text_is_one_of(value.data[i], "\"\\"))
+			g_string_append_c(repaired, '\\');
+		g_string_append_c(repaired, value.data[i]);
+	}
+	g_string_append_c(repaired, '"');
+}
+
+static void append_without_tab_indent(GString *repaired, Span line)
+{
+	for (; text_starts_with(line, "\t"); line = text_skip(line, 1))
+		g_string_append(repaired, "  ");
+	g_string_append_len(repaired, line.data, line.length);
+}
+
+GString *yaml_repair(Span text, YamlRepair repair)
+{
+	g_autoptr(GString) repaired = g_string_sized_new(text.length);
+	for (Span line; text_next_line(&text, &line);) {
+		if (repair == YAML_REPAIR_LAST && text_ends_with(line, "\r"))
+			line.length--;
+		Span value = value_of(line);
+		if (!needs_quotes(value)) {
+			append_without_tab_indent(repaired, line);
+		} else if (repair == YAML_REPAIR_LAST && may_be_syntax(value)) {
+			return NULL;
+		} else {
+			g_string_append_len(repaired, line.data, value.data - line.data);
+			append_quoted(repaired, value);
+		}
+		g_string_append_c(repaired, '\n');
+	}
+	return g_steal_pointer(&repaired);
+}
