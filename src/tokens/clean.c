@@ -1,5 +1,6 @@
 #include "clean.h"
 
+#include "ascii.h"
 #include "characters.h"
 
 #include <utf8proc.h>
@@ -113,6 +114,13 @@ static const uint8_t *append_cluster(Cleaner *cleaner, const uint8_t *start, con
 		next = skip(start + width, end, is_joining_jamo, CLUSTER_MAX_JAMO);
 	next = skip(next, end, character_is_mark, CLUSTER_MAX_MARKS);
 
+	/* A character that stands alone and has no decomposition is in NFC already. */
+	if (next == start + width &&
+	    utf8proc_get_property(cluster[0])->decomp_seqindex == UINT16_MAX) {
+		append_character(cleaner, cluster[0]);
+		return next;
+	}
+
 	const utf8proc_option_t nfc = UTF8PROC_STABLE | UTF8PROC_COMPOSE;
 	utf8proc_ssize_t length =
 		utf8proc_decompose(start, next - start, cluster, CLUSTER_MAX_LENGTH, nfc);
@@ -127,10 +135,16 @@ static const uint8_t *append_cluster(Cleaner *cleaner, const uint8_t *start, con
 static const uint8_t *skip_clean_ascii(const uint8_t *start, const uint8_t *end)
 {
 	const uint8_t *at = start;
+	for (; (size_t)(end - at) >= sizeof(Octet); at += sizeof(Octet)) {
+		Octet octet = octet_load(at);
+		if ((octet_within(octet, ' ', '~') | octet_within(octet, '\t', '\n')) !=
+		    octet_of(ASCII_END))
+			break;
+	}
 	while (at < end && is_kept_ascii(*at))
 		at++;
 	/* An accent may follow, and NFC would join it to the last letter. */
-	return at > start && at < end && *at >= 0x80 ? at - 1 : at;
+	return at > start && at < end && *at >= ASCII_END ? at - 1 : at;
 }
 
 void clean_append(GString *clean, Span text, bool fold_quotes)

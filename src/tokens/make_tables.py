@@ -40,8 +40,8 @@ class Automaton:
         for state in self.states[1:]:
             labels[state[:-1]].append(state[-1])
         taken = bytearray(4 * len(self.states) + 2 * BYTE_VALUES)
-        # No two states share a base, so a slot's label proves whose child it is. Base 0 is for leaves.
-        bases = {0}
+        # No two states share a base, so a slot's label proves whose child it is.
+        bases = set()
         # Holes that one state could not use are not offered to later ones with as many children.
         search_from: dict[int, int] = defaultdict(lambda: BYTE_VALUES)
         for state, children in labels.items():
@@ -80,7 +80,11 @@ def tables(automaton: Automaton) -> tuple[list[str], list[int]]:
         if own not in offsets:
             offsets[own] = len(lengths)
             lengths += padded(own)
-        base, fallback = automaton.base.get(state, 0), automaton.slot[automaton.fallback[state]]
+        # Nothing leads on from a leaf, so it takes the edges of its fallback and saves a step.
+        inner = state
+        while inner not in automaton.base:
+            inner = automaton.fallback[inner]
+        base, fallback = automaton.base[inner], automaton.slot[automaton.fallback[inner]]
         states[automaton.slot[state]] = f"{{{state[-1] if state else 0},{base},{fallback},{offsets[own]}}}"
     return states, lengths
 

@@ -1,12 +1,12 @@
 #include "segment.h"
 
+#include "ascii.h"
 #include "characters.h"
 #include "tiling.h"
 
 #include <string.h>
 
 enum {
-	ASCII_END = 0x80,
 	CACHE_KEY_BYTES = SEGMENT_PADDING,
 	CACHE_MIN_BITS = 4,
 	CACHE_MAX_BITS = 12,
@@ -94,9 +94,13 @@ static Marker case_marker(Segment word, unsigned caps_min_length)
 	return capitals == 1 ? MARKER_SHIFT : MARKER_NONE;
 }
 
-static void add_lowered(Tiling *tiling, Segment word)
+static inline void add_lowered(Tiling *tiling, Segment word)
 {
 	for (const char *at = word.start; at < word.end; at = next_character(at)) {
+		if (is_ascii(at)) {
+			tiling_add(tiling, *at | ASCII_LOWER_BIT);
+			continue;
+		}
 		char lower[sizeof(gunichar)];
 		int width = g_unichar_to_utf8(character_lower(g_utf8_get_char(at)), lower);
 		for (int i = 0; i < width; i++)
@@ -104,6 +108,7 @@ static void add_lowered(Tiling *tiling, Segment word)
 	}
 }
 
+/* The tokens in `segment` with its markers. */
 static size_t tile(const Vocabulary *vocabulary, Segment segment)
 {
 	size_t ring[TILING_WINDOW];
@@ -125,6 +130,7 @@ static size_t tile(const Vocabulary *vocabulary, Segment segment)
 	return tiling.parts;
 }
 
+/* Most segments have occurred before in the same text, so the latest short ones are remembered. */
 static inline size_t count_segment(SegmentCounter *counter, Segment segment)
 {
 	static const uint8_t mask_source[2 * CACHE_KEY_BYTES] = { [0 ... CACHE_KEY_BYTES - 1] =
@@ -148,8 +154,16 @@ static inline size_t count_segment(SegmentCounter *counter, Segment segment)
 	return entry->tokens;
 }
 
+static inline size_t leading_ascii_letters(const char *at)
+{
+	return octet_leading(octet_within(octet_load(at) | octet_of(ASCII_LOWER_BIT), 'a', 'z'));
+}
+
 static inline const char *skip_letters(const char *at)
 {
+	/* The tail counts only after a full head: a mask, where a branch would be mispredicted. */
+	size_t head = leading_ascii_letters(at), tail = leading_ascii_letters(at + sizeof(Octet));
+	at += head + (tail & -(head / sizeof(Octet)));
 	while (class_at(at) == CHARACTER_LETTER)
 		at = next_character(at);
 	return at;
@@ -200,11 +214,11 @@ static inline Segment read_symbols(const char *start, bool after_space)
 
 static inline Segment read_segment(const char *start, bool after_space)
 {
-	const char *end = skip_letters(start);
-	if (end > start)
-		return (Segment){ start, end, MARKS_WORD };
+	if (class_at(start) == CHARACTER_LETTER)
+		return (Segment){ start, skip_letters(start), MARKS_WORD };
 	if (*start != ' ' && *start != '\n')
 		return read_symbols(start, after_space);
+	const char *end = start + 1;
 	while (*end == *start)
 		end++;
 	return (Segment){ start, end, 0 };

@@ -7,7 +7,7 @@
 #include "ctxfs/text.h"
 #include "vocabulary.h"
 
-/* The number of NUL bytes that must follow the text, so that it can be read in whole words. */
+/* The number of NUL bytes that must follow the text, so that it can be read ahead. */
 enum {
 	SEGMENT_PADDING = 16
 };

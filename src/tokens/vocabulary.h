@@ -29,7 +29,7 @@ typedef struct {
 	uint64_t label : 8;
 	/* A byte leads to the state at `base + byte`, if that has the byte as its label. */
 	uint64_t base : STATE_INDEX_BITS;
-	/* The state of its longest proper suffix. */
+	/* The state of a shorter suffix, to try when the byte leads nowhere. */
 	uint64_t fallback : STATE_INDEX_BITS;
 	/* Where the lengths of the pieces that it ends with start, in Vocabulary.lengths. */
 	uint64_t lengths : LENGTHS_INDEX_BITS;

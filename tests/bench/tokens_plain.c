@@ -1,5 +1,6 @@
 #include "tokens_plain.h"
 
+#include "src/tokens/ascii.h"
 #include "src/tokens/characters.h"
 #include "src/tokens/vocabulary.h"
 
@@ -9,7 +10,6 @@
 #include <utf8proc.h>
 
 enum {
-	ASCII_END = 0x80,
 	MAX_MARKS = 32,
 	SLOTS_PER_PIECE = 4,
 	/* Zeros on each side of the clean text, which stand for no character. */

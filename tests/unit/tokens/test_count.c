@@ -240,6 +240,24 @@ static void long_runs_agree_with_the_plain_walk(void **state G_GNUC_UNUSED)
 	}
 }
 
+static void every_character_agrees_with_the_plain_walk(void **state G_GNUC_UNUSED)
+{
+	/* No later character has a case or a decomposition. */
+	enum {
+		CHARACTERS = 0x30000,
+		CHARACTERS_PER_TEXT = 64
+	};
+	g_autoptr(PlainCounter) plain = plain_counter_new(TOKENS_V3);
+	for (gunichar first = 0; first < CHARACTERS; first += CHARACTERS_PER_TEXT) {
+		g_autoptr(GString) text = g_string_new(NULL);
+		for (gunichar c = first; c < first + CHARACTERS_PER_TEXT; c++) {
+			g_string_append(g_string_append_unichar(text, c), "a");
+			g_string_append(g_string_append_unichar(text, c), " ");
+		}
+		assert_agrees(plain, TOKENS_V3, text);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -249,6 +267,7 @@ int main(void)
 		cmocka_unit_test(counts_add_up_across_line_feeds),
 		cmocka_unit_test(random_texts_agree_with_the_plain_walk),
 		cmocka_unit_test(long_runs_agree_with_the_plain_walk),
+		cmocka_unit_test(every_character_agrees_with_the_plain_walk),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
