@@ -10,7 +10,7 @@ enum {
 	CACHE_KEY_BYTES = SEGMENT_PADDING,
 	CACHE_MIN_BITS = 4,
 	CACHE_MAX_BITS = 12,
-	TEXT_BYTES_PER_CACHE_ENTRY = 8,
+	TEXT_BYTES_PER_CACHE_ENTRY = 16,
 };
 
 /* The markers that a segment takes. */
