@@ -18,7 +18,7 @@ bool braces_next_part(Span *rest, Span *part)
 		char c = rest->data[length];
 		if (c == ',' && depth == 0)
 			break;
-		depth += (c == '{') - (c == '}' && depth > 0);
+		depth += (c == '{') - (c == '}');
 	}
 	*part = text_trim((Span){ rest->data, length });
 	*rest = length < rest->length ? text_skip(*rest, length + 1) : (Span){ NULL, 0 };

@@ -4,8 +4,8 @@
  */
 #include "ctxfs/exclude.h"
 
-#include "ctxfs/error.h"
 #include "ctxfs/text.h"
+#include "limit.h"
 
 #include <string.h>
 
@@ -67,12 +67,12 @@ static void translate_stars(Translator *translator)
 		count--;
 	translator->at += count;
 
-	bool starts_name = first == translator->start || text_is_one_of(first[-1], "/{,(|");
+	bool follows_slash = first == translator->start || first[-1] == '/';
+	bool starts_name = follows_slash || text_is_one_of(first[-1], "{,(");
 	bool ends_name = !*translator->at || text_is_one_of(*translator->at, "/},)|");
 	if (count != 2 || !starts_name || !ends_name) {
-		/* The empty name before the first slash is no match for a star. */
-		emit(translator, first == translator->start ? "(?=[^/])[^/]*" : "[^/]*");
-	} else if (translator->at[0] == '/' && translator->at[1]) {
+		emit(translator, "[^/]*");
+	} else if (follows_slash && translator->at[0] == '/' && translator->at[1]) {
 		emit(translator, "(?:.*/)?");
 		translator->at++;
 	} else {
@@ -122,6 +122,8 @@ static void translate_class(Translator *translator)
 		emit_literal(translator, open, close + 1 - open);
 		emit(translator, ")");
 	}
+	if (translator->at[0] == '+' && translator->at[1] != '(')
+		g_string_append_c(translator->regex, *translator->at++);
 }
 
 /* `{1..3}` becomes the class `[1-3]`, whatever its ends are. */
@@ -149,6 +151,8 @@ static void translate_braces(Translator *translator)
 		translate_range(translator, inside);
 		translator->at = close + 1;
 	} else {
+		if (!close)
+			emit(translator, "(*FAIL)");
 		translate_literal(translator);
 	}
 }
@@ -223,13 +227,10 @@ static bool is_within_limits(const char *glob, GError **error)
 		operators += text_is_one_of(*at, "*?[{(,|");
 		negations += g_str_has_prefix(at, "!(");
 	}
-	if (strlen(glob) <= GLOB_MAX_BYTES && operators <= GLOB_MAX_OPERATORS &&
-	    negations <= GLOB_MAX_NEGATIONS)
-		return true;
-	g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT,
-		    "a glob has over %d bytes, %d wildcards and choices, or %d negated groups",
-		    GLOB_MAX_BYTES, GLOB_MAX_OPERATORS, GLOB_MAX_NEGATIONS);
-	return false;
+	return limit_check("a glob", strlen(glob), GLOB_MAX_BYTES, "bytes", error) &&
+	       limit_check("a glob", operators, GLOB_MAX_OPERATORS, "wildcards and choices",
+			   error) &&
+	       limit_check("a glob", negations, GLOB_MAX_NEGATIONS, "negated groups", error);
 }
 
 Exclude *exclude_new(const char *glob, GError **error)

@@ -41,15 +41,6 @@ static void append_uncommented(GString *text, Span block)
 		g_string_truncate(text, start);
 }
 
-/* In CommonMark an indented comment ends a paragraph; for the client it is part of it. */
-static bool continues_paragraph(cmark_node *block)
-{
-	cmark_node *previous = cmark_node_previous(block);
-	return cmark_node_get_type(previous) == CMARK_NODE_PARAGRAPH &&
-	       cmark_node_get_end_line(previous) + 1 == cmark_node_get_start_line(block) &&
-	       cmark_node_get_literal(block)[0] == ' ';
-}
-
 /* The source without its top-level comments, or NULL if it has none. */
 static GBytes *remove_comments(const MarkdownTree *tree)
 {
@@ -57,7 +48,7 @@ static GBytes *remove_comments(const MarkdownTree *tree)
 	Span rest = tree->source;
 	for (cmark_node *node = cmark_node_first_child(tree->root); node;
 	     node = cmark_node_next(node)) {
-		if (!markdown_tree_is_comment(node) || continues_paragraph(node))
+		if (!markdown_tree_is_comment(node))
 			continue;
 		if (!text)
 			text = g_string_sized_new(rest.length);

@@ -1,6 +1,7 @@
 #include "markdown_tree.h"
 
-#include "ctxfs/error.h"
+#include "markdown_dialect.h"
+#include "markdown_limits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,95 +9,83 @@
 #define COMMENT_OPEN "<!--"
 #define COMMENT_CLOSE "-->"
 
-/* cmark's time grows with the depth of lists times the number of lines. */
-enum {
-	MARKDOWN_MAX_LINES = 250000,
-	MARKDOWN_MAX_MARKER_COLUMN = 128,
-};
-
-/* The column of the last list or quote marker at the start of `line`, which bounds its depth. */
-static size_t last_marker_column(Span line)
+static GArray *index_lines(Span source)
 {
-	size_t column = 0;
-	size_t last = 0;
-	for (size_t i = 0; i < line.length; i++) {
-		char c = line.data[i];
-		bool spaced = i + 1 == line.length || text_is_one_of(line.data[i + 1], " \t");
-		if (c == '>' || (spaced && text_is_one_of(c, "-+*.)")))
-			last = column;
-		else if (c != ' ' && c != '\t' && !g_ascii_isdigit(c))
-			break;
-		column += c == '\t' ? 4 : 1;
-	}
-	return last;
-}
-
-static bool index_lines(MarkdownTree *tree, GError **error)
-{
-	Span rest = tree->source;
-	for (Span line; text_next_line(&rest, &line);) {
-		guint start = line.data - tree->source.data;
-		g_array_append_val(tree->starts, start);
-		if (tree->starts->len > MARKDOWN_MAX_LINES) {
-			g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT,
-				    "Markdown has over %d lines", MARKDOWN_MAX_LINES);
-			return false;
-		}
-		if (last_marker_column(line) > MARKDOWN_MAX_MARKER_COLUMN) {
-			g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT,
-				    "Markdown lists or quotes are nested past column %d",
-				    MARKDOWN_MAX_MARKER_COLUMN);
-			return false;
-		}
-	}
-	guint end = tree->source.length;
-	g_array_append_val(tree->starts, end);
-	return true;
-}
-
-/* The copy for cmark. An @ becomes "@OFFSET@", which is punctuation at both ends as before. */
-static GString *mark_up(Span source)
-{
-	GString *copy = g_string_sized_new(source.length);
-	/* cmark would skip a byte order mark; to the client it is text. */
-	if (text_skip_bom(source).length < source.length)
-		g_string_append_c(copy, 'x');
-	for (size_t i = 0; i < source.length; i++) {
-		char c = source.data[i];
-		if (c == '@')
-			g_string_append_printf(copy, "@%zu@", i);
-		else if (c == '&')
-			g_string_append(copy, "&amp;"); /* the client decodes no entity */
-		else
-			g_string_append_c(copy, c);
-	}
-	return copy;
-}
-
-MarkdownTree *markdown_tree_new(Span source, GError **error)
-{
-	g_autoptr(MarkdownTree) tree = g_new0(MarkdownTree, 1);
-	tree->source = source;
-	tree->starts = g_array_new(FALSE, FALSE, sizeof(guint));
-	if (!index_lines(tree, error))
-		return NULL;
-	g_autoptr(GString) copy = mark_up(source);
-	tree->root = cmark_parse_document(copy->str, copy->len, CMARK_OPT_DEFAULT);
-	return g_steal_pointer(&tree);
-}
-
-void markdown_tree_free(MarkdownTree *tree)
-{
-	g_clear_pointer(&tree->root, cmark_node_free);
-	g_array_unref(tree->starts);
-	g_free(tree);
+	GArray *starts = g_array_new(FALSE, FALSE, sizeof(const char *));
+	Span line;
+	do
+		g_array_append_val(starts, source.data);
+	while (text_next_line(&source, &line));
+	return starts;
 }
 
 /* Where line `number` starts, or the source ends. */
 static const char *line_start(const MarkdownTree *tree, size_t number)
 {
-	return tree->source.data +
-	       g_array_index(tree->starts, guint, MIN(number, tree->starts->len) - 1);
+	return g_array_index(tree->starts, const char *, MIN(number, tree->starts->len) - 1);
+}
+
+/* `corrections` maps line numbers to what markdown_dialect_correction() returned. */
+static cmark_node *parse(const MarkdownTree *tree, GHashTable *corrections)
+{
+	g_autoptr(GString) copy = g_string_sized_new(tree->source.length);
+	Span rest = tree->source;
+	Span line;
+	for (int number = 1; text_next_line(&rest, &line); number++) {
+		size_t start = copy->len;
+		markdown_dialect_append(copy, line, line.data - tree->source.data);
+		const char *correction = g_hash_table_lookup(corrections, GINT_TO_POINTER(number));
+		if (correction)
+			g_string_insert(copy, start + strcspn(copy->str + start, "<"), correction);
+		g_string_append_c(copy, '\n');
+	}
+	return cmark_parse_document(copy->str, copy->len, CMARK_OPT_DEFAULT);
+}
+
+static void find_corrections(const MarkdownTree *tree, cmark_node *block, GHashTable *corrections)
+{
+	cmark_node_type type = cmark_node_get_type(block);
+	if (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HTML_BLOCK) {
+		Span rest = markdown_tree_lines(tree, block);
+		Span line;
+		for (int index = 0; text_next_line(&rest, &line); index++) {
+			int number = cmark_node_get_start_line(block) + index;
+			char *correction = markdown_dialect_correction(block, line, index);
+			if (correction)
+				g_hash_table_insert(corrections, GINT_TO_POINTER(number),
+						    correction);
+			if (correction && type == CMARK_NODE_PARAGRAPH)
+				break; /* the rest is now in the new block */
+		}
+	} else if (type != CMARK_NODE_HEADING) {
+		for (block = cmark_node_first_child(block); block; block = cmark_node_next(block))
+			find_corrections(tree, block, corrections);
+	}
+}
+
+MarkdownTree *markdown_tree_new(Span source, GError **error)
+{
+	if (!markdown_within_limits(source, error))
+		return NULL;
+	MarkdownTree *tree = g_new0(MarkdownTree, 1);
+	tree->source = source;
+	tree->starts = index_lines(source);
+
+	g_autoptr(GHashTable) corrections = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	tree->root = parse(tree, corrections);
+	find_corrections(tree, tree->root, corrections);
+	if (g_hash_table_size(corrections)) {
+		cmark_node_free(tree->root);
+		tree->root = parse(tree, corrections);
+	}
+	return tree;
+}
+
+void markdown_tree_free(MarkdownTree *tree)
+{
+	cmark_node_free(tree->root);
+	g_array_unref(tree->starts);
+	g_free(tree);
 }
 
 int markdown_tree_line_at(const MarkdownTree *tree, const char *position)
@@ -135,7 +124,7 @@ void markdown_tree_signs(const MarkdownTree *tree, cmark_node *text, GArray *sig
 {
 	g_array_set_size(signs, 0);
 	const char *literal = cmark_node_get_literal(text);
-	size_t marks = 0; /* the bytes that mark_up() added so far */
+	size_t marks = 0; /* the bytes that offsets have added so far */
 	for (const char *at = strchr(literal, '@'); at; at = strchr(at + 1, '@')) {
 		char *end = NULL;
 		size_t offset = strtoul(at + 1, &end, 10);

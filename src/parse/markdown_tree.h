@@ -10,7 +10,7 @@
 
 typedef struct {
 	Span source;    /* with only line feeds for line ends */
-	GArray *starts; /* of guint: the offset of each line, and last the source's length */
+	GArray *starts; /* of const char *: where each line starts, and last the end */
 	cmark_node *root;
 } MarkdownTree;
 

@@ -1,7 +1,7 @@
 /* The syntax of imports in Claude Code 2.1.358. */
 #include "mentions.h"
 
-#include "ctxfs/error.h"
+#include "limit.h"
 
 #include <string.h>
 
@@ -63,15 +63,15 @@ static void add(Finder *finder, MentionKind kind, const char *sign, Span path)
 	g_ptr_array_add(finder->mentions, g_memdup2(&mention, sizeof mention));
 }
 
-/* The start of `text` up to white space or, unless `past_escapes`, a backslash. `\ ` is neither. */
-static Span word_of(Span text, bool past_escapes)
+/* The start of `text` up to `limit` bytes, white space other than `\ `, or one of `stops`. */
+static Span word_of(Span text, size_t limit, const char *stops)
 {
 	const char *at = text.data;
-	const char *end = text.data + text.length;
+	const char *end = text.data + MIN(text.length, limit);
 	while (at < end && !text_is_space(g_utf8_get_char(at))) {
 		if (*at == '\\' && at + 1 < end && at[1] == ' ')
 			at++;
-		else if (*at == '\\' && !past_escapes)
+		else if (text_is_one_of(*at, stops))
 			break;
 		at = g_utf8_next_char(at);
 	}
@@ -121,9 +121,9 @@ static void add_near_miss(Finder *finder, MentionKind kind, const char *sign, Sp
 /* `run` starts at an @ that may start an import. Returns where the path ends. */
 static const char *take_import(Finder *finder, Span run)
 {
-	Span word = word_of(text_skip(run, 1), false);
+	Span word = word_of(text_skip(run, 1), run.length, "\\");
 	g_autoptr(GString) text = path_of(word);
-	Span path = { text->str, text->len };
+	Span path = text_trim((Span){ text->str, text->len });
 	Span bare = strip_end(path, CLOSING_PUNCTUATION);
 	if (!starts_well(path))
 		add_near_miss(finder, MENTION_FIRST_CHAR, run.data, bare);
@@ -140,7 +140,7 @@ static void note_meant_path(Finder *finder, MentionKind kind, const char *sign, 
 	if (finder->near_misses++ >= MAX_NEAR_MISSES)
 		return;
 	Span source = finder->tree->source;
-	Span word = word_of(text_skip(source, sign + 1 - source.data), true);
+	Span word = word_of(text_skip(source, sign + 1 - source.data), PATH_MAX_BYTES, "");
 	word = strip_end(word, CLOSING_PUNCTUATION "\"'*_~|>");
 	const char *end = word.data + word.length;
 	while (cut < end && !g_ascii_isalnum(*cut))
@@ -253,9 +253,5 @@ bool mentions_collect(GPtrArray *mentions, const MarkdownTree *tree, int first_l
 			search_node(&finder, node);
 	}
 
-	if (g_tree_nnodes(imported) <= MAX_IMPORTS)
-		return true;
-	g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT, "Markdown has over %d imports",
-		    MAX_IMPORTS);
-	return false;
+	return limit_check("Markdown", g_tree_nnodes(imported), MAX_IMPORTS, "imports", error);
 }

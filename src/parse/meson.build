@@ -4,6 +4,8 @@ library_sources += files(
   'front_matter.c',
   'json.c',
   'markdown.c',
+  'markdown_dialect.c',
+  'markdown_limits.c',
   'markdown_tree.c',
   'mentions.c',
   'pattern.c',

@@ -1,7 +1,7 @@
 #include "ctxfs/pattern.h"
 
 #include "braces.h"
-#include "ctxfs/error.h"
+#include "limit.h"
 #include "pattern_program.h"
 
 #include <string.h>
@@ -62,18 +62,9 @@ static void add_pattern(PatternList *list, Span written, const char *expanded, i
 	list->bytes += text.length;
 }
 
-static bool check_limit(size_t amount, int limit, const char *what, const char *unit,
-			GError **error)
-{
-	if (amount > (size_t)limit)
-		g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT, "%s over %d %s", what,
-			    limit, unit);
-	return amount <= (size_t)limit;
-}
-
 static bool add_written(PatternList *list, Span written, int line, GError **error)
 {
-	if (!check_limit(written.length, PATTERN_MAX_BYTES, "a pattern is", "bytes", error))
+	if (!limit_check("a pattern", written.length, PATTERN_MAX_BYTES, "bytes", error))
 		return false;
 
 	g_autoptr(GPtrArray) expansions = g_ptr_array_new_with_free_func(g_free);
@@ -88,9 +79,10 @@ static bool add_written(PatternList *list, Span written, int line, GError **erro
 		const char *expanded = expansions->pdata[i];
 		add_pattern(list, written, expanded, line,
 			    strchr(expanded, '{') ? PATTERN_LITERAL_BRACES : PATTERN_SOUND);
-		if (!check_limit(list->patterns->len, LIST_MAX_PATTERNS, "'paths' has", "patterns",
+		if (!limit_check("'paths'", list->patterns->len, LIST_MAX_PATTERNS, "patterns",
 				 error) ||
-		    !check_limit(list->bytes, LIST_MAX_BYTES, "'paths' expands to", "bytes", error))
+		    !limit_check("'paths'", list->bytes, LIST_MAX_BYTES, "bytes after expansion",
+				 error))
 			return false;
 	}
 	return true;

@@ -145,6 +145,8 @@ static void compile_escape(Compiler *compiler)
 
 static gunichar2 take_class_unit(Compiler *compiler)
 {
+	if (looking_at(compiler, "\\]"))
+		give_up(compiler, PATTERN_BAD_CLASS);
 	if (compiler->at[1] && take(compiler, "\\"))
 		return take_escaped_unit(compiler);
 	return *compiler->at++;
@@ -228,7 +230,8 @@ static void compile_steps(Compiler *compiler)
 	if (looking_at(compiler, "./") || looking_at(compiler, "../") || looking_at(compiler, "~/"))
 		note_flaw(compiler, PATTERN_NOT_RELATIVE);
 
-	take(compiler, "/");
+	if (take(compiler, "/"))
+		compiler->pattern->anchored = true;
 	if (take(compiler, "**/"))
 		compiler->pattern->anchored = false;
 	if (!compiler->pattern->anchored)

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
+/* A plane for private use, which is plain text to libyaml. */
 enum {
-	STAND_IN_BASE = 0x100000, /* a plane for private use, which is plain text to libyaml */
-	REPLACEMENT_CHARACTER = 0xfffd,
+	STAND_IN_BASE = 0x100000
 };
 
 /* YAML 1.1, which libyaml reads, ends a line at U+0085, U+2028 and U+2029 too. */
@@ -26,31 +26,46 @@ static bool starts_plain_scalar(const GString *before, Span rest)
 	       text_is_one_of(before->str[before->len - 1], rest.data[0] == '?' ? "[{, " : "[{,");
 }
 
-/* Whether `before` ends in a line that so far is only the dash of a list item. */
-static bool ends_in_dash(const GString *before)
+/* The length of the start of `line` in which the client, unlike libyaml, takes a tab for a space.
+ */
+static size_t lenient_length(Span line, bool after_plain)
 {
-	size_t at = before->len;
-	if (!at || before->str[--at] != '-')
-		return false;
-	while (at && before->str[at - 1] == ' ')
-		at--;
-	return !at || before->str[at - 1] == '\n';
+	Span text = text_trim_start(line);
+	if (!text.length || text.data[0] == '#')
+		return after_plain || text_starts_with(line, " ") ? line.length - text.length : 0;
+	Span indent = { line.data, line.length - text.length };
+	if (text.data[0] != '-' || text_find(indent, "\t"))
+		return 0;
+	return line.length - text_trim_start(text_skip(text, 1)).length;
 }
 
-GString *yaml_dialect_hide(Span text)
+static void append_hidden(GString *source, Span line, bool after_plain)
 {
-	GString *source = g_string_sized_new(text.length);
-	while (text.length) {
-		gunichar c = g_utf8_get_char(text.data);
-		if (is_unreadable(c) || starts_plain_scalar(source, text))
+	const char *lenient_end = line.data + lenient_length(line, after_plain);
+	while (line.length) {
+		gunichar c = g_utf8_get_char(line.data);
+		if (is_unreadable(c) || starts_plain_scalar(source, line))
 			c += STAND_IN_BASE;
-		else if (c == '\t' && ends_in_dash(source))
+		else if (c == '\t' && line.data < lenient_end)
 			c = ' ';
 		if (c < 0x80)
 			g_string_append_c(source, c);
 		else
 			g_string_append_unichar(source, c);
-		text = text_skip(text, g_utf8_next_char(text.data) - text.data);
+		line = text_skip(line, g_utf8_next_char(line.data) - line.data);
+	}
+}
+
+GString *yaml_dialect_hide(Span text)
+{
+	GString *source = g_string_sized_new(text.length + 1);
+	bool after_plain = false; /* the last line with text ends in an unquoted value */
+	for (Span line; text_next_line(&text, &line);) {
+		append_hidden(source, line, after_plain);
+		g_string_append_c(source, '\n');
+		line = text_trim(line);
+		if (line.length)
+			after_plain = !text_is_one_of(line.data[line.length - 1], "\"':]");
 	}
 	return source;
 }
@@ -67,7 +82,7 @@ char *yaml_dialect_reveal(Span text)
 		gunichar c = g_utf8_get_char(at);
 		gunichar hidden = c - STAND_IN_BASE;
 		bool stands_in = c > STAND_IN_BASE && (is_unreadable(hidden) ||
-						       text_is_one_of(MIN(hidden, 0x7f), "?:,"));
+						       text_is_one_of(MIN(hidden, 0x7f), "?:,\t"));
 		g_string_append_unichar(revealed, stands_in ? hidden : c);
 	}
 	return g_string_free(revealed, FALSE);
@@ -84,19 +99,18 @@ static bool respell_surrogate(GString *source, size_t offset)
 {
 	offset -= strlen("\\u");
 	Span rest = { source->str + offset, source->len - offset };
-	if (!escape_is_surrogate(escape_unit(rest)))
-		return false;
 	gunichar pair = escape_pair(rest);
-	replace(source, offset, pair ? 2 * ESCAPE_BYTES : ESCAPE_BYTES,
-		pair ? pair : REPLACEMENT_CHARACTER);
-	return true;
+	if (pair)
+		replace(source, offset, (size_t)2 * ESCAPE_BYTES, pair);
+	return pair != 0;
 }
 
 /* libyaml stopped at `offset` in the tag that starts at `start`. */
 static bool respell_tag(GString *source, size_t start, size_t offset)
 {
 	const char *at = source->str + offset;
-	if (*at == ']' && !text_find((Span){ source->str + start, offset - start }, "%5B")) {
+	Span tag = { source->str + start, offset - start };
+	if (*at == ']' && !text_find(tag, "%5B")) {
 		g_string_insert_c(source, offset, ' '); /* it closes a list */
 		return true;
 	}
@@ -104,7 +118,7 @@ static bool respell_tag(GString *source, size_t start, size_t offset)
 	size_t length = 0;
 	while ((guchar)at[length] >= 0x80)
 		length++;
-	if (!length && !text_is_one_of(*at, "[],"))
+	if (!length && !text_is_one_of(*at, "[],#\\^<"))
 		return false;
 	g_autofree char *part = g_strndup(at, MAX(length, 1));
 	g_autofree char *escaped = g_uri_escape_string(part, NULL, FALSE);
@@ -137,46 +151,34 @@ bool yaml_dialect_respell(GString *source, const yaml_parser_t *parser)
 		g_string_insert_c(source, offset, '~'); /* an empty key */
 	else if (c == ',' && g_strcmp0(parser->context, "while parsing a block node") == 0)
 		replace(source, offset, 1, STAND_IN_BASE + ','); /* a: , b */
+	else if (c == '\t' && offset && source->str[offset - 1] == ' ' &&
+		 g_strcmp0(parser->context, "while scanning a block scalar") == 0)
+		replace(source, offset, 1, STAND_IN_BASE + '\t');
 	else
 		return false;
 	return true;
 }
 
-static bool is_bad_tag(const char *tag)
+bool yaml_dialect_allows_tag(const char *tag)
 {
 	if (tag[0] != '!' || tag[1] == '\0')
-		return false;
-	return (!g_ascii_isalnum(tag[1]) && tag[1] != '-') || strchr(tag + 1, '!');
+		return true;
+	return (g_ascii_isalnum(tag[1]) || tag[1] == '-') && !strchr(tag + 1, '!');
 }
 
-/* Whether a later line of the quoted string at `place` is not indented past its key. */
-static bool has_shallow_line(YamlPlace place)
+const char *yaml_dialect_check_enclosed(Span value, int indent)
 {
-	Span line;
-	text_next_line(&place.text, &line);
-	while (text_next_line(&place.text, &line)) {
-		if (text_trim(line).length && (int)strspn(line.data, " ") <= place.indent)
-			return true;
-	}
-	return false;
-}
-
-static bool is_quoted(const yaml_event_t *event)
-{
-	return event->type == YAML_SCALAR_EVENT &&
-	       (event->data.scalar.style == YAML_SINGLE_QUOTED_SCALAR_STYLE ||
-		event->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE);
-}
-
-const char *yaml_dialect_objection(const yaml_event_t *event, const char *tag, YamlPlace place)
-{
-	if (tag && is_bad_tag(tag))
-		return "a value that starts with ! needs quotes";
-	if (place.in_flow && (int)event->start_mark.column <= place.indent)
-		return "a line inside brackets is not indented";
-	if (!is_quoted(event))
-		return NULL;
-	if (place.text.data[place.text.length] == '#')
+	if (value.data[value.length] == '#')
 		return "a comment needs a space before it";
-	return has_shallow_line(place) ? "a line inside quotes is not indented" : NULL;
+
+	const char *exempt = text_is_one_of(value.data[value.length - 1], "]}") ? "]},#" : "";
+	Span line;
+	text_next_line(&value, &line);
+	while (text_next_line(&value, &line)) {
+		Span text = text_trim_start(line);
+		if (text.length && !text_is_one_of(text.data[0], exempt) &&
+		    (int)strspn(line.data, " ") <= indent)
+			return "a line inside quotes or brackets is not indented with spaces";
+	}
+	return NULL;
 }

@@ -17,12 +17,11 @@ char *yaml_dialect_reveal(Span text);
 /* If the client accepts what `parser` failed at, respells that in `source` and returns true. */
 bool yaml_dialect_respell(GString *source, const yaml_parser_t *parser);
 
-/* The place of an event in the source. */
-typedef struct {
-	Span text;    /* the event's own; the rest of the source follows it, then NUL */
-	int indent;   /* the column of the innermost block list or map around it, or -1 */
-	bool in_flow; /* inside [...] or {...} */
-} YamlPlace;
+/* Whether the client accepts `tag`, as libyaml gives it. */
+bool yaml_dialect_allows_tag(const char *tag);
 
-/* Why the client refuses the node that `event` starts, or NULL. `tag` may be NULL. */
-const char *yaml_dialect_objection(const yaml_event_t *event, const char *tag, YamlPlace place);
+/*
+ * Why the client refuses `value`, a part of the source in quotes or brackets; or NULL. `indent` is
+ * the column of the innermost block list or map around it, or -1.
+ */
+const char *yaml_dialect_check_enclosed(Span value, int indent);

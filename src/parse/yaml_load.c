@@ -28,9 +28,10 @@ typedef struct {
 	int first_line;
 	const char *cursor; /* in the source; libyaml's marks count characters, not bytes */
 	size_t cursor_index;
-	GTree *anchors; /* name to Anchor */
-	size_t bytes;   /* of all values so far, with aliases expanded */
-	int deepest;    /* the greatest depth reached within the value being loaded */
+	yaml_mark_t end_mark; /* of the latest event */
+	GTree *anchors;       /* name to Anchor */
+	size_t bytes;         /* of all values so far, with aliases expanded */
+	int deepest;          /* the greatest depth reached within the value being loaded */
 	YamlProblem *problem;
 } Loader;
 
@@ -83,8 +84,10 @@ static YamlValue *refuse(Loader *loader, yaml_mark_t mark, const char *message)
 static bool next_event(Loader *loader, yaml_event_t *event)
 {
 	yaml_parser_t *parser = &loader->parser;
-	if (yaml_parser_parse(parser, event))
+	if (yaml_parser_parse(parser, event)) {
+		loader->end_mark = event->end_mark;
 		return true;
+	}
 	if (g_strcmp0(parser->context, "while scanning an alias") == 0)
 		refuse(loader, parser->problem_mark, "a value that starts with * needs quotes");
 	else if (g_strcmp0(parser->context, "while scanning a quoted scalar") == 0)
@@ -137,6 +140,17 @@ static YamlValue *load_scalar(Loader *loader, const yaml_event_t *event, const c
 	return value;
 }
 
+/* Whether `event` starts a value in quotes or brackets. */
+static bool is_enclosed(const yaml_event_t *event)
+{
+	if (event->type == YAML_SEQUENCE_START_EVENT)
+		return event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+	if (event->type == YAML_MAPPING_START_EVENT)
+		return event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
+	return event->data.scalar.style == YAML_SINGLE_QUOTED_SCALAR_STYLE ||
+	       event->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+}
+
 static YamlValue *load_value(Loader *loader, const yaml_event_t *event, Nesting nesting);
 
 /* Loads the values up to the end of the list or map that `start` opens. */
@@ -145,8 +159,7 @@ static bool load_children(Loader *loader, const yaml_event_t *start, Nesting nes
 {
 	bool is_list = start->type == YAML_SEQUENCE_START_EVENT;
 	nesting.depth++;
-	nesting.in_flow = is_list ? start->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE
-				  : start->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
+	nesting.in_flow = is_enclosed(start);
 	if (!nesting.in_flow) {
 		/* Of a list that is level with its key, the event ends after the dash. */
 		bool after_dash = is_list && *position_of(loader, start->end_mark) != '-';
@@ -242,25 +255,31 @@ static const char *anchor_of(const yaml_event_t *event)
 static YamlValue *load_node(Loader *loader, const yaml_event_t *event, Nesting nesting)
 {
 	g_autofree char *tag = tag_of(event);
-	const char *start = position_of(loader, event->start_mark);
-	Span text = { start, position_of(loader, event->end_mark) - start };
-	const char *objection = yaml_dialect_objection(
-		event, tag, (YamlPlace){ text, nesting.indent, nesting.in_flow });
-	if (objection)
-		return refuse(loader, event->start_mark, objection);
-	if (!admit(loader, event, VALUE_BYTES + text.length, nesting.depth))
+	if (tag && !yaml_dialect_allows_tag(tag))
+		return refuse(loader, event->start_mark, "a value that starts with ! needs quotes");
+	size_t text_bytes = event->type == YAML_SCALAR_EVENT ? event->data.scalar.length : 0;
+	if (!admit(loader, event, VALUE_BYTES + text_bytes, nesting.depth))
 		return NULL;
 
 	if (tag && g_str_has_prefix(tag, CORE_TAG_PREFIX)) {
 		g_autofree char *full = tag;
 		tag = g_strconcat("!!", full + strlen(CORE_TAG_PREFIX), NULL);
 	}
-	YamlValue *value = event->type == YAML_SCALAR_EVENT
-				   ? load_scalar(loader, event, tag)
-				   : load_collection(loader, event, nesting);
-	if (value)
-		value->tag = g_steal_pointer(&tag);
-	return value;
+	g_autoptr(YamlValue) value = event->type == YAML_SCALAR_EVENT
+					     ? load_scalar(loader, event, tag)
+					     : load_collection(loader, event, nesting);
+	if (!value)
+		return NULL;
+	value->tag = g_steal_pointer(&tag);
+
+	if (is_enclosed(event) && !nesting.in_flow) {
+		const char *start = position_of(loader, event->start_mark);
+		Span text = { start, position_of(loader, loader->end_mark) - start };
+		const char *objection = yaml_dialect_check_enclosed(text, nesting.indent);
+		if (objection)
+			return refuse(loader, event->start_mark, objection);
+	}
+	return g_steal_pointer(&value);
 }
 
 /* An anchor is known only once its value is complete, so no value can hold itself. */

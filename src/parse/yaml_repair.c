@@ -2,6 +2,8 @@
 
 #include "yaml_load.h"
 
+#include <string.h>
+
 /* The value of an unindented `key: value` line; empty for any other line. */
 static Span value_of(Span line)
 {
@@ -47,13 +49,14 @@ static bool needs_quotes(Span value)
 	return first != '[' || !parses_as(value, YAML_VALUE_LIST);
 }
 
-static bool is_alias(Span value)
+static bool starts_with_alias(Span value)
 {
-	for (size_t i = 1; i < value.length; i++) {
-		if (!g_ascii_isalnum(value.data[i]) && !text_is_one_of(value.data[i], "_-"))
-			return false;
-	}
-	return value.length > 1;
+	Span name = text_skip(value, strlen("*"));
+	size_t length = 0;
+	while (length < name.length &&
+	       (g_ascii_isalnum(name.data[length]) || text_is_one_of(name.data[length], "_-")))
+		length++;
+	return length && (length == name.length || g_ascii_isspace(name.data[length]));
 }
 
 /* Whether the author may have meant `value` as YAML syntax rather than as text. */
@@ -66,9 +69,10 @@ static bool may_be_syntax(Span value)
 	case '[':
 		return !text_ends_with(value, "]");
 	case '{':
-		return !text_find(value, "}") || parses_as(value, YAML_VALUE_MAP);
+		return !text_find(value, "}") ||
+		       (text_ends_with(value, "}") && parses_as(value, YAML_VALUE_MAP));
 	case '*':
-		return is_alias(value);
+		return starts_with_alias(value);
 	default:
 		return text_is_one_of(value.data[0], "\"'!&|>#");
 	}
@@ -104,7 +108,8 @@ GString *yaml_repair(Span text, YamlRepair repair)
 		} else if (repair == YAML_REPAIR_LAST && may_be_syntax(value)) {
 			return NULL;
 		} else {
-			g_string_append_len(repaired, line.data, value.data - line.data);
+			g_string_append_len(repaired, line.data, text_find(line, ":") - line.data);
+			g_string_append(repaired, ": ");
 			append_quoted(repaired, value);
 		}
 		g_string_append_c(repaired, '\n');

@@ -77,12 +77,14 @@ static bool is_number(const char *text)
 {
 	static const char *const infinite[] = { ".inf", ".Inf", ".INF", NULL };
 	static const char *const undefined[] = { ".nan", ".NaN", ".NAN", NULL };
+	if (g_strv_contains(undefined, text))
+		return true;
+	text = skip_sign(text);
 	if (g_str_has_prefix(text, "0x"))
 		return consists_of(text + 2, DIGITS "abcdefABCDEF");
 	if (g_str_has_prefix(text, "0o"))
 		return consists_of(text + 2, "01234567");
-	return is_decimal(skip_sign(text)) || g_strv_contains(infinite, skip_sign(text)) ||
-	       g_strv_contains(undefined, text);
+	return is_decimal(text) || g_strv_contains(infinite, text);
 }
 
 YamlValueType yaml_plain_type(const char *text)
