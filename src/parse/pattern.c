@@ -9,6 +9,7 @@
 enum {
 	EXPANSION_BUDGET = 1000, /* the client's, for all the patterns of a rule */
 	PATTERN_MAX_BYTES = 4096,
+	PATTERN_MAX_BRACES = 32,
 	LIST_MAX_PATTERNS = 4096,
 	LIST_MAX_BYTES = 256 * 1024,
 };
@@ -18,6 +19,14 @@ struct PatternList {
 	size_t bytes;     /* after expansion */
 	size_t budget;    /* what is left of EXPANSION_BUDGET */
 };
+
+static size_t count_of(Span text, char c)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < text.length; i++)
+		count += text.data[i] == c;
+	return count;
+}
 
 static void clear_pattern(gpointer data)
 {
@@ -64,7 +73,9 @@ static void add_pattern(PatternList *list, Span written, const char *expanded, i
 
 static bool add_written(PatternList *list, Span written, int line, GError **error)
 {
-	if (!limit_check("a pattern", written.length, PATTERN_MAX_BYTES, "bytes", error))
+	if (!limit_check("a pattern", written.length, PATTERN_MAX_BYTES, "bytes", error) ||
+	    !limit_check("a pattern", count_of(written, '{'), PATTERN_MAX_BRACES, "pairs of braces",
+			 error))
 		return false;
 
 	g_autoptr(GPtrArray) expansions = g_ptr_array_new_with_free_func(g_free);
@@ -154,9 +165,7 @@ const Pattern *pattern_list_get(const PatternList *list, size_t index)
 /* The last pattern to match a level wins it; the first level won without negation decides. */
 static const Pattern *decide(const Pattern *patterns, size_t count, Span path)
 {
-	size_t depth = 1;
-	for (size_t i = 0; i < path.length; i++)
-		depth += path.data[i] == '/';
+	size_t depth = count_of(path, '/') + 1;
 	g_autofree const Pattern **levels = g_new0(const Pattern *, depth);
 	for (size_t i = 0; i < count; i++)
 		pattern_mark_levels(&patterns[i], path, levels);

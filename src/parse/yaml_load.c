@@ -7,12 +7,12 @@
 
 #define YAML_MAX_DEPTH 64
 #define YAML_MAX_EXPANDED_BYTES 1048576
-#define YAML_MAX_RESPELLINGS 32
 #define CORE_TAG_PREFIX "tag:yaml.org,2002:"
 
-/* What a value costs in YAML_MAX_EXPANDED_BYTES, besides its text. */
 enum {
-	VALUE_BYTES = 4
+	VALUE_BYTES = 4,      /* what a value adds to the expanded bytes, besides its text */
+	MAX_RESPELLINGS = 32, /* each means parsing again */
+	MAX_RESPELLED_BYTES = 512 * 1024,
 };
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
@@ -331,7 +331,8 @@ static YamlValue *load_stream(Loader *loader)
 YamlValue *yaml_load(Span text, int first_line, YamlProblem *problem)
 {
 	g_autoptr(GString) source = yaml_dialect_hide(text);
-	for (int respellings = 0; respellings <= YAML_MAX_RESPELLINGS; respellings++) {
+	size_t allowed = MIN(MAX_RESPELLINGS, MAX_RESPELLED_BYTES / (source->len + 1));
+	for (size_t respellings = 0; respellings <= allowed; respellings++) {
 		g_auto(Loader) loader = {
 			.first_line = first_line,
 			.cursor = source->str,
@@ -346,7 +347,7 @@ YamlValue *yaml_load(Span text, int first_line, YamlProblem *problem)
 		if (root || !yaml_dialect_respell(source, &loader.parser))
 			return root;
 	}
-	problem->message = "YAML has over " G_STRINGIFY(YAML_MAX_RESPELLINGS) " non-standard spots";
+	problem->message = "YAML has too many unusual tags, escapes or keys for its size";
 	problem->over_limit = true;
 	return NULL;
 }

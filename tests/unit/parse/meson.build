@@ -1,0 +1,8 @@
+foreach name : ['exclude', 'front_matter', 'json', 'markdown', 'pattern', 'text']
+  test(
+    'parse-' + name,
+    executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [libctxfs, cmocka]),
+    suite: 'unit',
+    timeout: 120,
+  )
+endforeach

@@ -1,0 +1,40 @@
+#include "ctxfs/front_matter.h"
+#include "ctxfs/pattern.h"
+#include "fuzz.h"
+
+static void check_value(const YamlValue *value)
+{
+	g_assert_cmpint(value->line, >=, 1);
+	if (!value->items) {
+		g_assert_true(g_utf8_validate(value->text, -1, NULL));
+		return;
+	}
+	for (guint i = 0; i < value->items->len; i++) {
+		check_value(value->items->pdata[i]);
+		const YamlValue *key = value->keys ? value->keys->pdata[i] : NULL;
+		if (key && key->text)
+			g_assert_true(yaml_value_get(value, key->text) == value->items->pdata[i]);
+	}
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	g_autoptr(GBytes) decoded = fuzz_decode(data, size);
+	Span text = text_span(decoded);
+	g_autoptr(FrontMatter) front_matter = front_matter_parse(text);
+	FrontMatterStatus status = front_matter->status;
+
+	bool is_read = status == FRONT_MATTER_VALID || status == FRONT_MATTER_REPAIRED;
+	bool is_sound = status == FRONT_MATTER_VALID || status == FRONT_MATTER_NONE;
+	g_assert_true(is_read == (front_matter->root != NULL));
+	g_assert_true(is_sound == (front_matter->problem == NULL));
+	g_assert_true(is_sound || front_matter->problem_line >= 1);
+	g_assert_cmpuint(front_matter->body_offset, <=, text.length);
+	if (is_read)
+		check_value(front_matter->root);
+
+	g_autoptr(PatternList) list =
+		pattern_list_new(yaml_value_get(front_matter->root, "paths"), NULL);
+	g_assert_true(!list || pattern_list_length(list) > 0);
+	return 0;
+}
