@@ -1,12 +1,12 @@
 # ./run sets this flag. Without it, each target replays its corpus as a test.
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
-foreach name : ['exclude', 'front_matter', 'json', 'markdown', 'pattern', 'text']
+foreach name : ['exclude', 'front_matter', 'json', 'markdown', 'pattern', 'text', 'tokens']
   target = executable(
     'fuzz-' + name,
     [name + '.c'] + (fuzzing ? [] : ['replay.c']),
     link_args: fuzzing ? ['-fsanitize=fuzzer'] : [],
-    dependencies: libctxfs,
+    dependencies: name == 'tokens' ? tokens_plain : libctxfs,
   )
   if not fuzzing
     test('corpus-' + name, target, args: meson.current_source_dir() / 'corpus' / name, suite: 'unit')
