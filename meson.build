@@ -28,14 +28,19 @@ cjson = dependency('libcjson', include_type: 'system')
 cmark = dependency('libcmark', include_type: 'system')
 utf8proc = dependency('libutf8proc', include_type: 'system')
 yaml = dependency('yaml-0.1', include_type: 'system')
+fuse = dependency('fuse3', version: '>= 3.10', include_type: 'system')
+threads = dependency('threads')
 python = find_program('python3')
 
 # Everything but the mount and the command line. Each folder adds its sources.
 library_sources = []
 library_dependencies = [glib, cjson, cmark, utf8proc, yaml]
 includes = include_directories('include')
+subdir('src/source')
 subdir('src/parse')
 subdir('src/tokens')
+subdir('src/resolve')
+subdir('src/report')
 
 libctxfs = declare_dependency(
   link_with: static_library(
@@ -47,5 +52,10 @@ libctxfs = declare_dependency(
   include_directories: includes,
   dependencies: library_dependencies,
 )
+
+program_sources = []
+subdir('src/mount')
+subdir('src/cli')
+ctxfs = executable('ctxfs', program_sources, dependencies: [libctxfs, fuse, threads], install: true)
 
 subdir('tests')

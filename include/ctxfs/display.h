@@ -1,0 +1,52 @@
+/* Names, numbers and other people's text, made fit for a terminal, a table or a log. */
+#pragma once
+
+#include "ctxfs/launch.h"
+
+/* `text` on one line, with control characters and bad UTF-8 as backslash escapes. */
+char *display_text(const char *text);
+
+/* Appends a document's valid UTF-8, with all control characters but tabs and line ends escaped. */
+void display_append_document(GString *out, Span text);
+
+/* `path` relative to the repository, if it is inside; else `path` itself. Not escaped. */
+const char *display_relative(const LaunchOptions *options, const char *path);
+
+/* `path` for people: relative to the repository, else from "~", else absolute; and escaped. */
+char *display_path(const LaunchOptions *options, const char *path);
+
+/* As git prints a path for scripts: as it is, or in double quotes with C's escapes. */
+char *display_quoted(const char *path);
+
+/* A short text that needs no freeing. */
+typedef struct {
+	char text[64];
+} Phrase;
+
+/* "1,204". */
+Phrase display_number(size_t number);
+
+/* "1 layer", "1,204 layers". */
+Phrase display_count(size_t number, const char *noun);
+
+/* The columns that `text` takes in a terminal. */
+size_t display_width(const char *text);
+
+#define STYLE_BOLD "\033[1m"
+#define STYLE_RED "\033[31m"
+#define STYLE_YELLOW "\033[33m"
+#define STYLE_BLUE "\033[34m"
+#define STYLE_GREEN "\033[32m"
+#define STYLE_PLAIN "\033[0m"
+
+/* What the output goes to. */
+typedef struct {
+	bool is_terminal;
+	bool colour;
+} Screen;
+
+/* Appends `text`, in `style` if the screen has colour. */
+void display_append_styled(GString *out, Screen screen, const char *style, const char *text);
+
+/* Appends a bar of `launch` and then `access` tokens, on a scale that ends at `most`. */
+void display_append_bar(GString *out, Screen screen, size_t launch, size_t access, size_t most);

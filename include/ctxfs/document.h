@@ -1,0 +1,54 @@
+/* An instruction file, parsed once for each version of it and shared by all who load it. */
+#pragma once
+
+#include "ctxfs/front_matter.h"
+#include "ctxfs/markdown.h"
+#include "ctxfs/pattern.h"
+#include "ctxfs/source.h"
+#include "ctxfs/tokens.h"
+
+/* A text that the model is given. Reference counted; what is derived from it is made on demand. */
+typedef struct {
+	GBytes *bytes;
+	size_t tokens[2]; /* by TokenFamily; 0 until counted */
+	size_t lines;     /* 0 until counted */
+	GBytes *quoted;   /* as a JSON string, for the reports to keep here */
+} Content;
+
+Content *content_new(Span text);
+Content *content_ref(Content *content);
+void content_unref(Content *content);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Content, content_unref)
+
+Span content_span(const Content *content);
+size_t content_tokens(Content *content, TokenFamily family);
+size_t content_lines(Content *content);
+
+/* How a file was saved, where that makes the client misread it. */
+typedef enum {
+	ENCODING_SOUND,
+	ENCODING_UTF16,
+	ENCODING_NOT_UTF8,
+	ENCODING_HARMFUL_BOM, /* before a comment or a code fence, which it spoils */
+} Encoding;
+
+/* Immutable and reference counted. */
+typedef struct {
+	GBytes *text; /* the whole file, decoded */
+	Encoding encoding;
+	FrontMatter *front_matter;
+	PatternList *paths; /* NULL if it is unscoped */
+	char *problem;      /* the limit that it is past; if set, what follows is NULL */
+	Markdown *markdown;
+	Content *content; /* the text as it loads on access; NULL if that is only white space */
+	Content *trimmed; /* the text as it loads at launch */
+} Document;
+
+/* The document in `file`. It belongs to the source: take a reference to keep it. */
+Document *document_load(Source *source, const SourceFile *file, GError **error);
+
+Document *document_ref(Document *document);
+void document_unref(Document *document);
+
+/* The front matter's value for `key`, or NULL. */
+const YamlValue *document_field(const Document *document, const char *key);

@@ -1,0 +1,75 @@
+/* How a conversation is started, and all that follows from that alone. */
+#pragma once
+
+#include "ctxfs/exclude.h"
+#include "ctxfs/git.h"
+#include "ctxfs/permissions.h"
+#include "ctxfs/settings.h"
+
+/* The version of Claude Code whose behaviour is modelled. */
+#define CLIENT_VERSION "2.1.358"
+
+/* The file name that the client gives the `claudeMd` string of the managed settings. */
+#define MANAGED_SETTINGS_LAYER "<managed-settings>"
+
+/* Paths are absolute. Options must outlive all that is resolved with them. */
+typedef struct {
+	char *launch_dir; /* a real path */
+	char *repository; /* the root of the work tree that holds it, or else the launch folder */
+	char *home;
+	char *managed_dir;
+	GPtrArray *add_dirs;
+	GStrv environment;
+	char *agent; /* NULL for the main conversation */
+	char *model; /* NULL for that of the settings */
+	bool project_only;
+	bool after_compact;
+} LaunchOptions;
+
+/* An entry of `claudeMdExcludes`. */
+typedef struct {
+	Setting setting;
+	Exclude *glob;
+} Exclusion;
+
+typedef struct {
+	const char *name;
+	const Decision *definition; /* NULL for a built-in agent */
+	bool gets_managed_layers;   /* at launch, as is the next */
+	bool gets_other_layers;
+} Agent;
+
+typedef enum {
+	AGENTS_MD_OFF,
+	AGENTS_MD_UNLESS_CLAUDE_MD,
+	AGENTS_MD_ON,
+} AgentsMdMode;
+
+/* Immutable once made, and reference counted. */
+typedef struct Launch {
+	const LaunchOptions *options;
+	char *user_dir;
+	GitPlace git;
+	Settings *settings;
+	GArray *exclusions; /* of Exclusion */
+	Permissions *permissions;
+	TokenFamily family;
+
+	GArray *agents;     /* of Agent; NULL unless the options name one */
+	const Agent *agent; /* NULL for the main conversation, or if there is no such agent */
+
+	Cause layers_off; /* its text is set if no layer loads at all */
+	AgentsMdMode agents_md_mode;
+	Cause agents_md_cause;           /* the setting that chose the mode */
+	const Decision *agents_md_rival; /* the file that turns AGENTS.md off, if one does */
+
+	GPtrArray *decisions;     /* of Decision, in the order of the context */
+	GPtrArray *folder_layers; /* those of them from the launch folder and above */
+	GHashTable *loaded;       /* the name of each layer -> its Decision */
+	GStringChunk *strings;
+} Launch;
+
+Launch *launch_new(Source *source, const LaunchOptions *options);
+Launch *launch_ref(Launch *launch);
+void launch_unref(Launch *launch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_unref)

@@ -1,0 +1,23 @@
+/* Paths as text. Nothing here looks at the disk. Absolute paths have no ".", ".." or last slash. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* `folder`/`name`. */
+char *path_join(const char *folder, const char *name);
+
+/* `path` made absolute from `folder`, with "." and ".." resolved as text, as the client does. */
+char *path_resolve(const char *folder, const char *path);
+
+/* The part of `path` below `folder`: "" if they are the same, NULL if `path` is not inside. */
+const char *path_below(const char *folder, const char *path);
+
+/* The last component of `path`. */
+const char *path_name(const char *path);
+
+/* What follows the last dot of the name, or NULL: ".env" and "Makefile" have no extension. */
+const char *path_extension(const char *path);
+
+/* `path` and the folders above it, from the top down, without "/" itself. */
+GPtrArray *path_chain(const char *path);

@@ -1,0 +1,27 @@
+/*
+ * Path in, context out. A resolver works lazily and remembers what it has worked out, for as long
+ * as its source's generation lasts. One thread at a time may use it.
+ *
+ * What it returns is its own, and holds until the next call: take a reference to keep it.
+ */
+#pragma once
+
+#include "ctxfs/context.h"
+
+typedef struct Resolver Resolver;
+
+/* `source` and `options` must outlive the resolver, and `options` its contexts as well. */
+Resolver *resolver_new(Source *source, const LaunchOptions *options);
+void resolver_free(Resolver *resolver);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Resolver, resolver_free)
+
+Source *resolver_source(const Resolver *resolver);
+
+/* What every conversation starts with. */
+Context *resolver_launch(Resolver *resolver);
+
+/* The context of the absolute `path`, whatever is or is not there. */
+Context *resolver_resolve(Resolver *resolver, const char *path);
+
+/* The same, for a caller that has the type of `path` already, with no link followed. */
+Context *resolver_resolve_known(Resolver *resolver, const char *path, SourceType type);

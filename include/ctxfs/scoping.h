@@ -1,0 +1,22 @@
+/* Tells a rule that is meant to load everywhere from one that does so by accident. */
+#pragma once
+
+#include "ctxfs/document.h"
+
+typedef enum {
+	SCOPING_AS_MEANT,
+	SCOPING_BROKEN,      /* the front matter does not parse */
+	SCOPING_MISPLACED,   /* something comes before it */
+	SCOPING_UNCLOSED,    /* it has no end */
+	SCOPING_CUT_SHORT,   /* a --- inside a line ends it before `paths` */
+	SCOPING_FOREIGN_KEY, /* the patterns are under another tool's key */
+	SCOPING_NO_PATTERNS, /* `paths` has a value, but no string in it */
+} ScopingFault;
+
+typedef struct {
+	ScopingFault fault;
+	int line;
+	const char *key; /* the key that the author wrote the patterns under */
+} Scoping;
+
+Scoping scoping_of(const Document *rule);

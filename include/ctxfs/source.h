@@ -1,0 +1,149 @@
+/*
+ * The one door to a user's files.
+ *
+ * A source walks each path a component at a time and remembers what it saw, absent files and link
+ * targets included. It never enters a ctxfs mount, never opens a FIFO or a device, and bounds what
+ * it reads. What it remembers is the watch list, so nothing can be read without being watched.
+ *
+ * All paths are absolute. One thread at a time may use a source.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Source Source;
+
+typedef enum {
+	SOURCE_ABSENT,
+	SOURCE_FILE,
+	SOURCE_FOLDER,
+	SOURCE_LINK,
+	SOURCE_SPECIAL,    /* a FIFO, socket or device */
+	SOURCE_UNREADABLE, /* `error` says why; ELOOP for circular links */
+	SOURCE_MOUNT,      /* in a ctxfs mount */
+	SOURCE_OUTSIDE,    /* outside the repository that the source is confined to */
+} SourceType;
+
+/* Where a path leads. It belongs to the source, and holds until the next source_refresh(). */
+typedef struct {
+	SourceType type;
+	int error;
+	char *path; /* the real path; for what is not there, as far as the walk came */
+} SourceFile;
+
+typedef struct {
+	const char *name;
+	SourceType type; /* links are not followed */
+} ListingEntry;
+
+/* A folder's entries, in the file system's order. Immutable and reference counted. */
+typedef struct {
+	GArray *entries; /* of ListingEntry */
+	GStringChunk *names;
+	GHashTable *types; /* by name; made when it is first needed */
+} Listing;
+
+Listing *listing_ref(Listing *listing);
+void listing_unref(Listing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_unref)
+
+/* Turns a file's bytes into a reference-counted value, once for each version of the file. */
+typedef struct {
+	size_t max_bytes;
+	void *(*parse)(GBytes *bytes);
+	GDestroyNotify unref;
+} SourceReader;
+
+/* The disk, with each file as it was when first seen, unless source_watch() follows. */
+Source *source_new(void);
+void source_free(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+/* Follows `path` to its end. Never NULL, and never SOURCE_LINK. */
+const SourceFile *source_find(Source *source, const char *path);
+
+/* The same, but a link at the end of `path` is not followed. */
+const SourceFile *source_find_link(Source *source, const char *path);
+
+/* As source_find(), but it also sees what confinement hides: for the path that is asked about. */
+const SourceFile *source_find_any(Source *source, const char *path);
+
+/* A reference to the listing of `folder`, which is empty if the folder cannot be read. */
+Listing *source_list(Source *source, const SourceFile *folder);
+
+/* What `reader` makes of `file`. The value belongs to the source: take a reference to keep it. */
+void *source_load(Source *source, const SourceFile *file, const SourceReader *reader,
+		  GError **error);
+
+/*
+ * As source_find_link() and source_list(), for files whose names matter but whose coming and going
+ * changes no other path's context: the source keeps its generation when they do.
+ */
+SourceType source_peek(Source *source, const char *path);
+Listing *source_peek_list(Source *source, const SourceFile *folder);
+
+/*
+ * Hides all that another clone of `repository` would not have: what is outside it, what git
+ * ignores, and every *.local.* file. Fails if git does.
+ */
+bool source_confine(Source *source, const char *repository, GError **error);
+
+/* Whether confinement hides the file at the real `path`. */
+bool source_hides(Source *source, const char *path);
+
+/*
+ * Staying fresh
+ *
+ * Whatever is worked out from a source holds for as long as its generation stays the same, provided
+ * that source_refresh() has been called, and source_recheck() with the notes taken during the work.
+ */
+
+/* What was looked at but cannot be watched, and so has to be looked at again. Starts as zeroes. */
+typedef struct {
+	GHashTable *unwatched;
+} SourceNotes;
+
+void source_notes_clear(SourceNotes *notes);
+
+/* Has the source write to `notes` from now on. Returns the notes before, for the caller to restore.
+ */
+SourceNotes *source_take_notes(Source *source, SourceNotes *notes);
+
+/* Looks again at everything in `notes`, which must be of this generation. */
+void source_recheck(Source *source, const SourceNotes *notes);
+
+uint64_t source_generation(const Source *source);
+
+typedef struct {
+	unsigned watches;
+	unsigned max_watches;
+	unsigned unwatched; /* files and folders that are revalidated by stat */
+	uint64_t overflows;
+	uint64_t files_read;
+	uint64_t changes; /* moves with the generation, and when a peeked listing changes */
+} SourceStatus;
+
+SourceStatus source_status(const Source *source);
+
+/*
+ * Starts to watch, with at most `max_watches` inotify watches; a negative number means a modest
+ * share of the user's. Returns a descriptor that is readable when there is news, or -1 if none can
+ * come. Call it before anything is found.
+ */
+int source_watch(Source *source, int max_watches);
+
+/* Takes in every change that was complete when it was called. */
+void source_refresh(Source *source);
+
+/* Whether a file in use is being saved in place, by a save that began less than `patience_ms` ago.
+ */
+bool source_is_saving(const Source *source, int patience_ms);
+
+/* Starts a generation though nothing has changed, so that source_sweep() can tell what is in use.
+ */
+void source_renew(Source *source);
+
+/* Forgets, and stops watching, all that has not been looked at in this generation. */
+void source_sweep(Source *source);

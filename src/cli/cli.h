@@ -1,0 +1,93 @@
+/* What the commands have in common: their arguments, their surroundings and their output. */
+#pragma once
+
+#include "ctxfs/display.h"
+#include "ctxfs/resolver.h"
+#include "ctxfs/rope.h"
+
+/* As in grep. */
+typedef enum {
+	EXIT_YES,
+	EXIT_NO,
+	EXIT_TROUBLE,
+} ExitStatus;
+
+/* The command line, as typed. options.c has the table that fills it in. */
+typedef struct {
+	GPtrArray *operands;
+	bool help;
+
+	char *from, *agent, *model, *managed_dir;
+	GPtrArray *add_dirs;
+	bool project_only, after_compact;
+
+	bool json, summary, agents, from_stdin, zero;
+	char *format;
+	bool foreground;
+	GPtrArray *mount_options;
+	char *list, *max_watches;
+	bool no_events;
+	char *max, *baseline;
+	bool update_baseline, all, strict;
+	GPtrArray *disabled;
+} Arguments;
+
+typedef struct {
+	const char *name;
+	const char *operands; /* for its usage */
+	guint min_operands, max_operands;
+	const char *options; /* the names of its own, as words */
+	const char *summary;
+	ExitStatus (*run)(Arguments *arguments);
+} Command;
+
+extern const Command mount_command, unmount_command, show_command, tokens_command, why_command,
+	reach_command, budget_command, check_command, diff_command;
+
+/* options.c */
+bool arguments_parse(Arguments *arguments, const Command *command, int argc, char **argv,
+		     GError **error);
+void arguments_clear(Arguments *arguments);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
+
+/* Prints a line for each of the options `names`. */
+void options_print_help(const char *names);
+
+#define LAUNCH_OPTIONS "from agent add-dir model managed-dir project-only after-compact"
+
+/* session.c: a resolver, as the arguments describe it. */
+typedef struct {
+	LaunchOptions options;
+	char *current_dir;
+	char *spelled_launch_dir;
+	Source *source;
+	Resolver *resolver;
+} Session;
+
+/* The launch folder is --from; else `folder`, if not NULL; else git's root; else the current
+ * folder. */
+Session *session_open(const Arguments *arguments, const char *folder, GError **error);
+void session_free(Session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+/* An operand as an absolute path. */
+char *session_path(const Session *session, const char *operand, GError **error);
+
+/* The real path of the folder that `operand` names; for NULL, of git's root or the current folder.
+ */
+char *folder_from_operand(const char *operand, GError **error);
+
+/* output.c */
+
+/* Prints "ctxfs: MESSAGE" as one line. Returns EXIT_TROUBLE. */
+ExitStatus complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+Screen output_screen(void);
+
+/* Prints the text of layers: to a terminal with its control characters escaped. */
+void output_document(Span text);
+void output_rope(const Rope *rope);
+
+/* Flushes the output. Returns `status`, unless that fails. */
+ExitStatus output_finish(ExitStatus status);

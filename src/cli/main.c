@@ -1,0 +1,95 @@
+/*
+ * ctxfs shows which instructions Claude Code holds when it works on a file.
+ *
+ * Data flows one way through these modules. Their headers are in include/ctxfs.
+ *
+ *   source/    the only code that reads a user's files, from the work tree or a git revision
+ *   parse/     front matter, Markdown, patterns and JSON: bytes in, values out
+ *   tokens/    the token counter, and the build step that makes its tables
+ *   resolve/   the client's behaviour: a path in, layers and decisions out
+ *   report/    text and JSON, for one path or for a whole repository
+ *   mount/     the FUSE daemon: inodes, operations, signals to watchers, lifecycle
+ *   cli/       a file for each command
+ */
+#include "cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const Command *const commands[] = {
+	&show_command,
+	&tokens_command,
+};
+
+static void print_launch_options(void)
+{
+	puts("\nOptions that describe the launch:");
+	options_print_help(LAUNCH_OPTIONS);
+	puts("\nExit status: 0 yes or clean; 1 no, findings, over budget or different; 2 trouble.");
+}
+
+static ExitStatus print_overview(void)
+{
+	puts("Shows which instructions Claude Code holds when it works on a file.\n\n"
+	     "usage: ctxfs COMMAND [OPTION...] [OPERAND...]\n"
+	     "       ctxfs COMMAND --help\n"
+	     "       ctxfs --version\n\nCommands:");
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+		g_autofree char *usage =
+			g_strjoin(" ", commands[i]->name, commands[i]->operands, NULL);
+		printf("  %-26s %s\n", usage, commands[i]->summary);
+	}
+	print_launch_options();
+	return EXIT_YES;
+}
+
+static ExitStatus print_help(const Command *command)
+{
+	printf("usage: ctxfs %s [OPTION...] %s\n\n%c%s.\n\nOptions:\n", command->name,
+	       command->operands, g_ascii_toupper(*command->summary), command->summary + 1);
+	options_print_help(command->options);
+	options_print_help("help");
+	print_launch_options();
+	return EXIT_YES;
+}
+
+static ExitStatus run(const Command *command, int argc, char **argv)
+{
+	g_autoptr(GError) error = NULL;
+	g_auto(Arguments) arguments = { 0 };
+	if (!arguments_parse(&arguments, command, argc, argv, &error))
+		return complain("%s", error->message);
+	if (arguments.help)
+		return print_help(command);
+
+	guint count = arguments.operands->len;
+	if (count < command->min_operands || count > command->max_operands)
+		return complain("too %s operands; usage: ctxfs %s [OPTION...] %s",
+				count < command->min_operands ? "few" : "many", command->name,
+				command->operands);
+	return command->run(&arguments);
+}
+
+static ExitStatus dispatch(int argc, char **argv)
+{
+	if (argc < 2)
+		return complain("name a command; see 'ctxfs --help'");
+	const char *word = argv[1];
+	if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
+		return print_overview();
+	if (strcmp(word, "--version") == 0) {
+		puts("ctxfs " CTXFS_VERSION " (models Claude Code " CLIENT_VERSION ")");
+		return EXIT_YES;
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+		if (strcmp(word, commands[i]->name) == 0)
+			return run(commands[i], argc - 1, argv + 1);
+	if (*word == '-')
+		return complain("name a command before '%s'; see 'ctxfs --help'", word);
+	return complain("unknown command '%s'; see 'ctxfs --help'", word);
+}
+
+int main(int argc, char **argv)
+{
+	return output_finish(dispatch(argc, argv));
+}

@@ -1,0 +1,160 @@
+/* From arguments and surroundings to a resolver. */
+#include "cli.h"
+
+#include "ctxfs/path.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEFAULT_MANAGED_DIR "/etc/claude-code"
+
+static char *find_current_dir(GError **error)
+{
+	char *folder = getcwd(NULL, 0);
+	if (!folder)
+		fail(error, "the current folder is gone; change to another");
+	return folder;
+}
+
+static char *real_folder(Source *source, const char *current_dir, const char *operand,
+			 GError **error)
+{
+	g_autofree char *path =
+		*operand == '/' ? g_strdup(operand) : path_join(current_dir, operand);
+	const SourceFile *found = source_find(source, path);
+	if (found->type == SOURCE_FOLDER)
+		return g_strdup(found->path);
+	if (found->type == SOURCE_MOUNT)
+		fail(error, "'%s' is inside a ctxfs mount; use the repository itself", path);
+	else if (found->type == SOURCE_UNREADABLE)
+		fail(error, "cannot open '%s': %s", operand, g_strerror(found->error));
+	else
+		fail(error, "'%s' is not a folder; name one that exists", operand);
+	return NULL;
+}
+
+static char *choose_folder(Source *source, const char *current_dir, const char *operand,
+			   GError **error)
+{
+	g_autofree char *folder =
+		real_folder(source, current_dir, operand ? operand : current_dir, error);
+	if (!folder || operand)
+		return g_steal_pointer(&folder);
+	g_auto(GitPlace) git = git_locate(source, folder);
+	return g_strdup(git.work_tree);
+}
+
+char *folder_from_operand(const char *operand, GError **error)
+{
+	g_autoptr(Source) source = source_new();
+	g_autofree char *current_dir = find_current_dir(error);
+	return current_dir ? choose_folder(source, current_dir, operand, error) : NULL;
+}
+
+static bool locate(Session *session, const char *from, GError **error)
+{
+	LaunchOptions *options = &session->options;
+	session->current_dir = find_current_dir(error);
+	if (!session->current_dir)
+		return false;
+	options->launch_dir = choose_folder(session->source, session->current_dir, from, error);
+	if (!options->launch_dir)
+		return false;
+	session->spelled_launch_dir =
+		path_resolve(session->current_dir, from ? from : options->launch_dir);
+	g_auto(GitPlace) git = git_locate(session->source, options->launch_dir);
+	options->repository = g_strdup(git.work_tree);
+	return true;
+}
+
+static bool describe_launch(Session *session, const Arguments *arguments, GError **error)
+{
+	LaunchOptions *options = &session->options;
+	TokenFamily family;
+	if (arguments->model && !token_family_of_model(arguments->model, &family))
+		return fail(error,
+			    "unknown model '%s'; name a Claude model, an alias such as sonnet, or "
+			    "v3 or v4.7",
+			    arguments->model);
+	options->home = path_resolve("/", g_get_home_dir());
+	options->managed_dir =
+		path_resolve(session->current_dir,
+			     arguments->managed_dir ? arguments->managed_dir : DEFAULT_MANAGED_DIR);
+	options->environment = g_get_environ();
+	options->agent = g_strdup(arguments->agent);
+	options->model = g_strdup(arguments->model);
+	options->project_only = arguments->project_only;
+	options->after_compact = arguments->after_compact;
+
+	options->add_dirs = g_ptr_array_new_with_free_func(g_free);
+	for (guint i = 0; i < arguments->add_dirs->len; i++) {
+		const char *operand = arguments->add_dirs->pdata[i];
+		g_autofree char *real =
+			real_folder(session->source, session->current_dir, operand, error);
+		if (!real)
+			return false;
+		g_ptr_array_add(options->add_dirs, path_resolve(session->current_dir, operand));
+	}
+	return true;
+}
+
+static bool check_agent(Session *session, GError **error)
+{
+	const Launch *launch = resolver_launch(session->resolver)->launch;
+	if (launch->agent)
+		return true;
+	g_autoptr(GString) names = g_string_new(NULL);
+	for (guint i = 0; i < launch->agents->len; i++)
+		g_string_append_printf(names, "%s%s", i ? ", " : "",
+				       g_array_index(launch->agents, Agent, i).name);
+	return fail(error, "unknown agent '%s'; choose one of: %s", session->options.agent,
+		    names->str);
+}
+
+Session *session_open(const Arguments *arguments, const char *folder, GError **error)
+{
+	g_autoptr(Session) session = g_new0(Session, 1);
+	const LaunchOptions *options = &session->options;
+	session->source = source_new();
+	session->resolver = resolver_new(session->source, options);
+	if (!locate(session, arguments->from ? arguments->from : folder, error) ||
+	    !describe_launch(session, arguments, error))
+		return NULL;
+	if (options->project_only && !source_confine(session->source, options->repository, error))
+		return NULL;
+	if (options->agent && !check_agent(session, error))
+		return NULL;
+	return g_steal_pointer(&session);
+}
+
+void session_free(Session *session)
+{
+	LaunchOptions *options = &session->options;
+	resolver_free(session->resolver);
+	source_free(session->source);
+	g_free(options->launch_dir);
+	g_free(options->repository);
+	g_free(options->home);
+	g_free(options->managed_dir);
+	g_clear_pointer(&options->add_dirs, g_ptr_array_unref);
+	g_strfreev(options->environment);
+	g_free(options->agent);
+	g_free(options->model);
+	g_free(session->current_dir);
+	g_free(session->spelled_launch_dir);
+	g_free(session);
+}
+
+char *session_path(const Session *session, const char *operand, GError **error)
+{
+	if (!*operand || strlen(operand) >= PATH_MAX) {
+		fail(error, "%s",
+		     *operand ? "a path is too long to name a file" : "a path is empty");
+		return NULL;
+	}
+	/* The client works in the real launch folder, however it was spelled on the way there. */
+	g_autofree char *path = path_resolve(session->current_dir, operand);
+	const char *inside = path_below(session->spelled_launch_dir, path);
+	return inside ? path_resolve(session->options.launch_dir, inside) : g_steal_pointer(&path);
+}

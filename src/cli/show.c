@@ -1,0 +1,87 @@
+/* ctxfs show: the same bytes as the mount, without one. */
+#include "cli.h"
+
+#include "ctxfs/report.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_summary(const Context *context, const char *path)
+{
+	g_autofree char *head = report_head(context, FORMAT_TEXT, path);
+	g_autoptr(Rope) summary = report_summary(context, output_screen());
+	fputs(head, stdout);
+	fputs(summary->own->str, stdout);
+}
+
+static void print_report(const Context *context, Format format, const char *path)
+{
+	g_autofree char *head = report_head(context, format, path);
+	g_autoptr(Rope) body = report_body(context, format);
+	output_document(text_of(head));
+	output_rope(body);
+}
+
+static ExitStatus show(const Session *session, const Arguments *arguments, const char *operand)
+{
+	g_autoptr(GError) error = NULL;
+	g_autofree char *path = session_path(session, operand, &error);
+	if (!path)
+		return complain("%s", error->message);
+
+	SourceType type = source_peek(session->source, path);
+	if (type == SOURCE_ABSENT && g_str_has_suffix(operand, "/"))
+		type = SOURCE_FOLDER;
+	const Context *context = resolver_resolve_known(session->resolver, path, type);
+	if (arguments->summary)
+		print_summary(context, path);
+	else
+		print_report(context, arguments->json ? FORMAT_JSON : FORMAT_TEXT, path);
+	return EXIT_YES;
+}
+
+static ExitStatus show_from_stdin(const Session *session, const Arguments *arguments)
+{
+	ExitStatus status = EXIT_YES;
+	char end = arguments->zero ? '\0' : '\n';
+	g_autofree char *line = NULL;
+	size_t room = 0;
+	for (ssize_t length; (length = getdelim(&line, &room, end, stdin)) > 0;) {
+		length -= line[length - 1] == end;
+		length -= !arguments->zero && length > 0 && line[length - 1] == '\r';
+		line[length] = '\0';
+		if (length > 0 && show(session, arguments, line) != EXIT_YES)
+			status = EXIT_TROUBLE;
+		fflush(stdout); /* for a program that waits for each answer */
+	}
+	return status;
+}
+
+static ExitStatus run(Arguments *arguments)
+{
+	if (arguments->summary && arguments->json)
+		return complain("choose one of --summary and --json");
+	if (arguments->operands->len == 0 && !arguments->from_stdin)
+		return complain("name a path, as in 'ctxfs show src/main.c', or use --stdin");
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Session) session = session_open(arguments, NULL, &error);
+	if (!session)
+		return complain("%s", error->message);
+
+	ExitStatus status = EXIT_YES;
+	for (guint i = 0; i < arguments->operands->len; i++)
+		if (show(session, arguments, arguments->operands->pdata[i]) != EXIT_YES)
+			status = EXIT_TROUBLE;
+	if (arguments->from_stdin && show_from_stdin(session, arguments) != EXIT_YES)
+		status = EXIT_TROUBLE;
+	return status;
+}
+
+const Command show_command = {
+	.name = "show",
+	.operands = "PATH...",
+	.max_operands = G_MAXUINT,
+	.options = "summary json agents stdin null",
+	.summary = "print the context of each path, without a mount",
+	.run = run,
+};

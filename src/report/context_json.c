@@ -1,0 +1,106 @@
+/* A .context.json file: one object on one line. docs/formats.md gives its keys. */
+#include "explain.h"
+#include "formats.h"
+#include "json_out.h"
+
+char *context_json_head(const Context *context, const char *path)
+{
+	g_autoptr(cJSON) head = cJSON_CreateObject();
+	json_add_text(head, "path", path ? display_relative(context->launch->options, path) : NULL);
+	GString *out = g_string_new("{");
+	json_print_inside(out, head);
+	return g_string_free(g_string_append_c(out, ','), FALSE);
+}
+
+static void append_circumstances(GString *out, const Context *context)
+{
+	static const char *const targets[] = {
+		[TARGET_FILE] = "file",
+		[TARGET_NEW_FILE] = "new-file",
+		[TARGET_FOLDER] = "folder",
+		[TARGET_LAUNCH] = "launch",
+	};
+	const Launch *launch = context->launch;
+	g_autoptr(cJSON) object = cJSON_CreateObject();
+	json_add_text(object, "target", targets[context->key.target]);
+	json_add_text(object, "launch_dir", launch->options->launch_dir);
+	json_add_text(object, "agent", launch->agent ? launch->agent->name : NULL);
+	json_add_text(object, "tokenizer", token_family_name(launch->family));
+
+	Cost cost = context_cost(context);
+	cJSON *tokens = cJSON_AddObjectToObject(object, "tokens");
+	json_add_count(tokens, "total", cost.total);
+	json_add_count(tokens, "launch", cost.launch);
+	json_add_count(tokens, "access", cost.access);
+	json_print_inside(out, object);
+}
+
+/* Appends `object` with one more member, whose bytes every report of that content shares. */
+static void append_with_content(Rope *rope, const cJSON *object, Content *content)
+{
+	if (!content->quoted)
+		content->quoted = json_quote(content_span(content));
+	g_string_append_c(rope->own, '{');
+	json_print_inside(rope->own, object);
+	g_string_append(rope->own, ",\"content\":");
+	rope_share(rope, content->quoted);
+	g_string_append_c(rope->own, '}');
+}
+
+static void append_layer(Rope *rope, const Context *context, const Outcome *layer)
+{
+	const Decision *decision = layer->decision;
+	g_autofree char *reason = explain_outcome(context, layer);
+	g_autoptr(cJSON) object = cJSON_CreateObject();
+	json_add_text(object, "file", decision->file);
+	json_add_text(object, "scope", scope_name(decision->scope));
+	json_add_text(object, "kind", kind_name(decision->kind));
+	json_add_text(object, "loads", phase_name(decision->phase));
+	json_add_text(object, "reason", reason);
+	if (layer->pattern)
+		json_add_text(object, "pattern", layer->pattern->written);
+	if (layer->pattern || decision->importer)
+		json_add_count(object, "line",
+			       layer->pattern ? layer->pattern->line : decision->mention->line);
+	if (decision->importer)
+		json_add_text(object, "imported_by", decision->importer->file);
+	json_add_count(object, "tokens", context_tokens_of(context, decision));
+	json_add_count(object, "lines", content_lines(decision->content));
+	append_with_content(rope, object, decision->content);
+}
+
+static void add_near_misses(cJSON *object, const Context *context)
+{
+	cJSON *skipped = cJSON_AddArrayToObject(object, "skipped");
+	g_autoptr(GArray) misses = context_near_misses(context);
+	for (guint i = 0; i < misses->len; i++) {
+		const Outcome *miss = &g_array_index(misses, Outcome, i);
+		g_autofree char *reason = explain_outcome(context, miss);
+		cJSON *item = json_append_object(skipped);
+		json_add_text(item, "file", miss->decision->file);
+		json_add_text(item, "code", decision_code_name(miss->code));
+		json_add_text(item, "reason", reason);
+		if (miss->decision->importer) {
+			json_add_text(item, "imported_by", miss->decision->importer->file);
+			json_add_count(item, "line", miss->decision->mention->line);
+		}
+	}
+}
+
+Rope *context_json_body(const Context *context)
+{
+	Rope *rope = rope_new();
+	append_circumstances(rope->own, context);
+	g_string_append(rope->own, ",\"layers\":[");
+	for (guint i = 0; i < context->layers->len; i++) {
+		g_string_append(rope->own, i ? "," : "");
+		append_layer(rope, context, &g_array_index(context->layers, Outcome, i));
+	}
+	g_string_append(rope->own, "],");
+
+	g_autoptr(cJSON) rest = cJSON_CreateObject();
+	add_near_misses(rest, context);
+	json_print_inside(rope->own, rest);
+	g_string_append(rope->own, "}\n");
+	return rope;
+}

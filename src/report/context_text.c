@@ -1,0 +1,113 @@
+/* A .context file: Markdown with the answer in its first screen, then each layer's text. */
+#include "explain.h"
+#include "formats.h"
+#include "table.h"
+
+char *context_text_head(const Context *context, const char *path)
+{
+	if (!path)
+		return g_strdup("# At launch\n");
+	g_autofree char *name = display_path(context->launch->options, path);
+	return g_strconcat("# ", name, context->key.target == TARGET_FOLDER ? "/\n" : "\n", NULL);
+}
+
+static void append_total(GString *out, const Context *context, Screen screen)
+{
+	Cost cost = context_cost(context);
+	g_string_append_c(out, '\n');
+	display_append_styled(out, screen, STYLE_BOLD, display_count(cost.total, "token").text);
+	g_string_append_printf(out, " in %s", display_count(context->layers->len, "layer").text);
+	if (context->layers->len > 0 && context->key.target != TARGET_LAUNCH)
+		g_string_append_printf(out, ": %s at launch, %s on access",
+				       display_number(cost.launch).text,
+				       display_number(cost.access).text);
+	g_string_append(out, ".\n");
+}
+
+static void append_circumstances(GString *out, const Context *context)
+{
+	const LaunchOptions *options = context->launch->options;
+	if (context->launch->agent) {
+		g_autofree char *agent = display_text(options->agent);
+		g_string_append_printf(out, "This is for the subagent %s.\n", agent);
+	}
+	if (options->after_compact)
+		g_string_append(out, "This is right after compaction.\n");
+	if (context->key.target == TARGET_NEW_FILE)
+		g_string_append(out,
+				"The file does not exist: this is what loads on creating it.\n");
+	if (context->key.target == TARGET_FOLDER)
+		g_string_append(
+			out, "This is what loads for any file in the folder, whatever its name.\n");
+	if (context->key.outside)
+		g_string_append(out, "The path is, or leads, outside the launch folder, so access "
+				     "adds nothing.\n");
+}
+
+static void append_layer_table(GString *out, const Context *context, Screen screen)
+{
+	if (context->layers->len == 0)
+		return;
+	g_autoptr(Table) table = table_new(">tokens", ">lines", "loads", "layer", "why", NULL);
+	for (guint i = 0; i < context->layers->len; i++) {
+		const Outcome *layer = &g_array_index(context->layers, Outcome, i);
+		const Decision *decision = layer->decision;
+		size_t tokens = context_tokens_of(context, decision);
+		g_autofree char *name = display_path(context->launch->options, decision->file);
+		g_autofree char *reason = explain_outcome(context, layer);
+		table_add(table, display_number(tokens).text,
+			  display_number(content_lines(decision->content)).text,
+			  phase_name(decision->phase), name, reason, NULL);
+		bool at_launch = decision->phase == PHASE_LAUNCH;
+		table_add_bar(table, at_launch ? tokens : 0, at_launch ? 0 : tokens);
+	}
+	g_string_append_c(out, '\n');
+	table_append_to(table, out, screen);
+}
+
+static void append_near_misses(GString *out, const Context *context, Screen screen)
+{
+	g_autoptr(GArray) misses = context_near_misses(context);
+	if (misses->len == 0)
+		return;
+	g_string_append_c(out, '\n');
+	display_append_styled(out, screen, STYLE_YELLOW, "Not loaded:");
+	for (guint i = 0; i < misses->len; i++) {
+		const Outcome *miss = &g_array_index(misses, Outcome, i);
+		g_autofree char *subject =
+			explain_subject(context->launch->options, miss->decision);
+		g_autofree char *reason = explain_outcome(context, miss);
+		g_string_append_printf(out, "%s%s: %s.", misses->len > 1 ? "\n- " : " ", subject,
+				       reason);
+	}
+	g_string_append_c(out, '\n');
+}
+
+Rope *report_summary(const Context *context, Screen screen)
+{
+	Rope *rope = rope_new();
+	append_total(rope->own, context, screen);
+	append_circumstances(rope->own, context);
+	append_layer_table(rope->own, context, screen);
+	append_near_misses(rope->own, context, screen);
+	return rope;
+}
+
+static void append_text_of(Rope *rope, const Context *context, guint number, const Decision *layer)
+{
+	g_autofree char *name = display_path(context->launch->options, layer->file);
+	g_string_append_printf(rope->own, "\n## %u. %s (%s)\n\n", number, name,
+			       display_count(context_tokens_of(context, layer), "token").text);
+	rope_share(rope, layer->content->bytes);
+	if (!text_ends_with(content_span(layer->content), "\n"))
+		g_string_append_c(rope->own, '\n');
+}
+
+Rope *context_text_body(const Context *context)
+{
+	Rope *rope = report_summary(context, (Screen){ 0 });
+	for (guint i = 0; i < context->layers->len; i++)
+		append_text_of(rope, context, i + 1,
+			       g_array_index(context->layers, Outcome, i).decision);
+	return rope;
+}

@@ -1,0 +1,148 @@
+#include "ctxfs/display.h"
+
+#include "ctxfs/path.h"
+
+#include <string.h>
+
+#define BAR_COLUMNS 16
+
+/* Control characters, and those that break a line or turn the rest of it around. */
+static bool is_unruly(gunichar c)
+{
+	return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) ||
+	       (c >= 0x2066 && c <= 0x2069);
+}
+
+static void append_escaped(GString *out, const char *text, const char *also)
+{
+	while (*text) {
+		gunichar c = g_utf8_get_char_validated(text, -1);
+		bool is_valid = g_unichar_validate(c);
+		const char *next = is_valid ? g_utf8_next_char(text) : text + 1;
+		if (c == '\n' || c == '\t')
+			g_string_append(out, c == '\n' ? "\\n" : "\\t");
+		else if (!is_valid || is_unruly(c))
+			for (; text < next; text++)
+				g_string_append_printf(out, "\\%03o", (unsigned char)*text);
+		else if (c < 0x80 && strchr(also, (int)c))
+			g_string_append_c(g_string_append_c(out, '\\'), (char)c);
+		else
+			g_string_append_len(out, text, next - text);
+		text = next;
+	}
+}
+
+static bool is_plain_ascii(const char *text)
+{
+	while (*text >= ' ' && *text <= '~')
+		text++;
+	return !*text;
+}
+
+char *display_text(const char *text)
+{
+	if (is_plain_ascii(text))
+		return g_strdup(text);
+	GString *out = g_string_new(NULL);
+	append_escaped(out, text, "");
+	return g_string_free(out, FALSE);
+}
+
+char *display_quoted(const char *path)
+{
+	g_autofree char *shown = display_text(path);
+	if (strcmp(shown, path) == 0 && !strpbrk(path, "\"\\"))
+		return g_steal_pointer(&shown);
+	GString *out = g_string_new("\"");
+	append_escaped(out, path, "\"\\");
+	return g_string_free(g_string_append_c(out, '"'), FALSE);
+}
+
+void display_append_document(GString *out, Span text)
+{
+	for (const char *at = text.data, *end = at + text.length; at < end;
+	     at = g_utf8_next_char(at)) {
+		gunichar c = g_utf8_get_char(at);
+		bool is_layout =
+			c == '\n' || c == '\t' || (c == '\r' && at + 1 < end && at[1] == '\n');
+		if (g_unichar_iscntrl(c) && !is_layout)
+			g_string_append_printf(out, "\\u%04x", c); /* which keeps JSON valid too */
+		else
+			g_string_append_unichar(out, c);
+	}
+}
+
+const char *display_relative(const LaunchOptions *options, const char *path)
+{
+	const char *relative = path_below(options->repository, path);
+	if (!relative)
+		return path;
+	return *relative ? relative : ".";
+}
+
+char *display_path(const LaunchOptions *options, const char *path)
+{
+	const char *relative = display_relative(options, path);
+	const char *from_home =
+		*relative == '/' && options->home[1] ? path_below(options->home, path) : NULL;
+	if (!from_home)
+		return display_text(relative);
+	g_autofree char *shortened = g_strconcat(*from_home ? "~/" : "~", from_home, NULL);
+	return display_text(shortened);
+}
+
+Phrase display_number(size_t number)
+{
+	Phrase phrase = number < 1000 ? (Phrase){ "" } : display_number(number / 1000);
+	size_t length = strlen(phrase.text);
+	g_snprintf(phrase.text + length, sizeof(phrase.text) - length, length ? ",%03zu" : "%zu",
+		   number % 1000);
+	return phrase;
+}
+
+Phrase display_count(size_t number, const char *noun)
+{
+	Phrase phrase = display_number(number);
+	size_t length = strlen(phrase.text);
+	g_snprintf(phrase.text + length, sizeof(phrase.text) - length, " %s%s", noun,
+		   number == 1 ? "" : "s");
+	return phrase;
+}
+
+size_t display_width(const char *text)
+{
+	size_t width = 0;
+	for (; *text; text = g_utf8_next_char(text)) {
+		gunichar c = (unsigned char)*text < 0x80 ? ' ' : g_utf8_get_char(text);
+		width += c == ' ' ? 1 : !g_unichar_iszerowidth(c) + g_unichar_iswide(c);
+	}
+	return width;
+}
+
+void display_append_styled(GString *out, Screen screen, const char *style, const char *text)
+{
+	if (screen.colour)
+		g_string_append_printf(out, "%s%s" STYLE_PLAIN, style, text);
+	else
+		g_string_append(out, text);
+}
+
+static void append_blocks(GString *out, Screen screen, const char *style, const char *block,
+			  size_t count)
+{
+	g_autoptr(GString) blocks = g_string_new(NULL);
+	while (count-- > 0)
+		g_string_append(blocks, block);
+	if (blocks->len)
+		display_append_styled(out, screen, style, blocks->str);
+}
+
+void display_append_bar(GString *out, Screen screen, size_t launch, size_t access, size_t most)
+{
+	if (most == 0)
+		return;
+	size_t whole = ((launch + access) * BAR_COLUMNS + most - 1) / most;
+	size_t at_launch = access ? launch * BAR_COLUMNS / most : whole;
+	append_blocks(out, screen, STYLE_BLUE, "█", at_launch);
+	append_blocks(out, screen, STYLE_GREEN, "▒", whole - at_launch);
+}

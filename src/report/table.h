@@ -1,0 +1,19 @@
+/* A Markdown table whose columns line up, so that it reads well raw. */
+#pragma once
+
+#include "ctxfs/display.h"
+
+typedef struct Table Table;
+
+/* The headings end with NULL. One that starts with ">" is of a column set to the right. */
+Table *table_new(const char *heading, ...) G_GNUC_NULL_TERMINATED;
+void table_free(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+/* Adds a row: one cell for each heading, each already fit for a terminal, and NULL. */
+void table_add(Table *table, const char *cell, ...) G_GNUC_NULL_TERMINATED;
+
+/* Gives the last row a bar, which only a terminal shows. */
+void table_add_bar(Table *table, size_t launch, size_t access);
+
+void table_append_to(const Table *table, GString *out, Screen screen);

@@ -1,0 +1,160 @@
+#include "place.h"
+
+#include <string.h>
+
+static DecisionCode code_on_access(const Context *context, const Decision *decision)
+{
+	const ContextKey *key = &context->key;
+	if (key->outside)
+		return DECISION_OUTSIDE_LAUNCH;
+	if (key->denial)
+		return DECISION_ACCESS_DENIED;
+	if (key->self && key->self->file == decision->file)
+		return DECISION_SELF;
+	if (key->target == TARGET_NEW_FILE && decision_origin(decision)->kind == KIND_AGENTS_MD)
+		return DECISION_NOT_ON_CREATE;
+	return context->launch->options->after_compact ? DECISION_COMPACTED : DECISION_LOADS;
+}
+
+typedef bool (*OutcomeFilter)(const Outcome *outcome);
+
+static GArray *collect(const Context *context, OutcomeFilter keep)
+{
+	GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
+	const GPtrArray *launch = context->launch->decisions;
+	for (guint i = 0; i < launch->len; i++) {
+		const Decision *decision = launch->pdata[i];
+		Outcome outcome = { decision, decision->code, NULL };
+		if (keep(&outcome))
+			g_array_append_val(outcomes, outcome);
+	}
+
+	const GPtrArray *access = context->key.plan->decisions;
+	const GArray *matches = context->key.matches;
+	for (guint i = 0, next_match = 0; i < access->len; i++) {
+		const Decision *decision = access->pdata[i];
+		Outcome outcome = { decision, decision->code, NULL };
+		if (next_match < matches->len &&
+		    g_array_index(matches, Match, next_match).decision == decision)
+			outcome.pattern = g_array_index(matches, Match, next_match++).pattern;
+		if (decision->base && !outcome.pattern && decision->code != DECISION_AT_LAUNCH)
+			outcome.code = DECISION_NO_MATCH;
+		if (outcome.code == DECISION_LOADS)
+			outcome.code = code_on_access(context, decision);
+		if (keep(&outcome))
+			g_array_append_val(outcomes, outcome);
+	}
+	return outcomes;
+}
+
+static bool is_layer(const Outcome *outcome)
+{
+	return outcome->code == DECISION_LOADS;
+}
+
+static bool is_near_miss(const Outcome *outcome)
+{
+	return decision_code_is_near_miss(outcome->code);
+}
+
+static bool is_anything(G_GNUC_UNUSED const Outcome *outcome)
+{
+	return true;
+}
+
+Context *context_new(Launch *launch, const ContextKey *key)
+{
+	Context *context = g_rc_box_new(Context);
+	context->launch = launch_ref(launch);
+	context->key = *key;
+	context->key.plan = plan_ref(key->plan);
+	context->key.matches = g_array_copy(key->matches);
+	context->layers = collect(context, is_layer);
+	return context;
+}
+
+Context *context_ref(Context *context)
+{
+	return g_rc_box_acquire(context);
+}
+
+static void context_clear(void *data)
+{
+	Context *context = data;
+	g_array_unref(context->layers);
+	g_array_unref(context->key.matches);
+	plan_unref(context->key.plan);
+	launch_unref(context->launch);
+}
+
+void context_unref(Context *context)
+{
+	g_rc_box_release_full(context, context_clear);
+}
+
+guint context_key_hash(const void *data)
+{
+	const ContextKey *key = data;
+	uint64_t hash = (uintptr_t)key->plan ^ (uintptr_t)key->self ^ key->target;
+	for (guint i = 0; i < key->matches->len; i++)
+		hash = (hash ^ (uintptr_t)g_array_index(key->matches, Match, i).pattern) *
+		       0x100000001b3;
+	return (guint)(hash ^ hash >> 32);
+}
+
+gboolean context_key_equal(const void *a, const void *b)
+{
+	const ContextKey *one = a;
+	const ContextKey *other = b;
+	guint count = one->matches->len;
+	return one->plan == other->plan && one->target == other->target &&
+	       one->outside == other->outside && one->self == other->self &&
+	       one->denial == other->denial && count == other->matches->len &&
+	       (count == 0 ||
+		memcmp(one->matches->data, other->matches->data, count * sizeof(Match)) == 0);
+}
+
+GArray *context_outcomes(const Context *context)
+{
+	return collect(context, is_anything);
+}
+
+GArray *context_near_misses(const Context *context)
+{
+	g_autoptr(GArray) all = collect(context, is_near_miss);
+	GArray *misses = g_array_new(FALSE, FALSE, sizeof(Outcome));
+	if (all->len == 0)
+		return misses;
+
+	/* Both passes visit the rules, and a file that one path to it misses may load by another.
+	 */
+	g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
+	for (guint i = 0; i < context->layers->len; i++) {
+		const Decision *layer = g_array_index(context->layers, Outcome, i).decision;
+		g_hash_table_add(told, (char *)layer->file);
+		g_hash_table_add(told, (char *)layer->real);
+	}
+	for (guint i = 0; i < all->len; i++) {
+		const Outcome *miss = &g_array_index(all, Outcome, i);
+		if (g_hash_table_add(told, (char *)miss->decision->file))
+			g_array_append_val(misses, *miss);
+	}
+	return misses;
+}
+
+size_t context_tokens_of(const Context *context, const Decision *decision)
+{
+	return content_tokens(decision->content, context->launch->family);
+}
+
+Cost context_cost(const Context *context)
+{
+	Cost cost = { 0 };
+	for (guint i = 0; i < context->layers->len; i++) {
+		const Decision *layer = g_array_index(context->layers, Outcome, i).decision;
+		size_t tokens = context_tokens_of(context, layer);
+		cost.total += tokens;
+		*(layer->phase == PHASE_LAUNCH ? &cost.launch : &cost.access) += tokens;
+	}
+	return cost;
+}

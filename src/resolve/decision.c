@@ -1,0 +1,79 @@
+#include "ctxfs/decision.h"
+
+const char *decision_code_name(DecisionCode code)
+{
+	static const char *const names[] = {
+		[DECISION_LOADS] = "loads",
+		[DECISION_EMPTY] = "empty",
+		[DECISION_VISITED] = "visited",
+		[DECISION_AT_LAUNCH] = "loaded-at-launch",
+		[DECISION_SCOPED] = "scoped",
+		[DECISION_UNSCOPED] = "unscoped",
+		[DECISION_SAME_TEXT] = "same-text",
+		[DECISION_MENTION] = "mention",
+		[DECISION_NOT_A_RULE] = "not-a-rule",
+		[DECISION_NO_MATCH] = "no-match",
+		[DECISION_SELF] = "self",
+		[DECISION_MISSING] = "missing",
+		[DECISION_NOT_AN_IMPORT] = "not-an-import",
+		[DECISION_FILE_TYPE] = "file-type",
+		[DECISION_EXTENSION] = "extension",
+		[DECISION_TOO_DEEP] = "too-deep",
+		[DECISION_EXTERNAL] = "external",
+		[DECISION_PRIVATE] = "private",
+		[DECISION_EXCLUDED] = "excluded",
+		[DECISION_DENIED] = "denied",
+		[DECISION_BROKEN_LINK] = "broken-link",
+		[DECISION_NOT_A_FILE] = "not-a-file",
+		[DECISION_UNREADABLE] = "unreadable",
+		[DECISION_TOO_LARGE] = "too-large",
+		[DECISION_OVER_LIMIT] = "over-limit",
+		[DECISION_VOID] = "void",
+		[DECISION_SHADOWED] = "shadowed",
+		[DECISION_SWITCHED_OFF] = "switched-off",
+		[DECISION_WORKTREE] = "worktree",
+		[DECISION_AGENT_OMITS] = "agent-omits",
+		[DECISION_NOT_ON_CREATE] = "not-on-create",
+		[DECISION_OUTSIDE_LAUNCH] = "outside-launch-folder",
+		[DECISION_ACCESS_DENIED] = "access-denied",
+		[DECISION_COMPACTED] = "compacted",
+	};
+	return names[code];
+}
+
+const char *phase_name(Phase phase)
+{
+	return phase == PHASE_LAUNCH ? "launch" : "access";
+}
+
+const char *scope_name(Scope scope)
+{
+	static const char *const names[] = {
+		[SCOPE_MANAGED] = "managed", [SCOPE_USER] = "user",     [SCOPE_PROJECT] = "project",
+		[SCOPE_LOCAL] = "local",     [SCOPE_MEMORY] = "memory",
+	};
+	return names[scope];
+}
+
+const char *kind_name(Kind kind)
+{
+	static const char *const names[] = {
+		[KIND_CLAUDE_MD] = "claude-md", [KIND_AGENTS_MD] = "agents-md",
+		[KIND_RULE] = "rule",           [KIND_IMPORT] = "import",
+		[KIND_MEMORY] = "memory",       [KIND_SETTINGS] = "settings",
+		[KIND_AGENT] = "agent-prompt",
+	};
+	return names[kind];
+}
+
+bool decision_code_is_near_miss(DecisionCode code)
+{
+	return code >= DECISION_MISSING;
+}
+
+const Decision *decision_origin(const Decision *decision)
+{
+	while (decision->importer)
+		decision = decision->importer;
+	return decision;
+}

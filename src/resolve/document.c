@@ -1,0 +1,141 @@
+#include "ctxfs/document.h"
+
+#define DOCUMENT_MAX_BYTES (4 << 20) /* the client's own limit */
+#define BOM "\xef\xbb\xbf"
+
+static Content *content_take(GBytes *bytes)
+{
+	Content *content = g_rc_box_new0(Content);
+	content->bytes = bytes;
+	return content;
+}
+
+Content *content_new(Span text)
+{
+	return content_take(g_bytes_new(text.data, text.length));
+}
+
+Content *content_ref(Content *content)
+{
+	return g_rc_box_acquire(content);
+}
+
+static void content_clear(void *data)
+{
+	Content *content = data;
+	g_bytes_unref(content->bytes);
+	g_clear_pointer(&content->quoted, g_bytes_unref);
+}
+
+void content_unref(Content *content)
+{
+	g_rc_box_release_full(content, content_clear);
+}
+
+Span content_span(const Content *content)
+{
+	return text_span(content->bytes);
+}
+
+size_t content_tokens(Content *content, TokenFamily family)
+{
+	Span text = content_span(content);
+	if (!content->tokens[family])
+		content->tokens[family] = tokens_count(family, text.data, text.length);
+	return content->tokens[family];
+}
+
+size_t content_lines(Content *content)
+{
+	if (!content->lines)
+		content->lines = text_count_lines(content_span(content));
+	return content->lines;
+}
+
+static Encoding encoding_of(GBytes *bytes, GBytes *decoded)
+{
+	Span raw = text_span(bytes);
+	if (text_starts_with(raw, "\xff\xfe") || text_starts_with(raw, "\xfe\xff"))
+		return ENCODING_UTF16;
+	if (decoded != bytes && !g_bytes_equal(decoded, bytes))
+		return ENCODING_NOT_UTF8;
+	if (text_starts_with(raw, BOM "<!--") || text_starts_with(raw, BOM "```") ||
+	    text_starts_with(raw, BOM "~~~"))
+		return ENCODING_HARMFUL_BOM;
+	return ENCODING_SOUND;
+}
+
+static void keep_text(Document *document, GBytes *text)
+{
+	Span whole = text_span(text);
+	Span trimmed = text_trim(whole);
+	if (trimmed.length == 0)
+		return;
+	document->content = content_take(g_bytes_ref(text));
+	document->trimmed = content_take(
+		g_bytes_new_from_bytes(text, trimmed.data - whole.data, trimmed.length));
+}
+
+static void parse_body(Document *document, GError **error)
+{
+	size_t offset = document->front_matter->body_offset;
+	g_autoptr(GBytes) body = g_bytes_new_from_bytes(document->text, offset,
+							g_bytes_get_size(document->text) - offset);
+	document->markdown = markdown_parse(body, document->front_matter->body_line, error);
+	if (document->markdown)
+		keep_text(document, document->markdown->text);
+}
+
+static void *document_parse(GBytes *bytes)
+{
+	Document *document = g_rc_box_new0(Document);
+	document->text = text_decode(bytes);
+	document->encoding = encoding_of(bytes, document->text);
+	document->front_matter = front_matter_parse(text_span(document->text));
+	if (document->front_matter->status == FRONT_MATTER_OVER_LIMIT) {
+		document->problem = g_strdup(document->front_matter->problem);
+		return document;
+	}
+
+	g_autoptr(GError) error = NULL;
+	document->paths = pattern_list_new(document_field(document, "paths"), &error);
+	if (!error)
+		parse_body(document, &error);
+	if (error)
+		document->problem = g_strdup(error->message);
+	return document;
+}
+
+Document *document_load(Source *source, const SourceFile *file, GError **error)
+{
+	static const SourceReader reader = { DOCUMENT_MAX_BYTES, document_parse,
+					     (GDestroyNotify)document_unref };
+	return source_load(source, file, &reader, error);
+}
+
+Document *document_ref(Document *document)
+{
+	return g_rc_box_acquire(document);
+}
+
+static void document_clear(void *data)
+{
+	Document *document = data;
+	g_bytes_unref(document->text);
+	g_clear_pointer(&document->paths, pattern_list_free);
+	front_matter_free(document->front_matter);
+	g_free(document->problem);
+	g_clear_pointer(&document->markdown, markdown_free);
+	g_clear_pointer(&document->content, content_unref);
+	g_clear_pointer(&document->trimmed, content_unref);
+}
+
+void document_unref(Document *document)
+{
+	g_rc_box_release_full(document, document_clear);
+}
+
+const YamlValue *document_field(const Document *document, const char *key)
+{
+	return yaml_value_get(document->front_matter->root, key);
+}

@@ -1,0 +1,39 @@
+/* What is known of a folder before a file in it is asked about. */
+#pragma once
+
+#include "ctxfs/context.h"
+
+typedef struct Place Place;
+struct Place {
+	const Place *parent; /* NULL for the launch folder */
+	char *path;          /* as spelled */
+	char *real;
+	bool matters; /* it has instruction files of its own */
+	Plan *plan;
+
+	/* The plan's scoped decisions that can match here: with a pattern if all files do. */
+	GArray *candidates; /* of Match */
+	SourceNotes notes;
+};
+
+Place *place_new(Launch *launch, Source *source, const Place *parent, const char *path);
+void place_free(Place *place);
+
+/* Appends the Match of each scoped decision that the file `path` in `place` loads. */
+void place_match_file(const Place *place, const char *path, GArray *matches);
+
+/* The same for those that every file in `place` loads. */
+void place_match_any_file(const Place *place, GArray *matches);
+
+/* A path in `place` with a name that only a pattern which takes any name can match. */
+char *place_nameless_file(const Place *place);
+
+/* Takes over `decisions`. */
+Plan *plan_new(GPtrArray *decisions);
+Plan *plan_ref(Plan *plan);
+void plan_unref(Plan *plan);
+
+/* context.c. Copies what it needs of `key`. */
+Context *context_new(Launch *launch, const ContextKey *key);
+guint context_key_hash(const void *data);
+gboolean context_key_equal(const void *a, const void *b);

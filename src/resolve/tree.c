@@ -1,0 +1,82 @@
+/* Walks a folder of rules, agents or commands, depth first. */
+#include "pass.h"
+
+#include "ctxfs/path.h"
+
+#include <string.h>
+
+#define TREE_MAX_DEPTH 64
+#define TREE_MAX_ENTRIES 20000
+
+typedef struct {
+	Pass *pass;
+	TreeVisitor visitor;
+	void *data;
+	GHashTable *entered; /* of SourceFile */
+	int entries_left;
+	bool cut_short;
+} TreeWalk;
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *tree_names(Source *source, const SourceFile *folder, bool sorted)
+{
+	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+	if (folder->type != SOURCE_FOLDER)
+		return names;
+	g_autoptr(Listing) listing = source_list(source, folder);
+	for (guint i = 0; i < listing->entries->len; i++)
+		g_ptr_array_add(names,
+				g_strdup(g_array_index(listing->entries, ListingEntry, i).name));
+	if (sorted)
+		g_ptr_array_sort(names, compare_names);
+	return names;
+}
+
+/* `path` is as spelled. `direct` names the same entry, without the links on the way to it. */
+static void visit(TreeWalk *walk, const char *path, const char *direct, int depth)
+{
+	Source *source = walk->pass->source;
+	SourceType type = source_find_link(source, direct)->type;
+	if (type == SOURCE_ABSENT || type == SOURCE_OUTSIDE)
+		return;
+	const SourceFile *found = source_find(source, direct);
+	bool is_folder = found->type == SOURCE_FOLDER;
+	if (is_folder && !g_hash_table_add(walk->entered, (void *)found))
+		return;
+	if (!walk->visitor(walk->pass, path, found, walk->data) || !is_folder)
+		return;
+
+	g_autoptr(GPtrArray) names =
+		tree_names(source, found, walk->pass->launch->options->project_only);
+	for (guint i = 0; i < names->len; i++) {
+		if (depth == TREE_MAX_DEPTH || walk->entries_left == 0) {
+			walk->cut_short = true;
+			return;
+		}
+		walk->entries_left--;
+		g_autofree char *child = path_join(path, names->pdata[i]);
+		g_autofree char *direct_child = path_join(found->path, names->pdata[i]);
+		visit(walk, child, direct_child, depth + 1);
+	}
+}
+
+void tree_visit(Pass *pass, const char *folder, TreeVisitor visitor, void *data)
+{
+	g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
+	TreeWalk walk = { pass, visitor, data, entered, TREE_MAX_ENTRIES, false };
+	visit(&walk, folder, folder, 0);
+
+	Decision *rest =
+		walk.cut_short ? pass_propose(pass, SCOPE_PROJECT, KIND_RULE, folder) : NULL;
+	if (rest) {
+		rest->code = DECISION_OVER_LIMIT;
+		rest->cause.text = "it holds more than " G_STRINGIFY(
+			TREE_MAX_ENTRIES) " entries or " G_STRINGIFY(TREE_MAX_DEPTH) " levels, and "
+										     "the rest is "
+										     "not read";
+	}
+}

@@ -1,0 +1,215 @@
+#include "file_list.h"
+
+#include "ctxfs/error.h"
+#include "ctxfs/path.h"
+#include "node.h"
+
+#include <string.h>
+
+static FileList *file_list_new(Source *source, const char *repository)
+{
+	FileList *list = g_new0(FileList, 1);
+	list->tracked = g_array_new(FALSE, FALSE, sizeof(RepoFile));
+	list->untracked = g_array_new(FALSE, FALSE, sizeof(RepoFile));
+	list->paths = g_string_chunk_new(4096);
+	list->source = source;
+	list->repository = g_strdup(repository);
+	return list;
+}
+
+void file_list_free(FileList *list)
+{
+	if (list->search)
+		g_bytes_unref(git_finish(list->search, NULL));
+	g_array_unref(list->tracked);
+	g_array_unref(list->untracked);
+	g_clear_pointer(&list->git_output, g_bytes_unref);
+	g_string_chunk_free(list->paths);
+	g_clear_error(&list->error);
+	g_free(list->repository);
+	g_free(list);
+}
+
+static int compare_files(const void *a, const void *b)
+{
+	return strcmp(((const RepoFile *)a)->path, ((const RepoFile *)b)->path);
+}
+
+static SourceType type_of_git_mode(const char *mode)
+{
+	if (g_str_has_prefix(mode, "12"))
+		return SOURCE_LINK;
+	return g_str_has_prefix(mode, "16") ? SOURCE_FOLDER : SOURCE_FILE;
+}
+
+/* Takes records of "MODE WORDS<tab>PATH", whose word `object_word` is the object's name. */
+static void add_tracked(FileList *list, GBytes *output, int object_word)
+{
+	size_t size = 0;
+	const char *record = g_bytes_get_data(output, &size);
+	const char *previous = "";
+	list->git_output = output;
+	for (const char *end = record + size; record < end; record += strlen(record) + 1) {
+		RepoFile file = { strchr(record, '\t') + 1, type_of_git_mode(record), record };
+		for (int word = 0; word < object_word; word++)
+			file.object = strchr(file.object, ' ') + 1;
+		if (strcmp(file.path, previous) != 0) /* a conflict has up to three records */
+			g_array_append_val(list->tracked, file);
+		previous = file.path;
+	}
+}
+
+static void add_untracked(FileList *list, const char *path, SourceType type)
+{
+	RepoFile file = { g_string_chunk_insert(list->paths, path), type, NULL };
+	if (type == SOURCE_FILE || type == SOURCE_LINK)
+		g_array_append_val(list->untracked, file);
+}
+
+static void await_search(FileList *list)
+{
+	if (!list->search)
+		return;
+	g_autoptr(GBytes) output = git_finish(g_steal_pointer(&list->search), &list->error);
+	if (!output)
+		return;
+	size_t size = 0;
+	const char *path = g_bytes_get_data(output, &size);
+	for (const char *end = path + size; path < end; path += strlen(path) + 1) {
+		g_autofree char *absolute = path_join(list->repository, path);
+		add_untracked(list, path, source_peek(list->source, absolute));
+	}
+}
+
+static void add_folder(FileList *list, const char *folder)
+{
+	const SourceFile *found = source_find_any(list->source, folder);
+	if (found->type != SOURCE_FOLDER)
+		return;
+	g_autoptr(Listing) listing = source_peek_list(list->source, found);
+	for (guint i = 0; i < listing->entries->len; i++) {
+		const ListingEntry *entry = &g_array_index(listing->entries, ListingEntry, i);
+		g_autofree char *path = path_join(folder, entry->name);
+		if (entry->type != SOURCE_FOLDER)
+			add_untracked(list, path_below(list->repository, path), entry->type);
+		else if (strcmp(entry->name, ".git") != 0)
+			add_folder(list, path);
+	}
+}
+
+static FileList *file_list_of_work_tree(Source *source, const char *repository, GError **error)
+{
+	g_autoptr(FileList) list = file_list_new(source, repository);
+	g_auto(GitPlace) place = git_locate(source, repository);
+	if (!place.git_dir) {
+		add_folder(list, repository);
+		g_array_sort(list->untracked, compare_files);
+		return g_steal_pointer(&list);
+	}
+	list->search =
+		git_start(repository, GIT_ARGUMENTS("ls-files", "-zo", "--exclude-standard"));
+	GBytes *output = git_run(repository, GIT_ARGUMENTS("ls-files", "-zs"), error);
+	if (!output)
+		return NULL;
+	add_tracked(list, output, 1);
+	if (source->watcher) /* whose threads do not share descriptors */
+		await_search(list);
+	return g_steal_pointer(&list);
+}
+
+FileList *file_list_of_revision(const char *repository, const char *revision, GError **error)
+{
+	g_autofree char *tree = g_strconcat(revision, "^{tree}", NULL);
+	g_autoptr(GError) failure = NULL;
+	GBytes *output = git_run(repository, GIT_ARGUMENTS("ls-tree", "-zr", "--", tree), &failure);
+	if (!output) {
+		g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_FAILED,
+			    "cannot read revision '%s' (%s)", revision, failure->message);
+		return NULL;
+	}
+	FileList *list = file_list_new(NULL, repository);
+	add_tracked(list, output, 2);
+	return list;
+}
+
+FileList *source_files(Source *source, const char *repository, GError **error)
+{
+	if (source->files && (!source->watcher || source->files->generation == source->generation))
+		return source->files;
+	FileList *list = file_list_of_work_tree(source, repository, error);
+	if (!list)
+		return NULL;
+	g_clear_pointer(&source->files, file_list_free);
+	list->generation = source->generation;
+	return source->files = list;
+}
+
+const RepoFile *file_list_at(FileList *list, size_t index)
+{
+	if (index < list->tracked->len)
+		return &g_array_index(list->tracked, RepoFile, index);
+	await_search(list);
+	index -= list->tracked->len;
+	return index < list->untracked->len ? &g_array_index(list->untracked, RepoFile, index)
+					    : NULL;
+}
+
+bool file_list_complete(FileList *list, GError **error)
+{
+	await_search(list);
+	if (list->error)
+		g_propagate_error(error, g_error_copy(list->error));
+	return !list->error;
+}
+
+guint file_list_lower_bound(const GArray *files, const char *path)
+{
+	guint low = 0;
+	for (guint high = files->len; low < high;) {
+		guint middle = low + (high - low) / 2;
+		if (strcmp(g_array_index(files, RepoFile, middle).path, path) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static const RepoFile *find_exactly(GArray *files, const char *path)
+{
+	RepoFile wanted = { .path = path };
+	guint index = 0;
+	if (!g_array_binary_search(files, &wanted, compare_files, &index))
+		return NULL;
+	return &g_array_index(files, RepoFile, index);
+}
+
+const RepoFile *file_list_find(FileList *list, const char *path)
+{
+	const RepoFile *file = find_exactly(list->tracked, path);
+	if (file)
+		return file;
+
+	g_autofree char *above = g_strdup(path);
+	for (char *slash; (slash = strrchr(above, '/'));) {
+		*slash = '\0';
+		file = find_exactly(list->tracked, above);
+		if (file && file->type == SOURCE_FOLDER)
+			return file;
+	}
+	await_search(list);
+	return find_exactly(list->untracked, path);
+}
+
+bool file_list_tracks_below(const FileList *list, const char *path)
+{
+	g_autofree char *prefix = g_strconcat(path, "/", NULL);
+	guint index = file_list_lower_bound(list->tracked, prefix);
+	return index < list->tracked->len &&
+	       g_str_has_prefix(g_array_index(list->tracked, RepoFile, index).path, prefix);
+}
+
+bool file_list_is_from_git(const FileList *list)
+{
+	return list->git_output != NULL;
+}

@@ -1,0 +1,23 @@
+/* The inside of a file list, for the revision back end. */
+#pragma once
+
+#include "ctxfs/files.h"
+#include "ctxfs/git.h"
+
+struct FileList {
+	GArray *tracked, *untracked; /* of RepoFile, each sorted by path */
+	GBytes *git_output;          /* holds the strings of `tracked` */
+	GStringChunk *paths;         /* holds those of `untracked` */
+	Source *source;
+	char *repository;
+	GitJob *search; /* for untracked files, until it is awaited */
+	GError *error;
+	uint64_t generation;
+};
+
+FileList *file_list_of_revision(const char *repository, const char *revision, GError **error);
+void file_list_free(FileList *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileList, file_list_free)
+
+/* The index of the first of `files` whose path does not sort before `path`. */
+guint file_list_lower_bound(const GArray *files, const char *path);

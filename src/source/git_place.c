@@ -1,0 +1,72 @@
+/* Finds a work tree and its main checkout from .git files, which is quicker than asking git. */
+#include "ctxfs/git.h"
+#include "ctxfs/path.h"
+#include "ctxfs/text.h"
+
+#include <string.h>
+
+static void *parse_line(GBytes *bytes)
+{
+	Span text = text_span(bytes);
+	return g_strchomp(g_strndup(text.data, text.length));
+}
+
+static const SourceReader line_reader = { 1 << 20, parse_line, g_free };
+
+/* The real folder that the file `name` in `folder` names after `prefix`, or NULL. */
+static char *follow_pointer(Source *source, const char *folder, const char *name,
+			    const char *prefix)
+{
+	g_autofree char *path = path_join(folder, name);
+	const SourceFile *file = source_find_any(source, path);
+	if (file->type != SOURCE_FILE)
+		return NULL;
+	const char *line = source_load(source, file, &line_reader, NULL);
+	if (!line || !g_str_has_prefix(line, prefix))
+		return NULL;
+	g_autofree char *target = path_resolve(folder, line + strlen(prefix));
+	const SourceFile *found = source_find_any(source, target);
+	return found->type == SOURCE_FOLDER ? g_strdup(found->path) : NULL;
+}
+
+static char *find_git_dir(Source *source, const char *folder)
+{
+	g_autofree char *path = path_join(folder, ".git");
+	const SourceFile *found = source_find_any(source, path);
+	if (found->type == SOURCE_FOLDER)
+		return g_strdup(found->path);
+	return follow_pointer(source, folder, ".git", "gitdir: ");
+}
+
+GitPlace git_locate(Source *source, const char *folder)
+{
+	GitPlace place = { 0 };
+	g_autoptr(GPtrArray) chain = path_chain(folder);
+	const char *root = folder;
+	for (guint i = chain->len; i-- > 0 && !place.git_dir;) {
+		place.git_dir = find_git_dir(source, chain->pdata[i]);
+		if (place.git_dir)
+			root = chain->pdata[i];
+	}
+
+	place.work_tree = g_strdup(root);
+	if (place.git_dir)
+		place.common_dir = follow_pointer(source, place.git_dir, "commondir", "");
+	if (!place.common_dir) {
+		place.common_dir = g_strdup(place.git_dir);
+		place.checkout = g_strdup(root);
+	} else if (strcmp(path_name(place.common_dir), ".git") == 0) {
+		place.checkout = g_path_get_dirname(place.common_dir);
+	} else { /* a worktree of a bare repository */
+		place.checkout = g_strdup(place.common_dir);
+	}
+	return place;
+}
+
+void git_place_clear(GitPlace *place)
+{
+	g_free(place->work_tree);
+	g_free(place->checkout);
+	g_free(place->git_dir);
+	g_free(place->common_dir);
+}

@@ -1,0 +1,112 @@
+/* The inside of a source: a tree of what it has seen, and the back end that it sees through. */
+#pragma once
+
+#include "ctxfs/source.h"
+
+/* What tells one version of a file from the next without reading it. */
+typedef struct {
+	uint64_t device, inode, size, mode;
+	int64_t mtime_ns, ctime_ns;
+} Stamp;
+
+enum {
+	WATCH_UNTRIED = 0,
+	WATCH_REFUSED = -1,
+};
+
+typedef struct Node {
+	SourceFile file; /* first, so that a SourceFile leads back to its node */
+	struct Node *parent;
+	const char *name; /* the end of file.path */
+	GHashTable *children;
+	bool known;     /* whether file.type, `target` and `stamp` are current */
+	bool eventless; /* on a file system that inotify cannot see all of */
+	char *target;
+	Stamp stamp;
+	Listing *listing;
+
+	GBytes *bytes; /* kept when out of date, to tell whether a save changed anything */
+	bool bytes_known;
+	GSList *parsed; /* of Parsed, from `bytes` */
+	int64_t stamp_seen_us;
+	bool stamp_proven; /* read so long after the stamp appeared that no write can share it */
+
+	int watch;
+	uint64_t found_in;   /* the last generation that depended on it */
+	uint64_t listed_in;  /* the last generation that depended on its listing */
+	uint64_t checked_in; /* the last refresh after which it was looked at */
+} Node;
+
+/* What a back end finds at a path. */
+typedef struct {
+	SourceType type;
+	int error;
+	bool eventless;
+	char *target;
+	Stamp stamp;
+} Probe;
+
+typedef struct Backend Backend;
+struct Backend {
+	/* `parent` is NULL for "/". */
+	Probe (*probe)(Backend *backend, const Node *parent, const char *path);
+	GBytes *(*read)(Backend *backend, const Node *file, size_t max_bytes, GError **error);
+	void (*list)(Backend *backend, const Node *folder, Listing *listing);
+	void (*free)(Backend *backend);
+};
+
+struct Source {
+	Backend *backend;
+	Node *root;
+	SourceNotes *notes;
+	struct Watcher *watcher; /* NULL unless it stays fresh */
+	struct FileList *files;  /* NULL until it is asked for */
+	char *confined_to;       /* a repository, or NULL */
+	uint64_t generation;
+	uint64_t refreshes;
+	SourceStatus status;
+};
+
+/* source.c */
+Source *source_new_over(Backend *backend);
+
+/* node.c */
+Node *node_new(Node *parent, const char *name);
+void node_free(Source *source, Node *node);
+
+/* The child `name`, or NULL if it was never looked for. */
+Node *node_child(const Node *folder, const char *name);
+
+/* Makes `node` current, asking the back end if it is unknown or unwatched. */
+void node_update(Source *source, Node *node);
+
+/* Whether a change of `node` can go unreported. */
+bool node_is_unwatched(const Node *node);
+
+/* `node` has changed, and so may all below it. */
+void node_invalidate(Source *source, Node *node);
+void node_invalidate_listing(Source *source, Node *folder);
+
+Listing *node_list(Source *source, Node *folder);
+void *node_load(Source *source, Node *file, const SourceReader *reader, GError **error);
+
+/* Sets the error for a file that is too large. Returns NULL. */
+void *backend_refuse_size(size_t max_bytes, GError **error);
+
+/* listing.c */
+Listing *listing_new(void);
+void listing_add(Listing *listing, const char *name, SourceType type);
+SourceType listing_type_of(Listing *listing, const char *name);
+bool listing_equal(const Listing *a, const Listing *b);
+
+/* disk.c. A live disk is for a source that stays fresh: it waits out the empty moment of a save. */
+Backend *disk_new(void);
+void disk_set_live(Backend *backend);
+
+/* watch.c. The first two do nothing for a source that is not watching. */
+void watch_add(Source *source, Node *node);
+void watch_remove(Source *source, Node *node);
+void watcher_free(struct Watcher *watcher);
+
+/* confine.c. Only the repository and the folders above it are admitted. */
+bool confinement_admits(const Source *source, const char *path);

@@ -1,0 +1,48 @@
+#include "ctxfs/path.h"
+
+#include <string.h>
+
+char *path_join(const char *folder, const char *name)
+{
+	return g_strconcat(folder, strcmp(folder, "/") == 0 ? "" : "/", name, NULL);
+}
+
+char *path_resolve(const char *folder, const char *path)
+{
+	while (path[0] == '/' && path[1] == '/') /* GLib keeps two leading slashes */
+		path++;
+	return g_canonicalize_filename(path, folder);
+}
+
+const char *path_below(const char *folder, const char *path)
+{
+	size_t length = folder[1] ? strlen(folder) : 0;
+	if (strncmp(folder, path, length) != 0)
+		return NULL;
+	if (path[length] == '/')
+		return path + length + 1;
+	return path[length] ? NULL : path + length;
+}
+
+const char *path_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+	return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path)
+{
+	const char *name = path_name(path);
+	const char *dot = strrchr(name, '.');
+	return dot && dot != name ? dot + 1 : NULL;
+}
+
+GPtrArray *path_chain(const char *path)
+{
+	GPtrArray *chain = g_ptr_array_new_with_free_func(g_free);
+	for (const char *end = path; end[0] && end[1];) {
+		end = strchrnul(end + 1, '/');
+		g_ptr_array_add(chain, g_strndup(path, end - path));
+	}
+	return chain;
+}

@@ -1,0 +1,179 @@
+/* The back end over a git revision: its tree stands where the work tree is. */
+#include "ctxfs/error.h"
+#include "ctxfs/path.h"
+#include "file_list.h"
+#include "git_spawn.h"
+#include "node.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+	Backend backend;
+	Backend *disk;   /* for submodules */
+	FileList *files; /* belongs to the source */
+	GPid reader;     /* git cat-file, started when it is first needed */
+	FILE *answers;   /* its socket, or NULL */
+} Revision;
+
+static bool start_reader(Revision *revision, GError **error)
+{
+	int ends[2];
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) {
+		g_set_error_literal(error, CTXFS_ERROR, CTXFS_ERROR_FAILED, g_strerror(errno));
+		return false;
+	}
+	bool started = git_spawn(revision->files->repository, GIT_ARGUMENTS("cat-file", "--batch"),
+				 (int[]){ ends[1], ends[1], -1 }, &revision->reader, error);
+	close(ends[1]);
+	if (started)
+		revision->answers = fdopen(ends[0], "r");
+	else
+		close(ends[0]);
+	return started;
+}
+
+static void stop_reader(Revision *revision)
+{
+	if (!revision->answers)
+		return;
+	fclose(g_steal_pointer(&revision->answers));
+	waitpid(revision->reader, NULL, 0);
+}
+
+/* Asks for an object and reads "NAME blob SIZE". Returns the size, or -1. */
+static ssize_t request_blob(Revision *revision, const char *object)
+{
+	g_autofree char *request = g_strdup_printf("%.*s\n", (int)strcspn(object, " \t"), object);
+	char header[128];
+	if (send(fileno(revision->answers), request, strlen(request), MSG_NOSIGNAL) < 0 ||
+	    !fgets(header, sizeof(header), revision->answers))
+		return -1;
+	const char *size = strstr(header, " blob ");
+	return size ? strtol(size + strlen(" blob "), NULL, 10) : -1;
+}
+
+static GBytes *read_blob(Revision *revision, const char *object, size_t max_bytes, GError **error)
+{
+	if (!revision->answers && !start_reader(revision, error))
+		return NULL;
+	ssize_t size = request_blob(revision, object);
+	if (size > (ssize_t)max_bytes) {
+		stop_reader(revision); /* quicker than to read past it */
+		return backend_refuse_size(max_bytes, error);
+	}
+	g_autofree char *data = size < 0 ? NULL : g_malloc(size + 1);
+	if (data && fread(data, size + 1, 1, revision->answers) == 1) /* a line feed follows */
+		return g_bytes_new_take(g_steal_pointer(&data), size);
+
+	stop_reader(revision);
+	g_clear_error(&revision->files->error);
+	g_set_error(&revision->files->error, CTXFS_ERROR, CTXFS_ERROR_FAILED,
+		    "git lacks the object %.12s; if this is a partial clone, fetch it whole",
+		    object);
+	g_propagate_error(error, g_error_copy(revision->files->error));
+	return NULL;
+}
+
+static const RepoFile *find_file(const Revision *revision, const char *path)
+{
+	const char *relative = path_below(revision->files->repository, path);
+	return relative ? file_list_find(revision->files, relative) : NULL;
+}
+
+static bool is_submodule(const RepoFile *file)
+{
+	return file && file->type == SOURCE_FOLDER;
+}
+
+static Probe probe_link(Revision *revision, const RepoFile *file)
+{
+	g_autoptr(GBytes) target = read_blob(revision, file->object, PATH_MAX, NULL);
+	if (!target)
+		return (Probe){ .type = SOURCE_UNREADABLE, .error = EIO };
+	return (Probe){ .type = SOURCE_LINK,
+			.target = g_strndup(g_bytes_get_data(target, NULL),
+					    g_bytes_get_size(target)) };
+}
+
+static Probe revision_probe(Backend *backend, const Node *parent, const char *path)
+{
+	Revision *revision = (Revision *)backend;
+	const RepoFile *file = find_file(revision, path);
+	if (is_submodule(file))
+		return revision->disk->probe(revision->disk, parent, path);
+	if (file)
+		return file->type == SOURCE_LINK ? probe_link(revision, file)
+						 : (Probe){ .type = SOURCE_FILE };
+
+	const char *relative = path_below(revision->files->repository, path);
+	bool is_folder = path_below(path, revision->files->repository) ||
+			 (relative && file_list_tracks_below(revision->files, relative));
+	return (Probe){ .type = is_folder ? SOURCE_FOLDER : SOURCE_ABSENT };
+}
+
+static GBytes *revision_read(Backend *backend, const Node *node, size_t max_bytes, GError **error)
+{
+	Revision *revision = (Revision *)backend;
+	const RepoFile *file = find_file(revision, node->file.path);
+	if (is_submodule(file))
+		return revision->disk->read(revision->disk, node, max_bytes, error);
+	return read_blob(revision, file->object, max_bytes, error);
+}
+
+static void revision_list(Backend *backend, const Node *folder, Listing *listing)
+{
+	Revision *revision = (Revision *)backend;
+	const char *relative = path_below(revision->files->repository, folder->file.path);
+	if (!relative)
+		return;
+	if (is_submodule(find_file(revision, folder->file.path))) {
+		revision->disk->list(revision->disk, folder, listing);
+		return;
+	}
+
+	const GArray *files = revision->files->tracked;
+	g_autofree char *prefix = g_strconcat(relative, *relative ? "/" : "", NULL);
+	for (guint i = file_list_lower_bound(files, prefix); i < files->len;) {
+		const RepoFile *file = &g_array_index(files, RepoFile, i);
+		if (!g_str_has_prefix(file->path, prefix))
+			break;
+		const char *rest = file->path + strlen(prefix);
+		g_autofree char *name = g_strndup(rest, strcspn(rest, "/"));
+		bool is_folder = strchr(rest, '/');
+		listing_add(listing, name, is_folder ? SOURCE_FOLDER : file->type);
+
+		/* "0" follows "/", so this skips all that is in the folder. */
+		g_autofree char *past = g_strconcat(prefix, name, "0", NULL);
+		i = is_folder ? file_list_lower_bound(files, past) : i + 1;
+	}
+}
+
+static void revision_free(Backend *backend)
+{
+	Revision *revision = (Revision *)backend;
+	stop_reader(revision);
+	revision->disk->free(revision->disk);
+	g_free(revision);
+}
+
+Source *source_new_revision(const char *repository, const char *name, GError **error)
+{
+	FileList *files = file_list_of_revision(repository, name, error);
+	if (!files)
+		return NULL;
+	Revision *revision = g_new0(Revision, 1);
+	revision->backend =
+		(Backend){ revision_probe, revision_read, revision_list, revision_free };
+	revision->disk = disk_new();
+	revision->files = files;
+	Source *source = source_new_over(&revision->backend);
+	source->files = files;
+	return source;
+}
