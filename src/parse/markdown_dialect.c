@@ -46,42 +46,29 @@ static Span html_of(Span line)
 	return text_starts_with(line, "<") ? text_trim(line) : (Span){ line.data, 0 };
 }
 
-/* Outside lists, only an unindented comment or lower-case tag ends a paragraph for the client. */
-static bool continues_paragraph(cmark_node *html)
+/* Only an unindented comment or lower-case tag ends a paragraph for the client. */
+static bool ends_paragraph(const char *html)
 {
-	cmark_node *previous = cmark_node_previous(html);
-	if (cmark_node_get_type(previous) != CMARK_NODE_PARAGRAPH ||
-	    cmark_node_get_end_line(previous) + 1 != cmark_node_get_start_line(html) ||
-	    cmark_node_get_type(cmark_node_parent(html)) == CMARK_NODE_ITEM)
-		return false;
-	const char *text = cmark_node_get_literal(html);
-	return !g_str_has_prefix(text, "<!--") &&
-	       !(text[0] == '<' && g_ascii_islower(text[text[1] == '/' ? 2 : 1]));
+	return g_str_has_prefix(html, "<!--") ||
+	       (html[0] == '<' && g_ascii_islower(html[html[1] == '/' ? 2 : 1]));
 }
 
-static bool is_lone_tag(Span html)
-{
-	return tag_name_end(html) &&
-	       memchr(html.data, '>', html.length) == html.data + html.length - 1;
-}
-
-char *markdown_dialect_correction(cmark_node *block, Span line, int index)
+char *markdown_dialect_correct_html(cmark_node *block, Span line, bool is_first)
 {
 	Span html = html_of(line);
-	if (!html.length)
+	if (!html.length || ends_paragraph(cmark_node_get_literal(block)))
 		return NULL;
-	int column = html.data - line.data;
+	/* That much indentation starts no block below a paragraph. */
+	return is_first || html.data > line.data ? g_strdup(CODE_INDENT) : NULL;
+}
 
-	if (cmark_node_get_type(block) == CMARK_NODE_HTML_BLOCK)
-		return (index == 0 || column > 0) && continues_paragraph(block)
-			       ? g_strdup(CODE_INDENT)
-			       : NULL;
-
-	/* In a list item any tag on a line of its own starts a block, as <div> does for cmark. */
-	if (index == 0 || !is_lone_tag(html) ||
-	    cmark_node_get_type(cmark_node_parent(block)) != CMARK_NODE_ITEM)
+/* In a list item any tag on a line of its own starts a block, as <div> does for cmark. */
+char *markdown_dialect_correct_item(cmark_node *paragraph, Span line)
+{
+	Span html = html_of(line);
+	if (!tag_name_end(html) || text_find(html, ">") != html.data + html.length - 1)
 		return NULL;
 	/* A closing tag stays in the item even if it is not indented. */
-	int missing = html.data[1] == '/' ? cmark_node_get_start_column(block) - 1 - column : 0;
-	return g_strdup_printf("%*s<div ", MAX(missing, 0), "");
+	int missing = cmark_node_get_start_column(paragraph) - 1 - (int)(html.data - line.data);
+	return g_strdup_printf("%*s<div ", html.data[1] == '/' ? MAX(missing, 0) : 0, "");
 }

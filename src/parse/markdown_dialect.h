@@ -15,8 +15,12 @@
 void markdown_dialect_append(GString *copy, Span line, size_t offset);
 
 /*
- * Some differences depend on the block around a line, and so show only after parsing. If the client
- * would read `line`, which is line `index` of `block` counting from 0, as another kind of block,
- * returns what to put before its first < to make cmark agree. Otherwise NULL.
+ * Other differences depend on the block around a line, and so show only after parsing. Each of the
+ * next two returns what to put before the first < of `line` to make cmark agree, or NULL.
  */
-char *markdown_dialect_correction(cmark_node *block, Span line, int index);
+
+/* For a line of the HTML `block`, which stands straight below a paragraph and outside a list. */
+char *markdown_dialect_correct_html(cmark_node *block, Span line, bool is_first);
+
+/* For a line, not the first, of a list item's `paragraph`. */
+char *markdown_dialect_correct_item(cmark_node *paragraph, Span line);

@@ -25,7 +25,7 @@ static const char *line_start(const MarkdownTree *tree, size_t number)
 	return g_array_index(tree->starts, const char *, MIN(number, tree->starts->len) - 1);
 }
 
-/* `corrections` maps line numbers to what markdown_dialect_correction() returned. */
+/* `corrections` maps line numbers to the corrections of markdown_dialect.h. */
 static cmark_node *parse(const MarkdownTree *tree, GHashTable *corrections)
 {
 	g_autoptr(GString) copy = g_string_sized_new(tree->source.length);
@@ -42,23 +42,55 @@ static cmark_node *parse(const MarkdownTree *tree, GHashTable *corrections)
 	return cmark_parse_document(copy->str, copy->len, CMARK_OPT_DEFAULT);
 }
 
-static void find_corrections(const MarkdownTree *tree, cmark_node *block, GHashTable *corrections)
+/* Keeps `correction`, which may be NULL, for line `number`. Returns whether there was one. */
+static bool keep(GHashTable *corrections, int number, char *correction)
 {
-	cmark_node_type type = cmark_node_get_type(block);
-	if (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HTML_BLOCK) {
-		Span rest = markdown_tree_lines(tree, block);
-		Span line;
-		for (int index = 0; text_next_line(&rest, &line); index++) {
-			int number = cmark_node_get_start_line(block) + index;
-			char *correction = markdown_dialect_correction(block, line, index);
-			if (correction)
-				g_hash_table_insert(corrections, GINT_TO_POINTER(number),
-						    correction);
-			if (correction && type == CMARK_NODE_PARAGRAPH)
-				break; /* the rest is now in the new block */
-		}
-	} else if (type != CMARK_NODE_HEADING) {
-		for (block = cmark_node_first_child(block); block; block = cmark_node_next(block))
+	if (correction)
+		g_hash_table_insert(corrections, GINT_TO_POINTER(number), correction);
+	return correction != NULL;
+}
+
+/* Returns the last line of `block` if it turns out to continue the paragraph above, else 0. */
+static int correct_html(const MarkdownTree *tree, cmark_node *block, GHashTable *corrections)
+{
+	int first = cmark_node_get_start_line(block);
+	int number = first;
+	for (Span rest = markdown_tree_lines(tree, block), line; text_next_line(&rest, &line);
+	     number++) {
+		char *correction = markdown_dialect_correct_html(block, line, number == first);
+		if (!keep(corrections, number, correction) && number == first)
+			return 0;
+	}
+	return number - 1;
+}
+
+static void correct_item(const MarkdownTree *tree, cmark_node *paragraph, GHashTable *corrections)
+{
+	int number = cmark_node_get_start_line(paragraph);
+	Span rest = markdown_tree_lines(tree, paragraph);
+	Span line;
+	text_next_line(&rest, &line);
+	while (text_next_line(&rest, &line)) {
+		if (keep(corrections, ++number, markdown_dialect_correct_item(paragraph, line)))
+			return;
+	}
+}
+
+static void find_corrections(const MarkdownTree *tree, cmark_node *parent, GHashTable *corrections)
+{
+	bool in_item = cmark_node_get_type(parent) == CMARK_NODE_ITEM;
+	int prose_end = 0; /* the last line of the latest paragraph */
+	for (cmark_node *block = cmark_node_first_child(parent); block;
+	     block = cmark_node_next(block)) {
+		cmark_node_type type = cmark_node_get_type(block);
+		if (type == CMARK_NODE_PARAGRAPH && in_item)
+			correct_item(tree, block, corrections);
+		else if (type == CMARK_NODE_PARAGRAPH)
+			prose_end = cmark_node_get_end_line(block);
+		else if (type == CMARK_NODE_HTML_BLOCK && prose_end &&
+			 cmark_node_get_start_line(block) == prose_end + 1)
+			prose_end = correct_html(tree, block, corrections);
+		else if (type != CMARK_NODE_HEADING)
 			find_corrections(tree, block, corrections);
 	}
 }

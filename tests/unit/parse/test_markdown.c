@@ -93,7 +93,7 @@ static void other_text_is_shared(void **state G_GNUC_UNUSED)
 	static const char *const inputs[] = {
 		"",
 		"a <!-- c -->\r\n",
-		"a\n  <!-- c -->",
+		"a\n  <!-- c -->\n  <!-- d -->",
 		"- a\n  <!-- c -->",
 		"> <!-- c -->",
 		"```\n<!-- c -->\n```",
