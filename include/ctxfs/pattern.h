@@ -13,7 +13,7 @@ typedef enum {
 	PATTERN_SOUND,
 	PATTERN_NOT_RELATIVE,   /* starts with ./, ../ or ~/: matches nothing */
 	PATTERN_COMMENT,        /* starts with #: matches nothing */
-	PATTERN_BAD_CLASS,      /* an unclosed or invalid [: matches nothing */
+	PATTERN_BAD_CLASS,      /* an unclosed or invalid [: matches nothing but by accident */
 	PATTERN_NEGATED_CLASS,  /* [!a] and [^a] do not negate */
 	PATTERN_REGEX_ESCAPE,   /* \d and the like, as in a Windows path, act as in a regex */
 	PATTERN_EXTGLOB,        /* +(a|b) and the like are plain text */

@@ -55,7 +55,7 @@ static void add_step(Compiler *compiler, Step step)
 {
 	GArray *steps = compiler->program->steps;
 	bool repeats = steps->len && g_array_index(steps, Step, steps->len - 1).kind == step.kind;
-	if (!repeats || step.kind < STEP_STAR)
+	if (!repeats || step.kind < STEP_STAR || step.kind == STEP_SET_STAR)
 		g_array_append_val(steps, step);
 }
 
@@ -172,17 +172,51 @@ static void compile_class_member(Compiler *compiler, Step *set)
 		give_up(compiler, PATTERN_BAD_CLASS);
 }
 
+/*
+ * The client writes `[^/]` for a wildcard even inside a class, where that ends the class. So
+ * `[src/` and a star, which is what a repair leaves of a list in brackets, matches "src".
+ */
+static void end_class_at_wildcard(Compiler *compiler, Step set, bool has_slash)
+{
+	compiler->pattern->flaw = PATTERN_BAD_CLASS;
+	for (const char *member = "[^/"; *member; member++)
+		add_range(compiler, &set, *member, *member);
+	if (take(compiler, "?")) {
+		add_step(compiler, set);
+		return;
+	}
+
+	bool after_slash = compiler->at[-1] == '/';
+	bool is_last = compiler->at[1] == '\0';
+	bool spans_folders = after_slash && looking_at(compiler, "**") &&
+			     (compiler->at[2] == '/' || compiler->at[2] == '\0');
+	if (spans_folders || (is_last && !has_slash))
+		give_up(compiler, PATTERN_BAD_CLASS);
+	if (is_last && after_slash)
+		add_step(compiler, set);
+	set.kind = STEP_SET_STAR;
+	add_step(compiler, set);
+	while (looking_at(compiler, "*") && compiler->at[1])
+		compiler->at++;
+	compiler->at += is_last;
+}
+
 static void compile_class(Compiler *compiler)
 {
 	if (is_one_of(*compiler->at, "!^"))
 		note_flaw(compiler, PATTERN_NEGATED_CLASS);
 	Step set = open_set(compiler);
-	/* A wildcard is replaced even here, which wrecks the class. */
-	while (*compiler->at && !is_one_of(*compiler->at, "]*?"))
+	bool has_slash = false;
+	while (*compiler->at && !is_one_of(*compiler->at, "]*?")) {
+		has_slash |= *compiler->at == '/';
 		compile_class_member(compiler, &set);
-	if (!take(compiler, "]") || !set.count)
+	}
+	if (is_one_of(*compiler->at, "*?"))
+		end_class_at_wildcard(compiler, set, has_slash);
+	else if (take(compiler, "]") && set.count)
+		add_step(compiler, set);
+	else
 		give_up(compiler, PATTERN_BAD_CLASS);
-	add_step(compiler, set);
 }
 
 static void compile_after_slash(Compiler *compiler)

@@ -76,6 +76,7 @@ static bool can_pass(const Run *run, const Step *step, gunichar2 next)
 {
 	switch (step->kind) {
 	case STEP_STAR:
+	case STEP_SET_STAR:
 		return true;
 	case STEP_FOLDERS:
 		return run->previous == '/';
@@ -94,6 +95,7 @@ static bool can_take(const Run *run, const Step *step, gunichar2 unit)
 	case STEP_UNIT:
 		return step->first == pattern_fold(unit);
 	case STEP_SET:
+	case STEP_SET_STAR:
 		return set_holds(run, step, unit);
 	case STEP_ONE:
 	case STEP_STAR:
@@ -111,7 +113,7 @@ static void run_take(Run *run, gunichar2 unit)
 	for (guint i = 0; i < run->live_count; i++) {
 		for (guint at = run->live[i]; at >= tried && at < run->end; at++) {
 			const Step *step = &run->steps[at];
-			guint target = at + (step->kind != STEP_STAR && step->kind != STEP_FOLDERS);
+			guint target = at + (step->kind < STEP_STAR); /* the others repeat */
 			if (can_take(run, step, unit) && (!count || next[count - 1] != target))
 				next[count++] = target;
 			tried = at + 1;

@@ -8,11 +8,13 @@
 #include "ctxfs/pattern.h"
 #include "ctxfs/text.h"
 
+/* The kinds before STEP_STAR take exactly one unit. */
 typedef enum {
 	STEP_UNIT,         /* the unit `first`, with its case folded */
 	STEP_SET,          /* a unit in one of the `count` ranges from `first` on */
 	STEP_ONE,          /* any unit but a slash */
 	STEP_STAR,         /* any number of those */
+	STEP_SET_STAR,     /* any number of units of a set */
 	STEP_FOLDERS,      /* any number of names, each with its slash */
 	STEP_BOUNDARY,     /* \b */
 	STEP_NOT_BOUNDARY, /* \B */

@@ -59,6 +59,8 @@ static void classes_and_escapes_are_a_regexs(void **state G_GNUC_UNUSED)
 		{ "[z-ab].c", "src/db/b.c" },
 		{ "src[/]a.ts", "src/a.ts" },
 		{ "[a.ts", "" },
+		{ "[src/*", "src/a.ts src/db/b.c" },
+		{ "[src/**/*", "" },
 		{ "\\d.c", "lib/src/1.c" },
 		{ "\\D.c", "src/db/b.c" },
 		{ "/\\ba\\b.ts", "a.ts" },
