@@ -44,7 +44,7 @@ Span text_skip_bom(Span text);
 bool text_starts_with(Span text, const char *prefix);
 bool text_ends_with(Span text, const char *suffix);
 
-/* Where `needle` first stands in `text`, or NULL. */
+/* Where `needle`, which is not empty, first stands in `text`, or NULL. */
 const char *text_find(Span text, const char *needle);
 
 /* Moves the first line of `rest` to `line`, less its line feed. Returns false if none is left. */

@@ -9,7 +9,7 @@
  * The length of the sequence that starts `text`, or of as much of it as is well formed. Node
  * writes one U+FFFD for such a part, where g_utf8_make_valid() writes one for each byte.
  */
-static size_t sequence_length(Span text, bool *complete)
+static inline size_t sequence_length(Span text, bool *complete)
 {
 	const guchar *bytes = (const guchar *)text.data;
 	guchar lead = bytes[0];
@@ -31,23 +31,43 @@ static size_t sequence_length(Span text, bool *complete)
 	return length;
 }
 
+/* The length of the valid start of `text`. g_utf8_validate() is slower, and refuses NUL. */
+static size_t valid_length(Span text)
+{
+	const guint64 high_bits = 0x8080808080808080;
+	size_t at = 0;
+	while (at < text.length) {
+		guint64 word = high_bits;
+		if (text.length - at >= sizeof word)
+			memcpy(&word, text.data + at, sizeof word);
+		if (!(word & high_bits)) {
+			at += sizeof word;
+			continue;
+		}
+		at += __builtin_ctzll(GUINT64_FROM_LE(word) & high_bits) / 8; /* the ASCII in it */
+		bool complete = false;
+		size_t length = sequence_length(text_skip(text, at), &complete);
+		if (!complete)
+			break;
+		at += length;
+	}
+	return at;
+}
+
 GBytes *text_decode(GBytes *bytes)
 {
 	Span rest = text_span(bytes);
-	if (g_utf8_validate_len(rest.data, rest.length, NULL))
+	size_t valid = valid_length(rest);
+	if (valid == rest.length)
 		return g_bytes_ref(bytes);
 
 	GString *decoded = g_string_sized_new(rest.length);
-	while (rest.length) {
+	for (; valid < rest.length; valid = valid_length(rest)) {
+		g_string_append(g_string_append_len(decoded, rest.data, valid), REPLACEMENT);
 		bool complete = false;
-		size_t length = sequence_length(rest, &complete);
-		if (complete)
-			g_string_append_len(decoded, rest.data, length);
-		else
-			g_string_append(decoded, REPLACEMENT);
-		rest = text_skip(rest, length);
+		rest = text_skip(rest, valid + sequence_length(text_skip(rest, valid), &complete));
 	}
-	return g_string_free_to_bytes(decoded);
+	return g_string_free_to_bytes(g_string_append_len(decoded, rest.data, valid));
 }
 
 Span text_span(GBytes *bytes)
@@ -113,7 +133,10 @@ bool text_ends_with(Span text, const char *suffix)
 
 const char *text_find(Span text, const char *needle)
 {
-	return memmem(text.data, text.length, needle, strlen(needle));
+	/* Most texts lack even the first character, which is far quicker to find out. */
+	const char *first = memchr(text.data, needle[0], text.length);
+	return first ? memmem(first, text.data + text.length - first, needle, strlen(needle))
+		     : NULL;
 }
 
 bool text_next_line(Span *rest, Span *line)
