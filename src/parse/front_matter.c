@@ -102,24 +102,28 @@ static void note_misplaced(FrontMatter *front_matter, Span text)
 	}
 }
 
-/* Sets the root from the first repair that parses. `problem` is that of the text as written. */
+/*
+ * Sets the root from the first repair that parses. `problem` is that of the text as written; if all
+ * repairs fail, it becomes one that they leave.
+ */
 static void load_repaired(FrontMatter *front_matter, Span block, int first_line,
 			  YamlProblem *problem)
 {
-	for (YamlRepair repair = YAML_REPAIR_FIRST; repair <= YAML_REPAIR_LAST; repair++) {
+	YamlProblem fatal = *problem;
+	for (YamlRepair repair = YAML_REPAIR_FIRST; repair <= YAML_REPAIR_LAST && !fatal.over_limit;
+	     repair++) {
 		g_autoptr(GString) repaired = yaml_repair(block, repair);
 		if (!repaired)
-			return;
+			break;
 		YamlProblem left = { 0 };
 		front_matter->root =
 			yaml_load((Span){ repaired->str, repaired->len }, first_line, &left);
 		if (front_matter->root)
 			return;
-		if (left.over_limit) {
-			*problem = left;
-			return;
-		}
+		if (left.over_limit || (left.line > fatal.line && !left.is_vague))
+			fatal = left;
 	}
+	*problem = fatal;
 }
 
 static void load_block(FrontMatter *front_matter, Span block, int first_line)
@@ -135,8 +139,7 @@ static void load_block(FrontMatter *front_matter, Span block, int first_line)
 	front_matter->status = FRONT_MATTER_VALID;
 	front_matter->root = yaml_load(block, first_line, &problem);
 	if (!front_matter->root) {
-		if (!problem.over_limit)
-			load_repaired(front_matter, block, first_line, &problem);
+		load_repaired(front_matter, block, first_line, &problem);
 		FrontMatterStatus failure =
 			problem.over_limit ? FRONT_MATTER_OVER_LIMIT : FRONT_MATTER_BROKEN;
 		set_problem(front_matter, front_matter->root ? FRONT_MATTER_REPAIRED : failure,

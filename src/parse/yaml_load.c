@@ -8,6 +8,8 @@
 #define YAML_MAX_DEPTH 64
 #define YAML_MAX_EXPANDED_BYTES 1048576
 #define CORE_TAG_PREFIX "tag:yaml.org,2002:"
+#define STAR_NEEDS_QUOTES "a value that starts with * needs quotes"
+#define BANG_NEEDS_QUOTES "a value that starts with ! needs quotes"
 
 enum {
 	VALUE_BYTES = 4,      /* what a value adds to the expanded bytes, besides its text */
@@ -81,21 +83,45 @@ static YamlValue *refuse(Loader *loader, yaml_mark_t mark, const char *message)
 	return NULL;
 }
 
+/* Puts libyaml's complaint in an author's terms, where it has a usual cause. */
+static void note_error(Loader *loader)
+{
+	static const struct {
+		const char *libyaml; /* its context, or the start of its problem */
+		const char *ours;
+	} messages[] = {
+		{ "while scanning an alias", STAR_NEEDS_QUOTES },
+		{ "while parsing a tag", BANG_NEEDS_QUOTES },
+		{ "while scanning a tag", BANG_NEEDS_QUOTES },
+		{ "while scanning a quoted scalar", "a quote is not closed" },
+		{ "while scanning a simple key", "expected a line of the form 'key: value'" },
+		{ "mapping values are not allowed", "a value that holds a colon needs quotes" },
+		{ "found character that cannot start",
+		  "a tab indents a line, or a value that starts with @, ` or % needs quotes" },
+	};
+	const yaml_parser_t *parser = &loader->parser;
+	const char *message = parser->problem ? parser->problem : "out of memory";
+	for (size_t i = 0; i < G_N_ELEMENTS(messages); i++) {
+		if (g_strcmp0(parser->context, messages[i].libyaml) == 0 ||
+		    g_str_has_prefix(message, messages[i].libyaml)) {
+			refuse(loader,
+			       parser->context ? parser->context_mark : parser->problem_mark,
+			       messages[i].ours);
+			return;
+		}
+	}
+	refuse(loader, parser->problem_mark, message);
+	loader->problem->is_vague = true;
+}
+
 static bool next_event(Loader *loader, yaml_event_t *event)
 {
-	yaml_parser_t *parser = &loader->parser;
-	if (yaml_parser_parse(parser, event)) {
-		loader->end_mark = event->end_mark;
-		return true;
+	if (!yaml_parser_parse(&loader->parser, event)) {
+		note_error(loader);
+		return false;
 	}
-	if (g_strcmp0(parser->context, "while scanning an alias") == 0)
-		refuse(loader, parser->problem_mark, "a value that starts with * needs quotes");
-	else if (g_strcmp0(parser->context, "while scanning a quoted scalar") == 0)
-		refuse(loader, parser->context_mark, "a quote is not closed");
-	else
-		refuse(loader, parser->problem_mark,
-		       parser->problem ? parser->problem : "no memory");
-	return false;
+	loader->end_mark = event->end_mark;
+	return true;
 }
 
 /* Counts a value of `bytes` that reaches down to `depth`. Returns false past a limit. */
@@ -120,7 +146,7 @@ static YamlValue *load_alias(Loader *loader, const yaml_event_t *event, Nesting 
 {
 	const Anchor *anchor = g_tree_lookup(loader->anchors, event->data.alias.anchor);
 	if (!anchor)
-		return refuse(loader, event->start_mark, "a value that starts with * needs quotes");
+		return refuse(loader, event->start_mark, STAR_NEEDS_QUOTES);
 	if (!admit(loader, event, anchor->bytes, nesting.depth + anchor->height))
 		return NULL;
 	return yaml_value_ref(anchor->value);
@@ -256,7 +282,7 @@ static YamlValue *load_node(Loader *loader, const yaml_event_t *event, Nesting n
 {
 	g_autofree char *tag = tag_of(event);
 	if (tag && !yaml_dialect_allows_tag(tag))
-		return refuse(loader, event->start_mark, "a value that starts with ! needs quotes");
+		return refuse(loader, event->start_mark, BANG_NEEDS_QUOTES);
 	size_t text_bytes = event->type == YAML_SCALAR_EVENT ? event->data.scalar.length : 0;
 	if (!admit(loader, event, VALUE_BYTES + text_bytes, nesting.depth))
 		return NULL;

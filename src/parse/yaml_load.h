@@ -7,6 +7,7 @@
 typedef struct {
 	const char *message; /* static, and so never a quotation of the text */
 	int line;
+	bool is_vague; /* the cause may well be on another line */
 	bool over_limit;
 } YamlProblem;
 

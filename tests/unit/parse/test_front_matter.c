@@ -125,6 +125,8 @@ static void repairs_are_the_clients(void **state G_GNUC_UNUSED)
 		{ "d: a: b\np: [c*] # why", "repaired 2 [<c*>]" },
 		{ "p:\n\t- a", "repaired 3 [<a>]" },
 		{ "p:\n  - **/*.ts", "broken 3" },
+		{ "d: a: b\np:\n  - **/*.ts", "broken 4" },
+		{ "d: a: b\np: |\n  c", "broken 2" },
 		{ "d2: a: b\np: c", "broken 2" },
 		{ "p: *.ts\r", "repaired 2 <*.ts>" },
 		{ "p: *.ts # why\r", "broken 2" },
