@@ -94,7 +94,6 @@ static void note_error(Loader *loader)
 		{ "while parsing a tag", BANG_NEEDS_QUOTES },
 		{ "while scanning a tag", BANG_NEEDS_QUOTES },
 		{ "while scanning a quoted scalar", "a quote is not closed" },
-		{ "while scanning a simple key", "expected a line of the form 'key: value'" },
 		{ "mapping values are not allowed", "a value that holds a colon needs quotes" },
 		{ "found character that cannot start",
 		  "a tab indents a line, or a value that starts with @, ` or % needs quotes" },
