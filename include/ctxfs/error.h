@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 #define CTXFS_ERROR g_quark_from_static_string("ctxfs")
 
@@ -9,3 +10,6 @@ typedef enum {
 	CTXFS_ERROR_FAILED,
 	CTXFS_ERROR_OVER_LIMIT, /* the input is past one of the limits of docs/limits.md */
 } CtxfsError;
+
+/* Sets `error` to CTXFS_ERROR_FAILED. Returns false. */
+bool error_set(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

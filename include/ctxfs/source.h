@@ -45,6 +45,7 @@ typedef struct {
 	GHashTable *types; /* by name; made when it is first needed */
 } Listing;
 
+SourceType listing_type_of(Listing *listing, const char *name);
 Listing *listing_ref(Listing *listing);
 void listing_unref(Listing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_unref)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ctxfs/display.h"
+#include "ctxfs/error.h"
 #include "ctxfs/resolver.h"
 #include "ctxfs/rope.h"
 
@@ -50,9 +51,13 @@ bool arguments_parse(Arguments *arguments, const Command *command, int argc, cha
 void arguments_clear(Arguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
+/* The operand at `index`, or NULL. */
+const char *arguments_operand(const Arguments *arguments, guint index);
+
 /* Prints a line for each of the options `names`. */
 void options_print_help(const char *names);
 
+#define DEFAULT_MOUNT_POINT "ctxfs"
 #define LAUNCH_OPTIONS "from agent add-dir model managed-dir project-only after-compact"
 
 /* session.c: a resolver, as the arguments describe it. */
@@ -70,6 +75,9 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 void session_free(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
+/* Frees the source and the resolver, and keeps the options. */
+void session_forget(Session *session);
+
 /* An operand as an absolute path. */
 char *session_path(const Session *session, const char *operand, GError **error);
 
@@ -81,7 +89,6 @@ char *folder_from_operand(const char *operand, GError **error);
 
 /* Prints "ctxfs: MESSAGE" as one line. Returns EXIT_TROUBLE. */
 ExitStatus complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
-bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 Screen output_screen(void);
 

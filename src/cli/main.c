@@ -17,6 +17,8 @@
 #include <string.h>
 
 static const Command *const commands[] = {
+	&mount_command,
+	&unmount_command,
 	&show_command,
 	&tokens_command,
 };

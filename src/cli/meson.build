@@ -1,8 +1,10 @@
 program_sources += files(
   'main.c',
+  'mount.c',
   'options.c',
   'output.c',
   'session.c',
   'show.c',
   'tokens.c',
+  'unmount.c',
 )

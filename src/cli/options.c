@@ -93,20 +93,21 @@ static bool take_mount_option(Arguments *arguments, const Command *command, char
 	if (!*name || words_contain(GENERIC_MOUNT_OPTIONS, name) || g_str_has_prefix(name, "x-"))
 		return true;
 	if (words_contain("allow_other allow_root", name))
-		return fail(error, "%s is refused: a mount shows its user's private instructions",
-			    name);
+		return error_set(error,
+				 "%s is refused: a mount shows its user's private instructions",
+				 name);
 
 	g_strdelimit(name, "_", '-');
 	for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++) {
 		if (strcmp(option->name, name) != 0 || option->letter || !takes(command, option))
 			continue;
 		if (!option->value != !value)
-			return fail(error, "mount option '%s' %s", name,
-				    value ? "takes no value" : "needs a value");
+			return error_set(error, "mount option '%s' %s", name,
+					 value ? "takes no value" : "needs a value");
 		store(arguments, option, value);
 		return true;
 	}
-	return fail(error, "unknown mount option '%s'; see 'ctxfs mount --help'", name);
+	return error_set(error, "unknown mount option '%s'; see 'ctxfs mount --help'", name);
 }
 
 static bool take_mount_options(Arguments *arguments, const Command *command, GError **error)
@@ -145,11 +146,11 @@ static const Option *option_of(int code)
 static bool refuse_option(const Command *command, int code, const char *word, GError **error)
 {
 	if (code == ':')
-		return fail(error, "option '%s' needs a value; see 'ctxfs %s --help'", word,
-			    command->name);
+		return error_set(error, "option '%s' needs a value; see 'ctxfs %s --help'", word,
+				 command->name);
 	char letter[] = { '-', (char)optopt, '\0' };
-	return fail(error, "unknown option '%s'; see 'ctxfs %s --help'",
-		    optopt && optopt < FIRST_LONG_ONLY ? letter : word, command->name);
+	return error_set(error, "unknown option '%s'; see 'ctxfs %s --help'",
+			 optopt && optopt < FIRST_LONG_ONLY ? letter : word, command->name);
 }
 
 bool arguments_parse(Arguments *arguments, const Command *command, int argc, char **argv,
@@ -184,6 +185,11 @@ void arguments_clear(Arguments *arguments)
 		else if (option->value)
 			g_clear_pointer((char **)field, g_free);
 	}
+}
+
+const char *arguments_operand(const Arguments *arguments, guint index)
+{
+	return index < arguments->operands->len ? arguments->operands->pdata[index] : NULL;
 }
 
 void options_print_help(const char *names)

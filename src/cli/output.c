@@ -1,7 +1,5 @@
 #include "cli.h"
 
-#include "ctxfs/error.h"
-
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -16,16 +14,6 @@ ExitStatus complain(const char *format, ...)
 	fflush(stdout);
 	fprintf(stderr, "ctxfs: %s\n", shown);
 	return EXIT_TROUBLE;
-}
-
-bool fail(GError **error, const char *format, ...)
-{
-	va_list values;
-	va_start(values, format);
-	g_propagate_error(error,
-			  g_error_new_valist(CTXFS_ERROR, CTXFS_ERROR_FAILED, format, values));
-	va_end(values);
-	return false;
 }
 
 Screen output_screen(void)

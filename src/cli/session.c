@@ -13,7 +13,7 @@ static char *find_current_dir(GError **error)
 {
 	char *folder = getcwd(NULL, 0);
 	if (!folder)
-		fail(error, "the current folder is gone; change to another");
+		error_set(error, "the current folder is gone; change to another");
 	return folder;
 }
 
@@ -26,11 +26,11 @@ static char *real_folder(Source *source, const char *current_dir, const char *op
 	if (found->type == SOURCE_FOLDER)
 		return g_strdup(found->path);
 	if (found->type == SOURCE_MOUNT)
-		fail(error, "'%s' is inside a ctxfs mount; use the repository itself", path);
+		error_set(error, "'%s' is inside a ctxfs mount; use the repository itself", path);
 	else if (found->type == SOURCE_UNREADABLE)
-		fail(error, "cannot open '%s': %s", operand, g_strerror(found->error));
+		error_set(error, "cannot open '%s': %s", operand, g_strerror(found->error));
 	else
-		fail(error, "'%s' is not a folder; name one that exists", operand);
+		error_set(error, "'%s' is not a folder; name one that exists", operand);
 	return NULL;
 }
 
@@ -73,10 +73,11 @@ static bool describe_launch(Session *session, const Arguments *arguments, GError
 	LaunchOptions *options = &session->options;
 	TokenFamily family;
 	if (arguments->model && !token_family_of_model(arguments->model, &family))
-		return fail(error,
-			    "unknown model '%s'; name a Claude model, an alias such as sonnet, or "
-			    "v3 or v4.7",
-			    arguments->model);
+		return error_set(
+			error,
+			"unknown model '%s'; name a Claude model, an alias such as sonnet, or "
+			"v3 or v4.7",
+			arguments->model);
 	options->home = path_resolve("/", g_get_home_dir());
 	options->managed_dir =
 		path_resolve(session->current_dir,
@@ -108,8 +109,8 @@ static bool check_agent(Session *session, GError **error)
 	for (guint i = 0; i < launch->agents->len; i++)
 		g_string_append_printf(names, "%s%s", i ? ", " : "",
 				       g_array_index(launch->agents, Agent, i).name);
-	return fail(error, "unknown agent '%s'; choose one of: %s", session->options.agent,
-		    names->str);
+	return error_set(error, "unknown agent '%s'; choose one of: %s", session->options.agent,
+			 names->str);
 }
 
 Session *session_open(const Arguments *arguments, const char *folder, GError **error)
@@ -128,11 +129,16 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 	return g_steal_pointer(&session);
 }
 
+void session_forget(Session *session)
+{
+	g_clear_pointer(&session->resolver, resolver_free);
+	g_clear_pointer(&session->source, source_free);
+}
+
 void session_free(Session *session)
 {
 	LaunchOptions *options = &session->options;
-	resolver_free(session->resolver);
-	source_free(session->source);
+	session_forget(session);
 	g_free(options->launch_dir);
 	g_free(options->repository);
 	g_free(options->home);
@@ -149,8 +155,8 @@ void session_free(Session *session)
 char *session_path(const Session *session, const char *operand, GError **error)
 {
 	if (!*operand || strlen(operand) >= PATH_MAX) {
-		fail(error, "%s",
-		     *operand ? "a path is too long to name a file" : "a path is empty");
+		error_set(error, "%s",
+			  *operand ? "a path is too long to name a file" : "a path is empty");
 		return NULL;
 	}
 	/* The client works in the real launch folder, however it was spelled on the way there. */

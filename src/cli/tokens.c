@@ -15,12 +15,12 @@ static GString *read_all(FILE *stream, GError **error)
 	for (size_t length; (length = fread(block, 1, sizeof(block), stream)) > 0;) {
 		g_string_append_len(text, block, (gssize)length);
 		if (text->len > MAX_MIB << 20) {
-			fail(error, "it is larger than %d MiB", MAX_MIB);
+			error_set(error, "it is larger than %d MiB", MAX_MIB);
 			return NULL;
 		}
 	}
 	if (ferror(stream)) {
-		fail(error, "%s", g_strerror(errno));
+		error_set(error, "%s", g_strerror(errno));
 		return NULL;
 	}
 	return g_steal_pointer(&text);
@@ -32,7 +32,7 @@ static GString *read_operand(const char *operand, GError **error)
 		return read_all(stdin, error);
 	FILE *stream = fopen(operand, "re");
 	if (!stream) {
-		fail(error, "%s", g_strerror(errno));
+		error_set(error, "%s", g_strerror(errno));
 		return NULL;
 	}
 	GString *text = read_all(stream, error);

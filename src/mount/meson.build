@@ -1,2 +1,17 @@
 program_sources += files(
+  'answer.c',
+  'daemon.c',
+  'git_exclude.c',
+  'herald.c',
+  'inodes.c',
+  'mirror.c',
+  'mount.c',
+  'names.c',
+  'poke.c',
+  'reads.c',
+  'request.c',
+  'site.c',
+  'status.c',
+  'watchers.c',
+  'writes.c',
 )

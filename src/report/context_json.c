@@ -1,7 +1,7 @@
 /* A .context.json file: one object on one line. docs/formats.md gives its keys. */
+#include "ctxfs/json_out.h"
 #include "explain.h"
 #include "formats.h"
-#include "json_out.h"
 
 char *context_json_head(const Context *context, const char *path)
 {

@@ -1,6 +1,7 @@
 library_sources += files(
   'confine.c',
   'disk.c',
+  'error.c',
   'file_list.c',
   'git.c',
   'git_place.c',

@@ -96,7 +96,6 @@ void *backend_refuse_size(size_t max_bytes, GError **error);
 /* listing.c */
 Listing *listing_new(void);
 void listing_add(Listing *listing, const char *name, SourceType type);
-SourceType listing_type_of(Listing *listing, const char *name);
 bool listing_equal(const Listing *a, const Listing *b);
 
 /* disk.c. A live disk is for a source that stays fresh: it waits out the empty moment of a save. */

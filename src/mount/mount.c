@@ -1,0 +1,177 @@
+/* A mount's processes: the command that waits for it, the daemon, and the janitor that outlives it.
+ */
+#include "ctxfs/error.h"
+#include "daemon.h"
+#include "site.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <syslog.h>
+#include <unistd.h>
+
+#define FUSE_DEVICE "/dev/fuse"
+
+static bool check_device(GError **error)
+{
+	int fd = open(FUSE_DEVICE, O_RDWR | O_CLOEXEC);
+	if (fd >= 0) {
+		close(fd);
+		return true;
+	}
+	return error_set(
+		error,
+		"cannot open " FUSE_DEVICE ": %s; %s, or use 'ctxfs show', which needs no mount",
+		g_strerror(errno),
+		errno == EACCES ? "ask for read and write access to it"
+				: "run 'modprobe fuse' (in a container, pass --device /dev/fuse)");
+}
+
+/* Leaves the terminal, and the pipes of a caller such as $(ctxfs mount). */
+static void detach_from_caller(void)
+{
+	setsid();
+	int null = open("/dev/null", O_RDWR);
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		dup2(null, fd);
+	if (null > STDERR_FILENO)
+		close(null);
+}
+
+/* Closes what was inherited, but for the standard three and these two. */
+static void close_all_but(int one, int other)
+{
+	int highest = MAX(one, other);
+	for (int fd = STDERR_FILENO + 1; fd < highest; fd++)
+		if (fd != one && fd != other)
+			close(fd);
+	closefrom(highest + 1);
+}
+
+/* Cleans up after a daemon that is killed. libfuse's auto_unmount does that for root alone. */
+static void start_janitor(Site *site)
+{
+	int life[2];
+	if (pipe2(life, O_CLOEXEC) < 0)
+		return;
+	if (fork() != 0) {
+		close(life[0]); /* the other end is closed by our death */
+		return;
+	}
+	prctl(PR_SET_NAME, "mount-janitor"); /* so that `pkill -9 ctxfs` spares it */
+	signal(SIGTERM, SIG_IGN);
+	detach_from_caller();
+	close_all_but(life[0], STDERR_FILENO);
+	if (TEMP_FAILURE_RETRY(read(life[0], &(char){ 0 }, 1)) == 0)
+		site_clean(site);
+	_exit(0);
+}
+
+G_GNUC_PRINTF(2, 0)
+static void log_to_syslog(enum fuse_log_level level, const char *format, va_list values)
+{
+	vsyslog((int)level, format + (g_str_has_prefix(format, "ctxfs: ") ? strlen("ctxfs: ") : 0),
+		values);
+}
+
+static MountResult serve(Daemon *daemon, struct fuse_session *session, Site *site, GError **error)
+{
+	if (chdir("/") < 0) /* so as not to keep a disk busy */
+		fuse_log(FUSE_LOG_WARNING, "ctxfs: cannot leave the current folder\n");
+	start_janitor(site);
+	bool served = daemon_serve(daemon, session, error);
+	site_clean(site);
+	fuse_log(FUSE_LOG_INFO, "ctxfs: unmounted\n");
+	return served ? MOUNT_ENDED : MOUNT_FAILED;
+}
+
+static MountResult await_daemon(int ready, Site *site, GError **error)
+{
+	bool is_ready = TEMP_FAILURE_RETRY(read(ready, &(char){ 0 }, 1)) == 1;
+	close(ready);
+	if (is_ready)
+		return MOUNT_READY;
+	site_clean(site);
+	error_set(error, "the daemon did not start; run 'ctxfs mount -f' to see why");
+	return MOUNT_FAILED;
+}
+
+static MountResult serve_in_background(Daemon *daemon, struct fuse_session *session, Site *site,
+				       GError **error)
+{
+	int ready[2] = { -1, -1 };
+	pid_t child = pipe2(ready, O_CLOEXEC) == 0 ? fork() : -1;
+	if (child != 0) {
+		close(ready[1]);
+		fuse_session_destroy(session);
+		return await_daemon(ready[0], site, error);
+	}
+	detach_from_caller();
+	close_all_but(ready[1], daemon->session_fd);
+	openlog("ctxfs", LOG_PID, LOG_USER);
+	fuse_set_log_func(log_to_syslog);
+	daemon->ready = ready[1];
+	MountResult result = serve(daemon, session, site, error);
+	if (result == MOUNT_FAILED)
+		fuse_log(FUSE_LOG_ERR, "ctxfs: %s\n", (*error)->message);
+	return result;
+}
+
+static MountResult join_mount(const MountConfig *config, const Site *site, const MountRecord *mount,
+			      GError **error)
+{
+	if (strcmp(mount->source, config->repository) != 0)
+		error_set(error, "'%s' is already mounted at '%s'; unmount it first", mount->source,
+			  config->mount_point);
+	else if (config->foreground || !status_agrees(site->folder, config))
+		error_set(error, "already mounted at '%s'%s; run 'ctxfs unmount' first",
+			  config->mount_point, config->foreground ? "" : ", with other options");
+	else if (site_link(site, error))
+		return MOUNT_ALREADY;
+	return MOUNT_FAILED;
+}
+
+MountResult mount_run(const MountConfig *config, GError **error)
+{
+	g_autoptr(Site) site = check_device(error) ? site_choose(config, error) : NULL;
+	if (!site)
+		return MOUNT_FAILED;
+	site_lock(site);
+	site_clear_dead_mount(site);
+	g_autoptr(GPtrArray) table = mount_table_read();
+	const MountRecord *mount = site_find_mount(site, table);
+	if (mount)
+		return join_mount(config, site, mount, error);
+
+	Daemon daemon = { .config = config, .folder = site->folder, .ready = -1 };
+	struct fuse_session *session = NULL;
+	if (site_prepare(site, error))
+		session = daemon_attach(&daemon, error);
+	if (session && !site_link(site, error)) {
+		fuse_session_unmount(session);
+		g_clear_pointer(&session, fuse_session_destroy);
+	}
+	if (!session) {
+		site_clean(site);
+		return MOUNT_FAILED;
+	}
+	site_unlock(site);
+	return config->foreground ? serve(&daemon, session, site, error)
+				  : serve_in_background(&daemon, session, site, error);
+}
+
+bool mount_remove(const char *mount_point, GError **error)
+{
+	g_autoptr(Site) site = site_at(mount_point);
+	site_lock(site);
+	bool is_mounted = site_is_mounted(site);
+	if (!is_mounted && !site->link)
+		return error_set(error, "no ctxfs is mounted at '%s'; name the mount point",
+				 mount_point);
+	if (is_mounted && !site_unmount(site, error))
+		return false;
+	site_clean(site);
+	return true;
+}

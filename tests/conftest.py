@@ -1,0 +1,27 @@
+import os
+import tempfile
+
+import pytest
+from support import Repository
+
+
+@pytest.fixture
+def repo():
+    with tempfile.TemporaryDirectory(prefix="ctxfs-test-") as root:
+        yield Repository(os.path.realpath(root))
+
+
+@pytest.fixture
+def need():
+    """need(condition, what) skips the test if the machine lacks something. In CI that is a failure."""
+
+    def need(condition, what):
+        if not condition:
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}")
+
+    return need
+
+
+@pytest.fixture
+def fuse(need):
+    need(os.access("/dev/fuse", os.R_OK | os.W_OK), "/dev/fuse")

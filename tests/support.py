@@ -1,0 +1,102 @@
+"""A throwaway home with a repository in it, and the ctxfs under test."""
+
+import contextlib
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+CTXFS = str(Path(os.environ.get("CTXFS", PROJECT / "build/ctxfs")).resolve())
+TIMEOUT_S = 60
+SANITIZER_VARIABLES = ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "LSAN_OPTIONS", "G_SLICE")
+
+
+def scoped(*patterns, text="A rule.\n"):
+    """The text of a rule with these paths."""
+    return "---\npaths:\n" + "".join(f"  - {json.dumps(pattern)}\n" for pattern in patterns) + "---\n" + text
+
+
+def wait_until(condition, what, patience_s=15):
+    """Returns the first true value of `condition()`."""
+    deadline = time.monotonic() + patience_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.005)
+    return value
+
+
+class Repository:
+    """A git repository at ROOT/home/repo. File names are relative to it; "~/x" is in the home."""
+
+    def __init__(self, root):
+        self.root = Path(root)
+        self.home = self.root / "home"
+        self.path = self.home / "repo"
+        self.path.mkdir(parents=True)
+        (self.root / "run").mkdir(mode=0o700)
+        self.env = {name: os.environ[name] for name in SANITIZER_VARIABLES if name in os.environ} | {
+            "HOME": str(self.home),
+            "XDG_RUNTIME_DIR": str(self.root / "run"),
+            "PATH": f"{Path(CTXFS).parent}:{os.environ['PATH']}",
+            "LANG": "C.UTF-8",
+        }
+        self.git("init", "-q", "-b", "main")
+
+    def __truediv__(self, name):
+        return self.home / name[2:] if name.startswith("~/") else self.path / name
+
+    def write(self, files):
+        """Writes each name's text, bytes or, for a dictionary, JSON."""
+        for name, content in files.items():
+            content = json.dumps(content, indent=2) if isinstance(content, dict) else content
+            (self / name).parent.mkdir(parents=True, exist_ok=True)
+            (self / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def link(self, links):
+        for name, target in links.items():
+            (self / name).parent.mkdir(parents=True, exist_ok=True)
+            (self / name).symlink_to(target)
+
+    def call(self, *command, status=0, cwd=".", **options):
+        """Runs any command in the repository, and holds it to `status` unless that is None."""
+        options = {"stdin": subprocess.DEVNULL, **options} if "input" not in options else options
+        done = subprocess.run([str(word) for word in command], cwd=self / cwd, env=self.env, timeout=TIMEOUT_S,
+                              capture_output=True, text=True, errors="surrogateescape", **options)
+        assert status in (None, done.returncode), f"{command}: status {done.returncode}\n{done.stdout}{done.stderr}"
+        return done
+
+    def git(self, *words):
+        return self.call("git", "-c", "user.name=dev", "-c", "user.email=dev@example.invalid", *words).stdout
+
+    def commit(self):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", "Change")
+
+    def run(self, *words, **options):
+        return self.call(CTXFS, *words, **options)
+
+    def json_lines(self, *words, **options):
+        return [json.loads(line) for line in self.run(*words, "--json", **options).stdout.split("\n") if line]
+
+    def show(self, path, *words):
+        """The JSON answer for one path."""
+        return self.json_lines("show", path, *words)[0]
+
+    def name_of(self, file):
+        return file.replace(f"{self.path}/", "").replace(f"{self.home}/", "~/")
+
+    def layers(self, path, *words):
+        return [self.name_of(layer["file"]) for layer in self.show(path, *words)["layers"]]
+
+    @contextlib.contextmanager
+    def mounted(self, *words):
+        """Mounts at the default place, and gives that."""
+        self.run("mount", *words)
+        target = (self / "ctxfs").readlink()
+        try:
+            yield self / "ctxfs"
+        finally:
+            self.run("unmount", self / "ctxfs", status=None, cwd="~/")
+            self.call("fusermount3", "-uzq", target, status=None, cwd="~/")
