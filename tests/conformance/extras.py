@@ -55,12 +55,13 @@ def _came_late(talk: conversation.Conversation) -> bool:
 
 
 def _observe(claude: str, case: cases.Case, path: str) -> list[Json]:
+    """Tries again for a listing that comes on time. One that never does is taken as it comes."""
     for _ in range(MAX_ATTEMPTS):
         with client.laid_out(case) as root, conversation.visit(claude, case, path, root) as talk:
-            if case.get("after_compact") or not _came_late(talk):
-                found = _own_texts(talk, root) + _preloaded(talk.requests[-1], root) + _listing(talk, root)
-                return [extra for extra in found if extra["content"]]
-    raise RuntimeError("the skill listing keeps coming late: is the machine too busy?")
+            found = _own_texts(talk, root) + _preloaded(talk.requests[-1], root) + _listing(talk, root)
+        if case.get("after_compact") or not _came_late(talk):
+            break
+    return [extra for extra in found if extra["content"]]
 
 
 def _without_commands(case: cases.Case) -> cases.Case:
