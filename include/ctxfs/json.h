@@ -8,9 +8,9 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 /*
- * Parses decoded `text`, which may start with a BOM, accepting what JavaScript accepts. Of duplicate
- * keys only the last is kept. On failure `error_line` is set; the message never quotes the text.
- * cJSON writes a global, so one thread at a time may call this.
+ * Parses decoded `text`, which may start with a BOM, accepting what JavaScript accepts. Of
+ * duplicate keys only the last is kept. On failure `error_line` is set; the message never quotes
+ * the text. cJSON writes a global, so one thread at a time may call this.
  */
 cJSON *json_parse(Span text, int *error_line, GError **error);
 
