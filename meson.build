@@ -58,4 +58,7 @@ subdir('src/mount')
 subdir('src/cli')
 ctxfs = executable('ctxfs', program_sources, dependencies: [libctxfs, fuse, threads], install: true)
 
+subdir('mount-helpers')
+subdir('docs/man')
+subdir('packaging')
 subdir('tests')

@@ -1,0 +1,264 @@
+ctxfs(1)
+
+# NAME
+
+ctxfs - show which instructions Claude Code loads for a path
+
+# SYNOPSIS
+
+*ctxfs* _COMMAND_ [_OPTION_...] [_OPERAND_...]++
+*ctxfs* [_COMMAND_] *--help*++
+*ctxfs* *--version*
+
+# DESCRIPTION
+
+When Claude Code works on a file, it holds instructions from many places:
+CLAUDE.md files, rules, imports and memory. Each such file is a _layer_, and
+together they are the file's _context_. ctxfs works out the context of any path,
+with the order, the reason and the token count of each layer. It works offline,
+and runs nothing from the repository.
+
+_PATH_ and _LAYER_ are relative to the current folder, or absolute. A _PATH_
+that does not exist is answered as a file about to be created. A folder is
+answered with what loads for a file in it, whatever that file's name.
+
+*reach*, *budget*, *check* and *diff* cover the files that git tracks or would
+add; without git, all files. They and *why* print names and counts, never a
+layer's text.
+
+*--version* also names the version of Claude Code that ctxfs models.
+
+# COMMANDS
+
+## mount [REPO [MOUNTPOINT]]
+
+Mirror _REPO_, by default this repository, as a tree of .context files; see
+*ctxfs*(5). The command returns when the mount is ready. Only the user who
+mounts can enter.
+
+A _MOUNTPOINT_ inside the repository, such as the default _REPO_/ctxfs, becomes
+a symbolic link to a mount outside it, and is added to git's info/exclude. A
+_MOUNTPOINT_ elsewhere is mounted directly, and must be empty or new.
+
+*-f*, *--foreground*
+	Stay in the foreground, and log to standard error instead of syslog.
+
+*-o*, *--options* _OPTS_
+	The options below and the launch options, as _name_=_value_,_name_. Generic
+	mount options such as ro and noatime are ignored; allow_other is refused.
+
+*--list* _WHAT_
+	*context*, the default, lists only the .context file of a path. *all* lists
+	its .context.json and .context.tokens too. They open by name either way.
+
+*--max-watches* _N_
+	Use at most _N_ inotify watches. Past that, reads stay fresh but cost more,
+	and watchers may miss a change.
+
+*--no-events*
+	Stay fresh, but do not signal programs that watch the mount.
+
+## unmount [MOUNTPOINT]
+
+End a mount, alive or dead, and remove its link. The default is this
+repository's ctxfs.
+
+## show PATH...
+
+Print the context of each _PATH_: the same bytes as the mount, without one.
+
+*--summary*
+	Stop before the layers' text.
+
+*--json*
+	Print one JSON object for each path.
+
+*--agents*
+	Compare the main conversation and every subagent at this path.
+
+*--stdin*
+	Read paths from standard input, one a line.
+
+*-z*, *--null*
+	Paths on standard input end with NUL, not a line feed.
+
+## tokens FILE...
+
+Print each file's token count, a tab and its name. The _FILE_ - is standard
+input.
+
+## why PATH LAYER
+
+Say whether _LAYER_ loads for _PATH_, which file, line and pattern decide that,
+and how to mend a no.
+
+*--json*
+	Print the answer as a JSON object.
+
+## reach LAYER
+
+List the paths that _LAYER_ loads for, one a line.
+
+*-z*, *--null*
+	End each path with NUL, not a line feed.
+
+## budget
+
+Group paths by identical context, and show what each group costs, dearest first.
+
+*--max* _TOKENS_
+	Fail if a path costs more than _TOKENS_.
+
+*--baseline* _FILE_
+	Fail if a path costs more than it does in _FILE_. Implies *--project-only*.
+
+*--update-baseline*
+	Write today's costs to the baseline.
+
+*--all*
+	List every group, not just the first ones.
+
+*--json*
+	Print one JSON object for each group.
+
+## check
+
+Find mistakes in the instruction files. Each finding is printed as
+_file_:_line_: _severity_: _message_ [_code_], with a fix. Errors fail.
+
+*--strict*
+	Fail on warnings too.
+
+*--disable* _CODE_[,_CODE_...]
+	Turn off these findings. Repeatable.
+
+*--format* _NAME_
+	*text*, *json*, or *github* for annotations on a pull request.
+
+*--json*
+	Print one JSON object for each finding.
+
+## diff [REV [REV]]
+
+Show which paths gain, lose or change which layers between two git revisions, or
+between one and the work tree. The default is HEAD against the work tree. It
+needs no checkout, and implies *--project-only*.
+
+*--format* _NAME_
+	*text*, *json*, or *markdown* for a comment on a pull request.
+
+*--all*
+	List every group, not just the first ones.
+
+*--json*
+	Print one JSON object for each group.
+
+# OPTIONS
+
+Every command takes these. All but the last describe how Claude Code is launched.
+
+*--from* _DIR_
+	The launch folder. The default is a mount's _REPO_, else git's root above
+	the current folder, else the current folder.
+
+*--agent* _NAME_
+	Answer for a subagent, in place of the main conversation.
+
+*--add-dir* _DIR_
+	A folder added to the conversation. Repeatable.
+
+*--model* _NAME_
+	Count tokens for this model or alias, or for the tokenizer *v3* or *v4.7*.
+	The default is the model in the settings, else *v4.7*.
+
+*--managed-dir* _DIR_
+	Read managed policy here, in place of /etc/claude-code.
+
+*--project-only*
+	Only what every clone shares: nothing outside the repository, nothing that
+	git ignores, no \*.local.\* file and no environment, with rules in name order.
+
+*--after-compact*
+	Only what is back right after the conversation is compacted.
+
+*-h*, *--help*
+	Describe the command and its options.
+
+# MOUNT HELPER
+
+*mount -t fuse.ctxfs* _REPO_ _DIR_ and lines in *fstab*(5) take the same
+options as *ctxfs mount -o*:
+
+```
+/home/ada/shop /home/ada/shop-context fuse.ctxfs nofail 0 0
+```
+
+Root mounts for the user that setuid=_USER_ or user=_USER_ names, or else for
+the owner of _REPO_. The daemon runs as that user and reads that user's home.
+_DIR_ must belong to that user, and nobody else can enter it. With the option
+user, others may mount the line, each for themselves.
+
+# SYSTEMD
+
+The user unit ctxfs@.service keeps one repository mounted at _REPO_/ctxfs:
+
+```
+systemctl --user enable --now \\
+    "ctxfs@$(systemd-escape --path ~/shop).service"
+```
+
+It takes mount options from its variable CTXFS_OPTIONS.
+
+# ENVIRONMENT
+
+*HOME*, *CLAUDE_CONFIG_DIR*
+	Where the user's own instructions and settings are.
+
+*CLAUDE_CODE_*\*
+	Those that decide what Claude Code loads have the same effect here.
+
+*XDG_RUNTIME_DIR*
+	The mount behind a link is made in ctxfs/ below this folder. Without it,
+	ctxfs uses the user's cache folder.
+
+*NO_COLOR*
+	Turns colour off.
+
+# EXIT STATUS
+
+*0*
+	Yes, clean, or done.
+
+*1*
+	No: the layer does not load, there are findings, a path is over budget, or
+	the contexts differ.
+
+*2*
+	ctxfs could not answer. One line on standard error says why.
+
+# EXAMPLES
+
+Mount this repository, and read the context of one file:
+
+```
+ctxfs mount
+cat ctxfs/src/db/schema.sql.context
+```
+
+Ask why a rule does not load:
+
+```
+ctxfs why src/api/routes.py .claude/rules/database.md
+```
+
+See what a branch does to the contexts:
+
+```
+ctxfs diff main HEAD
+```
+
+# SEE ALSO
+
+*ctxfs*(5), *fusermount3*(1), *mount*(8)
+
+The manual is in share/doc/ctxfs, below the installation prefix.

@@ -1,0 +1,8 @@
+" Shows the instructions that Claude Code holds for the current file. See :help ctxfs.
+
+if exists('g:loaded_ctxfs') || !has('timers') || !(has('job') || has('nvim'))
+  finish
+endif
+let g:loaded_ctxfs = 1
+
+command! -bar Context call ctxfs#open(<q-mods>)

@@ -1,0 +1,75 @@
+# bash completion for ctxfs(1)
+# shellcheck shell=bash
+
+_ctxfs_options() {
+	case $1 in
+	mount) echo -f --foreground -o --options --list --max-watches --no-events ;;
+	show) echo --summary --json --agents --stdin -z --null ;;
+	why) echo --json ;;
+	reach) echo -z --null ;;
+	budget) echo --json --max --baseline --update-baseline --all ;;
+	check) echo --json --strict --disable --format ;;
+	diff) echo --json --all --format ;;
+	esac
+	echo -h --help --from --agent --add-dir --model --managed-dir --project-only --after-compact
+}
+
+# Offers those lines of standard input that continue the word. `compgen -W` would expand them, and
+# a branch may be called $(anything).
+_ctxfs_offer() {
+	local line
+	while IFS= read -r line; do
+		[[ $line != "$word"* ]] || COMPREPLY+=("$line")
+	done
+}
+
+_ctxfs_offer_words() {
+	_ctxfs_offer < <(printf '%s\n' "$@")
+}
+
+# Offers the values of an option, and fails if it takes none.
+_ctxfs_offer_values() {
+	case $1 in
+	--from | --add-dir | --managed-dir) compopt -o dirnames ;;
+	--baseline) compopt -o default ;;
+	--agent) _ctxfs_offer_words general-purpose Explore Plan ;;
+	--model) _ctxfs_offer_words opus sonnet haiku v3 v4.7 ;;
+	--list) _ctxfs_offer_words all context ;;
+	--format)
+		[[ $command != check ]] || _ctxfs_offer_words text json github
+		[[ $command != diff ]] || _ctxfs_offer_words text json markdown
+		;;
+	-o | --options | --max-watches | --max | --disable) ;;
+	*) return 1 ;;
+	esac
+}
+
+_ctxfs_offer_operands() {
+	case $command in
+	mount | unmount) compopt -o dirnames ;;
+	show | tokens | why | reach) compopt -o default ;;
+	diff)
+		compopt -o filenames # for its quoting
+		_ctxfs_offer < <(git for-each-ref --format='%(refname:short)' 2>/dev/null && echo HEAD)
+		;;
+	esac
+}
+
+_ctxfs() {
+	local command=${COMP_WORDS[1]} word=$2 previous=$3
+	COMPREPLY=()
+	# bash splits --name=value at the sign.
+	[[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+
+	if ((COMP_CWORD == 1)); then
+		_ctxfs_offer_words mount unmount show tokens why reach budget check diff --help --version
+	elif _ctxfs_offer_values "$previous"; then
+		return
+	elif [[ $word == -* ]]; then
+		_ctxfs_offer < <(_ctxfs_options "$command" | tr ' ' '\n')
+	else
+		_ctxfs_offer_operands
+	fi
+}
+
+complete -F _ctxfs ctxfs

@@ -1,0 +1,60 @@
+# fish completion for ctxfs(1)
+
+# Whether the command, and not just some later word, is one of these.
+function __ctxfs_is
+    set -l words (commandline -opc)
+    contains -- "$words[2]" $argv
+end
+
+function __ctxfs_revisions
+    git for-each-ref --format='%(refname:short)' 2>/dev/null
+    and echo HEAD
+end
+
+set -l first '__ctxfs_is ""'
+set -l folders '(__fish_complete_directories (commandline -ct | string replace -r -- "^--[^=]*=" ""))'
+
+complete -c ctxfs -f
+complete -c ctxfs -n $first -a mount -d 'Mirror a repository as .context files'
+complete -c ctxfs -n $first -a unmount -d 'End a mount, and remove its link'
+complete -c ctxfs -n $first -a show -d 'Print the context of each path'
+complete -c ctxfs -n $first -a tokens -d 'Count the tokens of each file'
+complete -c ctxfs -n $first -a why -d 'Say why a layer does or does not load for a path'
+complete -c ctxfs -n $first -a reach -d 'List the paths that a layer loads for'
+complete -c ctxfs -n $first -a budget -d 'Show what paths cost, dearest first'
+complete -c ctxfs -n $first -a check -d 'Find mistakes in the instruction files'
+complete -c ctxfs -n $first -a diff -d 'Show how context changes between revisions'
+complete -c ctxfs -n $first -l help -d 'Show help'
+complete -c ctxfs -n $first -l version -d 'Show the version'
+
+complete -c ctxfs -n '__ctxfs_is mount unmount' -a $folders
+complete -c ctxfs -n '__ctxfs_is show tokens why reach' -F
+complete -c ctxfs -n '__ctxfs_is diff' -a '(__ctxfs_revisions)'
+
+complete -c ctxfs -n '__ctxfs_is mount' -s f -l foreground -d 'Stay in the foreground and log to stderr'
+complete -c ctxfs -n '__ctxfs_is mount' -s o -l options -x -d 'Any options, as name=value,name'
+complete -c ctxfs -n '__ctxfs_is mount' -l list -xa 'all context' -d 'Which files of a path to list'
+complete -c ctxfs -n '__ctxfs_is mount' -l max-watches -x -d 'Use at most this many inotify watches'
+complete -c ctxfs -n '__ctxfs_is mount' -l no-events -d 'Stay fresh, but do not signal watchers'
+complete -c ctxfs -n '__ctxfs_is show' -l summary -d "Stop before the layers' text"
+complete -c ctxfs -n '__ctxfs_is show' -l agents -d 'Compare the main conversation and every subagent'
+complete -c ctxfs -n '__ctxfs_is show' -l stdin -d 'Read paths from standard input'
+complete -c ctxfs -n '__ctxfs_is show reach' -s z -l null -d 'Paths end with NUL'
+complete -c ctxfs -n '__ctxfs_is show why budget check diff' -l json -d 'Print JSON, one object a line'
+complete -c ctxfs -n '__ctxfs_is budget' -l max -x -d 'Fail if a path costs more'
+complete -c ctxfs -n '__ctxfs_is budget' -l baseline -rF -d 'Fail if a path costs more than it does in this file'
+complete -c ctxfs -n '__ctxfs_is budget' -l update-baseline -d "Write today's costs to the baseline"
+complete -c ctxfs -n '__ctxfs_is budget diff' -l all -d 'List every group'
+complete -c ctxfs -n '__ctxfs_is check' -l strict -d 'Fail on warnings too'
+complete -c ctxfs -n '__ctxfs_is check' -l disable -x -d 'Turn off a finding'
+complete -c ctxfs -n '__ctxfs_is check' -l format -xa 'text json github' -d 'How to print'
+complete -c ctxfs -n '__ctxfs_is diff' -l format -xa 'text json markdown' -d 'How to print'
+
+complete -c ctxfs -n "not $first" -s h -l help -d 'Show help'
+complete -c ctxfs -n "not $first" -l from -xa $folders -d 'The launch folder'
+complete -c ctxfs -n "not $first" -l agent -xa 'general-purpose Explore Plan' -d 'A subagent'
+complete -c ctxfs -n "not $first" -l add-dir -xa $folders -d 'A folder added to the conversation'
+complete -c ctxfs -n "not $first" -l model -xa 'opus sonnet haiku v3 v4.7' -d 'Count tokens for this model'
+complete -c ctxfs -n "not $first" -l managed-dir -xa $folders -d 'In place of /etc/claude-code'
+complete -c ctxfs -n "not $first" -l project-only -d 'Only what every clone shares'
+complete -c ctxfs -n "not $first" -l after-compact -d 'Only what is back right after compaction'

@@ -1,0 +1,73 @@
+#compdef ctxfs
+
+_ctxfs_revisions() {
+  local -a revisions=(HEAD ${(f)"$(git for-each-ref --format='%(refname:short)' 2>/dev/null)"})
+  _wanted revisions expl revision compadd -a revisions
+}
+
+_ctxfs_command() {
+  local json='--json[print JSON, one object a line]'
+  local all='--all[list every group]'
+  local -a null=('(-z --null)'{-z,--null}'[paths end with NUL]') own expl
+
+  case $words[1] in
+    mount) own=(
+      '(-f --foreground)'{-f,--foreground}'[stay in the foreground and log to stderr]'
+      '*'{-o+,--options=}'[any options, as name=value,name]:options: '
+      '--list=[which files of a path to list]:files:(all context)'
+      '--max-watches=[use at most this many inotify watches]:number: '
+      '--no-events[stay fresh, but do not signal watchers]'
+      '1:repository:_directories' '2:mount point:_directories') ;;
+    unmount) own=('1:mount point:_directories') ;;
+    show) own=(
+      "(--json)--summary[stop before the layers' text]"
+      "(--summary)$json"
+      '--agents[compare the main conversation and every subagent]'
+      '--stdin[read paths from standard input]'
+      $null '*:path:_files') ;;
+    tokens) own=('*:file:_files') ;;
+    why) own=($json '1:path:_files' '2:layer:_files') ;;
+    reach) own=($null '1:layer:_files') ;;
+    budget) own=(
+      '--max=[fail if a path costs more]:tokens: '
+      '--baseline=[fail if a path costs more than it does in this file]:baseline:_files'
+      "--update-baseline[write today's costs to the baseline]"
+      $json $all) ;;
+    check) own=(
+      '--strict[fail on warnings too]'
+      '*--disable=[turn off a finding]:code: '
+      '--format=[how to print]:format:(text json github)'
+      $json) ;;
+    diff) own=(
+      '--format=[how to print]:format:(text json markdown)'
+      $json $all '1:revision:_ctxfs_revisions' '2:revision:_ctxfs_revisions') ;;
+  esac
+
+  _arguments -S $own \
+    '(- : *)'{-h,--help}'[show help]' \
+    '--from=[the launch folder]:folder:_directories' \
+    '--agent=[a subagent, in place of the main conversation]:agent:(general-purpose Explore Plan)' \
+    '*--add-dir=[a folder added to the conversation]:folder:_directories' \
+    '--model=[count tokens for this model]:model:(opus sonnet haiku v3 v4.7)' \
+    '--managed-dir=[in place of /etc/claude-code]:folder:_directories' \
+    '--project-only[only what every clone shares]' \
+    '--after-compact[only what is back right after compaction]'
+}
+
+local -a subcommands=(
+  'mount\:"mirror a repository as .context files"'
+  'unmount\:"end a mount, and remove its link"'
+  'show\:"print the context of each path"'
+  'tokens\:"count the tokens of each file"'
+  'why\:"say why a layer does or does not load for a path"'
+  'reach\:"list the paths that a layer loads for"'
+  'budget\:"show what paths cost, dearest first"'
+  'check\:"find mistakes in the instruction files"'
+  'diff\:"show how context changes between revisions"'
+)
+
+_arguments \
+  '(- : *)--help[show help]' \
+  '(- : *)--version[show the version]' \
+  "1:command:(($subcommands))" \
+  '*::argument:_ctxfs_command'
