@@ -101,7 +101,16 @@ const char *phase_name(Phase phase);
 const char *scope_name(Scope scope);
 const char *kind_name(Kind kind);
 
+/* Whether it is of a layer that loads, at least for some paths. */
+bool decision_is_layer(const Decision *decision);
+
 bool decision_code_is_near_miss(DecisionCode code);
 
 /* The file at the start of the chain of imports that leads to `decision`; perhaps itself. */
 const Decision *decision_origin(const Decision *decision);
+
+/* The folder whose instruction file `path` is, taking .claude and its rules for part of that. */
+char *instruction_folder(const char *path);
+
+/* Whether the client imports files with the extension of `path`. */
+bool import_type_loads(const char *path);

@@ -15,6 +15,9 @@ const char *display_relative(const LaunchOptions *options, const char *path);
 /* `path` for people: relative to the repository, else from "~", else absolute; and escaped. */
 char *display_path(const LaunchOptions *options, const char *path);
 
+/* As g_strdup_printf(), and then display_text(). */
+char *display_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 /* As git prints a path for scripts: as it is, or in double quotes with C's escapes. */
 char *display_quoted(const char *path);
 

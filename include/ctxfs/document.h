@@ -52,3 +52,6 @@ void document_unref(Document *document);
 
 /* The front matter's value for `key`, or NULL. */
 const YamlValue *document_field(const Document *document, const char *key);
+
+/* The patterns of a scoped document as they are written, before braces are expanded. */
+GPtrArray *document_written_patterns(const Document *document);

@@ -29,6 +29,10 @@ const RepoFile *file_list_at(FileList *list, size_t index);
 
 bool file_list_complete(FileList *list, GError **error);
 
+/* All the files, as RepoFile, sorted by path; less those that git tracks but the work tree lacks.
+ */
+GPtrArray *file_list_present(FileList *list, GError **error);
+
 /* The file at `path`, or the submodule that holds it; else NULL. */
 const RepoFile *file_list_find(FileList *list, const char *path);
 

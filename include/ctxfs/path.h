@@ -14,6 +14,9 @@ char *path_resolve(const char *folder, const char *path);
 /* The part of `path` below `folder`: "" if they are the same, NULL if `path` is not inside. */
 const char *path_below(const char *folder, const char *path);
 
+/* The way from `folder` to `path`, with ".." where it is needed. */
+char *path_relative(const char *folder, const char *path);
+
 /* The last component of `path`. */
 const char *path_name(const char *path);
 
@@ -22,3 +25,6 @@ const char *path_extension(const char *path);
 
 /* `path` and the folders above it, from the top down, without "/" itself. */
 GPtrArray *path_chain(const char *path);
+
+/* Sorts strings by their bytes, which is the same on every machine. */
+void paths_sort(GPtrArray *paths);

@@ -1,10 +1,17 @@
 program_sources += files(
+  'budget.c',
+  'check.c',
+  'diff.c',
+  'input.c',
   'main.c',
   'mount.c',
   'options.c',
   'output.c',
+  'progress.c',
+  'reach.c',
   'session.c',
   'show.c',
   'tokens.c',
   'unmount.c',
+  'why.c',
 )

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 ExitStatus complain(const char *format, ...)
@@ -45,6 +46,44 @@ void output_rope(const Rope *rope)
 	g_autoptr(GArray) spans = rope_spans(rope);
 	for (guint i = 0; i < spans->len; i++)
 		write_document(g_array_index(spans, Span, i), to_terminal);
+}
+
+int output_choose_format(const Arguments *arguments, const char *const *formats, GError **error)
+{
+	const char *wanted = arguments->json ? "json" : "text";
+	if (arguments->format)
+		wanted = arguments->format;
+	if (arguments->json && strcmp(wanted, "json") != 0) {
+		error_set(error, "choose one of --json and --format");
+		return -1;
+	}
+	for (int i = 0; formats[i]; i++)
+		if (strcmp(formats[i], wanted) == 0)
+			return i;
+	g_autofree char *choices = g_strjoinv(", ", (char **)formats);
+	error_set(error, "unknown format '%s'; choose one of: %s", wanted, choices);
+	return -1;
+}
+
+static ExitStatus ask(const Arguments *arguments, Question question, GString *out, GError **error)
+{
+	g_autoptr(Progress) progress = progress_start();
+	g_autoptr(Session) session = session_open(arguments, NULL, error);
+	if (!session)
+		return EXIT_TROUBLE;
+	Survey survey = progress_survey(progress, session);
+	return question(arguments, session, &survey, out, error);
+}
+
+ExitStatus output_answer(const Arguments *arguments, Question question)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GString) out = g_string_new(NULL);
+	ExitStatus status = ask(arguments, question, out, &error);
+	if (error)
+		return complain("%s", error->message);
+	fwrite(out->str, 1, out->len, stdout);
+	return status;
 }
 
 ExitStatus output_finish(ExitStatus status)

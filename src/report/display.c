@@ -48,6 +48,15 @@ char *display_text(const char *text)
 	return g_string_free(out, FALSE);
 }
 
+char *display_printf(const char *format, ...)
+{
+	va_list values;
+	va_start(values, format);
+	g_autofree char *text = g_strdup_vprintf(format, values);
+	va_end(values);
+	return display_text(text);
+}
+
 char *display_quoted(const char *path)
 {
 	g_autofree char *shown = display_text(path);

@@ -115,14 +115,7 @@ static void drop_if_loaded(Decision *decision, const GPtrArray *others)
 /* The folder that a layer counts as part of: its importer's, and for a linked rule its target's. */
 static char *folder_of(const Decision *decision)
 {
-	const Decision *origin = decision_origin(decision);
-	const char *dot_claude = g_strrstr(origin->file, "/.claude/rules/");
-	if (dot_claude)
-		return g_strndup(origin->file, dot_claude - origin->file);
-	char *folder = g_path_get_dirname(origin->file);
-	if (g_str_has_suffix(folder, "/.claude"))
-		*strrchr(folder, '/') = '\0';
-	return folder;
+	return instruction_folder(decision_origin(decision)->file);
 }
 
 /* The index of the first layer from `first` on that is part of a folder below `folder`. */

@@ -66,6 +66,11 @@ const char *kind_name(Kind kind)
 	return names[kind];
 }
 
+bool decision_is_layer(const Decision *decision)
+{
+	return decision->code == DECISION_LOADS && decision->kind <= KIND_MEMORY;
+}
+
 bool decision_code_is_near_miss(DecisionCode code)
 {
 	return code >= DECISION_MISSING;
@@ -76,4 +81,14 @@ const Decision *decision_origin(const Decision *decision)
 	while (decision->importer)
 		decision = decision->importer;
 	return decision;
+}
+
+char *instruction_folder(const char *path)
+{
+	const char *rules = g_strrstr(path, "/.claude/rules/");
+	if (rules)
+		return g_strndup(path, MAX(rules - path, 1));
+	g_autofree char *folder = g_path_get_dirname(path);
+	return g_str_has_suffix(folder, "/.claude") ? g_path_get_dirname(folder)
+						    : g_steal_pointer(&folder);
 }

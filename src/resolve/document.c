@@ -139,3 +139,16 @@ const YamlValue *document_field(const Document *document, const char *key)
 {
 	return yaml_value_get(document->front_matter->root, key);
 }
+
+GPtrArray *document_written_patterns(const Document *document)
+{
+	GPtrArray *patterns = g_ptr_array_new();
+	const char *previous = NULL;
+	for (size_t i = 0; i < pattern_list_length(document->paths); i++) {
+		char *written = pattern_list_get(document->paths, i)->written;
+		if (g_strcmp0(written, previous) != 0)
+			g_ptr_array_add(patterns, written);
+		previous = written;
+	}
+	return patterns;
+}

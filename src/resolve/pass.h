@@ -47,7 +47,6 @@ void pass_veto(Pass *pass, guint first, DecisionCode code, Cause cause);
 
 /* imports.c */
 void imports_follow(Pass *pass, const Decision *importer);
-bool import_type_loads(const char *path);
 
 /* rules.c. Visits `folder`/`name`; scoped files get `base`, and `leave` is the sort to leave out.
  */

@@ -3,8 +3,6 @@
 
 #include "ctxfs/path.h"
 
-#include <string.h>
-
 #define TREE_MAX_DEPTH 64
 #define TREE_MAX_ENTRIES 20000
 
@@ -17,11 +15,6 @@ typedef struct {
 	bool cut_short;
 } TreeWalk;
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *tree_names(Source *source, const SourceFile *folder, bool sorted)
 {
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
@@ -32,7 +25,7 @@ GPtrArray *tree_names(Source *source, const SourceFile *folder, bool sorted)
 		g_ptr_array_add(names,
 				g_strdup(g_array_index(listing->entries, ListingEntry, i).name));
 	if (sorted)
-		g_ptr_array_sort(names, compare_names);
+		paths_sort(names);
 	return names;
 }
 

@@ -162,6 +162,38 @@ bool file_list_complete(FileList *list, GError **error)
 	return !list->error;
 }
 
+/* The tracked paths that the work tree lacks, in order, each followed by NUL. */
+static GBytes *find_deleted(const FileList *list, GError **error)
+{
+	if (!list->source || !file_list_is_from_git(list))
+		return g_bytes_new_static("", 0);
+	return git_run(list->repository, GIT_ARGUMENTS("ls-files", "-zd", "--deduplicate"), error);
+}
+
+GPtrArray *file_list_present(FileList *list, GError **error)
+{
+	g_autoptr(GBytes) output = find_deleted(list, error);
+	if (!output || !file_list_complete(list, error))
+		return NULL;
+	const char *deleted = g_bytes_get_data(output, NULL);
+	GPtrArray *files = g_ptr_array_sized_new(list->tracked->len + list->untracked->len);
+	for (guint i = 0, j = 0; i < list->tracked->len || j < list->untracked->len;) {
+		RepoFile *tracked =
+			i < list->tracked->len ? &g_array_index(list->tracked, RepoFile, i) : NULL;
+		RepoFile *other = j < list->untracked->len
+					  ? &g_array_index(list->untracked, RepoFile, j)
+					  : NULL;
+		bool takes_other = other && (!tracked || compare_files(other, tracked) < 0);
+		RepoFile *file = takes_other ? other : tracked;
+		*(takes_other ? &j : &i) += 1;
+		if (strcmp(file->path, deleted) == 0)
+			deleted += strlen(deleted) + 1;
+		else
+			g_ptr_array_add(files, file);
+	}
+	return files;
+}
+
 guint file_list_lower_bound(const GArray *files, const char *path)
 {
 	guint low = 0;

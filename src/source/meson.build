@@ -7,6 +7,7 @@ library_sources += files(
   'git_place.c',
   'listing.c',
   'mount_table.c',
+  'moves.c',
   'node.c',
   'path.c',
   'revision.c',

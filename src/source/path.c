@@ -24,6 +24,16 @@ const char *path_below(const char *folder, const char *path)
 	return path[length] ? NULL : path + length;
 }
 
+char *path_relative(const char *folder, const char *path)
+{
+	const char *below = path_below(folder, path);
+	if (below)
+		return g_strdup(below);
+	g_autofree char *above = g_path_get_dirname(folder);
+	g_autofree char *rest = path_relative(above, path);
+	return g_strconcat("../", rest, NULL);
+}
+
 const char *path_name(const char *path)
 {
 	const char *slash = strrchr(path, '/');
@@ -45,4 +55,14 @@ GPtrArray *path_chain(const char *path)
 		g_ptr_array_add(chain, g_strndup(path, end - path));
 	}
 	return chain;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void paths_sort(GPtrArray *paths)
+{
+	g_ptr_array_sort(paths, compare_names);
 }

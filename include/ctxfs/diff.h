@@ -1,0 +1,45 @@
+/* How the contexts of a repository's paths differ between two states of it. */
+#pragma once
+
+#include "ctxfs/display.h"
+#include "ctxfs/survey.h"
+
+typedef struct {
+	Survey survey;
+	const char *revision; /* NULL for the work tree */
+} DiffSide;
+
+/* The layers by which two contexts differ. Each list is of names, sorted. */
+typedef struct {
+	GPtrArray *added, *removed, *changed;
+	bool moved; /* it comes of moving the path */
+
+	GPtrArray *groups; /* of DiffGroup, the dearest first */
+	size_t files;
+} Change;
+
+/* Paths with the same change and the same costs. */
+typedef struct {
+	Change *change;
+	size_t before, after;
+	size_t files;
+	const char *example;
+	const char *moved_from; /* where the example was; NULL if it has not moved */
+} DiffGroup;
+
+typedef struct {
+	const LaunchOptions *options;
+	GPtrArray *changes; /* those of the most paths first */
+	size_t launch_before, launch_after;
+	size_t files;
+} Diff;
+
+/* It holds for as long as both sides' resolvers. */
+Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error);
+void diff_free(Diff *diff);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
+
+/* Unless `whole`, only the first changes. */
+void diff_append_text(const Diff *diff, GString *out, Screen screen, bool whole);
+void diff_append_markdown(const Diff *diff, GString *out, bool whole);
+void diff_append_json(const Diff *diff, GString *out);

@@ -1,0 +1,56 @@
+/* ctxfs check. */
+#include "cli.h"
+
+#include "ctxfs/check.h"
+
+#include <string.h>
+
+enum {
+	AS_TEXT,
+	AS_JSON,
+	AS_GITHUB
+};
+static const char *const formats[] = { "text", "json", "github", NULL };
+
+/* Splits the lists in place. */
+static GPtrArray *split_codes(const GPtrArray *lists)
+{
+	GPtrArray *codes = g_ptr_array_new();
+	for (guint i = 0; i < lists->len; i++)
+		for (char *rest = lists->pdata[i], *code; (code = strsep(&rest, ","));)
+			g_ptr_array_add(codes, g_strstrip(code));
+	return codes;
+}
+
+static ExitStatus answer(const Arguments *arguments, G_GNUC_UNUSED const Session *session,
+			 const Survey *survey, GString *out, GError **error)
+{
+	int format = output_choose_format(arguments, formats, error);
+	g_autoptr(GPtrArray) disabled = split_codes(arguments->disabled);
+	g_autoptr(Findings) findings = format < 0 ? NULL : findings_new(survey, disabled, error);
+	if (!findings)
+		return EXIT_TROUBLE;
+
+	if (format == AS_JSON)
+		findings_append_json(findings, out);
+	else if (format == AS_GITHUB)
+		findings_append_github(findings, out);
+	else
+		findings_append_text(findings, out, output_screen());
+	bool fails = findings->counts[SEVERITY_ERROR] ||
+		     (arguments->strict && findings->counts[SEVERITY_WARNING]);
+	return fails ? EXIT_NO : EXIT_YES;
+}
+
+static ExitStatus run(Arguments *arguments)
+{
+	return output_answer(arguments, answer);
+}
+
+const Command check_command = {
+	.name = "check",
+	.operands = "",
+	.options = "json format strict disable",
+	.summary = "find mistakes in the instruction files",
+	.run = run,
+};

@@ -1,0 +1,115 @@
+/* ctxfs diff. */
+#include "cli.h"
+
+#include "ctxfs/diff.h"
+
+#include <string.h>
+
+enum {
+	AS_TEXT,
+	AS_JSON,
+	AS_MARKDOWN
+};
+static const char *const formats[] = { "text", "json", "markdown", NULL };
+
+/* One revision of the session's repository. */
+typedef struct {
+	char *name;
+	Source *source;
+	Resolver *resolver;
+} Revision;
+
+static void revision_clear(Revision *revision)
+{
+	g_clear_pointer(&revision->resolver, resolver_free);
+	g_clear_pointer(&revision->source, source_free);
+	g_free(revision->name);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Revision, revision_clear)
+
+static bool revision_open(Revision *revision, const Survey *survey, DiffSide *side, GError **error)
+{
+	const char *repository = survey->options->repository;
+	*side = (DiffSide){ *survey, revision->name };
+	if (!revision->name)
+		return true;
+	revision->source = source_new_revision(repository, revision->name, error);
+	if (!revision->source || !source_confine(revision->source, repository, error))
+		return false;
+	revision->resolver = side->survey.resolver =
+		resolver_new(revision->source, survey->options);
+	return true;
+}
+
+static char *find_merge_base(const char *repository, const char *one, const char *other,
+			     GError **error)
+{
+	g_autoptr(GBytes) output =
+		git_run(repository, GIT_ARGUMENTS("merge-base", "--", one, other), NULL);
+	if (output)
+		return g_strchomp(g_strdup(g_bytes_get_data(output, NULL)));
+	error_set(error,
+		  "cannot find where '%s' and '%s' part; check the names, and fetch more of a "
+		  "shallow clone",
+		  one, other);
+	return NULL;
+}
+
+/* Takes "A B", "A" or nothing, and as git does "A..B" and "A...B". */
+static bool name_revisions(const Arguments *arguments, const char *repository, Revision *before,
+			   Revision *after, GError **error)
+{
+	const char *first = arguments_operand(arguments, 0);
+	const char *dots = arguments->operands->len == 1 ? strstr(first, "..") : NULL;
+	if (!dots) {
+		before->name = g_strdup(first ? first : "HEAD");
+		after->name = g_strdup(arguments_operand(arguments, 1));
+		return true;
+	}
+	const char *second = dots + strspn(dots, ".");
+	g_autofree char *start = dots > first ? g_strndup(first, dots - first) : g_strdup("HEAD");
+	after->name = g_strdup(*second ? second : "HEAD");
+	before->name = second - dots > 2 ? find_merge_base(repository, start, after->name, error)
+					 : g_steal_pointer(&start);
+	return before->name != NULL;
+}
+
+static ExitStatus answer(const Arguments *arguments, const Session *session, const Survey *survey,
+			 GString *out, GError **error)
+{
+	g_auto(Revision) old = { 0 };
+	g_auto(Revision) new = { 0 };
+	DiffSide before, after;
+	int format = output_choose_format(arguments, formats, error);
+	if (format < 0 ||
+	    !name_revisions(arguments, session->options.repository, &old, &new, error) ||
+	    !revision_open(&old, survey, &before, error) ||
+	    !revision_open(&new, survey, &after, error))
+		return EXIT_TROUBLE;
+	g_autoptr(Diff) diff = diff_new(&before, &after, error);
+	if (!diff)
+		return EXIT_TROUBLE;
+
+	if (format == AS_JSON)
+		diff_append_json(diff, out);
+	else if (format == AS_MARKDOWN)
+		diff_append_markdown(diff, out, arguments->all);
+	else
+		diff_append_text(diff, out, output_screen(), arguments->all);
+	return diff->files ? EXIT_NO : EXIT_YES;
+}
+
+static ExitStatus run(Arguments *arguments)
+{
+	arguments->project_only = true;
+	return output_answer(arguments, answer);
+}
+
+const Command diff_command = {
+	.name = "diff",
+	.operands = "[REV [REV]]",
+	.max_operands = 2,
+	.options = "json format all",
+	.summary = "show how contexts change; by default from HEAD to the work tree",
+	.run = run,
+};

@@ -1,0 +1,263 @@
+#include "advice.h"
+
+#include "ctxfs/display.h"
+#include "ctxfs/path.h"
+#include "ctxfs/words.h"
+#include "explain.h"
+
+#include <string.h>
+
+static char *replaced(const char *text, const char *old, const char *new)
+{
+	GString *result = g_string_new(text);
+	g_string_replace(result, old, new, 0);
+	return g_string_free(result, FALSE);
+}
+
+char *advise_import(const char *importer, const char *file)
+{
+	g_autofree char *folder = g_path_get_dirname(importer);
+	g_autofree char *way = path_relative(folder, file);
+	g_autofree char *escaped = replaced(way, " ", "\\ ");
+	bool starts_well = g_ascii_isalnum(*way) || *way == '.';
+	return display_printf("@%s%s", starts_well ? "" : "./", escaped);
+}
+
+char *advise_name(const char *path)
+{
+	static const struct {
+		const char *wrong, *right;
+	} names[] = {
+		{ "claude.md claude claude.txt claude.md.txt claude.markdown claude.mdx .claude.md",
+		  "CLAUDE.md" },
+		{ "claude.local.md claude-local.md claude_local.md claude.md.local",
+		  "CLAUDE.local.md" },
+		{ "agents.md agent.md agents.txt agents.mdx agents.markdown", "AGENTS.md" },
+	};
+	g_autofree char *folder = g_path_get_dirname(path);
+	g_autofree char *owner = instruction_folder(path);
+	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+		if (!words_contain_any_case(names[i].wrong, path_name(path)))
+			continue;
+		g_autofree char *right = path_join(
+			strstr(names[i].right, ".local.") ? owner : folder, names[i].right);
+		return strcmp(right, path) == 0 ? NULL : g_steal_pointer(&right);
+	}
+	return NULL;
+}
+
+char *advise_scoping(Scoping scoping)
+{
+	static const char *const fixes[] = {
+		[SCOPING_BROKEN] =
+			"put each pattern, and any value with YAML's punctuation, in double quotes",
+		[SCOPING_MISPLACED] = "make the opening --- the first line of the file",
+		[SCOPING_UNCLOSED] = "end the front matter with a line of ---",
+		[SCOPING_CUT_SHORT] = "take the --- out of that line",
+		[SCOPING_NO_PATTERNS] = "put each pattern in double quotes",
+	};
+	if (scoping.fault == SCOPING_FOREIGN_KEY)
+		return display_printf("add \"paths:\" with the same patterns as \"%s:\"",
+				      scoping.key);
+	return g_strdup(fixes[scoping.fault]);
+}
+
+static PatternAdvice advice(bool is_certain, const char *fault, char *fix)
+{
+	return (PatternAdvice){ g_strdup(fault), fix, is_certain };
+}
+
+static char *write_instead(char *pattern)
+{
+	g_autofree char *owned = pattern;
+	return display_printf("write \"%s\"", owned);
+}
+
+static PatternAdvice advise_sound_pattern(const char *written, const char *base)
+{
+	const char *inside = base[1] ? path_below(base, written) : NULL;
+	if (inside)
+		return advice(false, "a pattern is not an absolute path",
+			      write_instead(g_strconcat("/", inside, NULL)));
+	if (g_str_has_prefix(written, "/home/") || g_str_has_prefix(written, "/Users/"))
+		return advice(false, "a pattern is not an absolute path",
+			      g_strdup("start it at the folder that holds .claude"));
+	if (strstr(written, " #"))
+		return advice(false, "the comment after it became part of the pattern",
+			      g_strdup("put the pattern in double quotes"));
+	if (strchr(written, '\\') && !strchr(written, '/') && !strstr(written, "\\["))
+		return advice(false, "a backslash is no separator",
+			      write_instead(replaced(written, "\\", "/")));
+	return (PatternAdvice){ 0 };
+}
+
+PatternAdvice advise_pattern(const Pattern *pattern, const char *base)
+{
+	const char *written = pattern->written;
+	switch (pattern->flaw) {
+	case PATTERN_NOT_RELATIVE:
+		if (g_str_has_prefix(written + pattern->negated, "./"))
+			return advice(
+				true, "a pattern cannot start with ./",
+				write_instead(g_strconcat(pattern->negated ? "!" : "",
+							  written + pattern->negated + 1, NULL)));
+		return advice(true, "a pattern cannot lead out of the folder that holds .claude",
+			      g_strdup("move the rule to the .claude/rules of a folder above those "
+				       "files"));
+	case PATTERN_COMMENT:
+		return advice(true, "a leading # makes it a comment",
+			      write_instead(g_strconcat("**/", written, NULL)));
+	case PATTERN_BAD_CLASS:
+		return advice(true, "its [ starts no valid character class",
+			      g_strdup("close the class, or write \\[ for a bracket"));
+	case PATTERN_NEGATED_CLASS:
+		return advice(false, "[!a] and [^a] do not negate, but match those very characters",
+			      g_strdup("list the characters that it should match"));
+	case PATTERN_REGEX_ESCAPE:
+		return advice(false, "a backslash starts an escape, as in a regular expression",
+			      write_instead(replaced(written, "\\", "/")));
+	case PATTERN_EXTGLOB:
+		return advice(false, "groups such as +(a|b) are plain text here",
+			      g_strdup("use braces, as in {a,b}"));
+	case PATTERN_LITERAL_BRACES:
+		return advice(false,
+			      "its braces are unclosed or expand to too much, and stay plain text",
+			      g_strdup("close the braces, or use fewer alternatives"));
+	default:
+		return advise_sound_pattern(written, base);
+	}
+}
+
+void pattern_advice_clear(PatternAdvice *advice)
+{
+	g_free(advice->fault);
+	g_free(advice->fix);
+}
+
+/* The file that a missing import was meant to name: from the repository's root, or in other case.
+ */
+static char *find_meant_file(Source *source, const LaunchOptions *options, const Decision *import)
+{
+	g_autofree char *from_root = path_join(options->repository, import->mention->path);
+	const SourceFile *found = source_find(source, from_root);
+	if (found->type == SOURCE_FILE)
+		return g_strdup(found->path);
+
+	g_autofree char *folder = g_path_get_dirname(import->file);
+	found = source_find(source, folder);
+	g_autoptr(Listing) listing =
+		found->type == SOURCE_FOLDER ? source_list(source, found) : NULL;
+	for (guint i = 0; listing && i < listing->entries->len; i++) {
+		const char *name = g_array_index(listing->entries, ListingEntry, i).name;
+		if (strcmp(name, path_name(import->file)) != 0 &&
+		    g_ascii_strcasecmp(name, path_name(import->file)) == 0)
+			return path_join(folder, name);
+	}
+	return NULL;
+}
+
+static char *advise_missing(Source *source, const LaunchOptions *options, const Decision *import)
+{
+	g_autofree char *meant = find_meant_file(source, options, import);
+	if (!meant)
+		return g_strdup("create the file, correct the path, or put it in backticks if it "
+				"is no import");
+	g_autofree char *line = advise_import(import->importer->real, meant);
+	return g_strconcat("write ", line, NULL);
+}
+
+static char *advise_miswritten(const Decision *import)
+{
+	if (import->mention->kind == MENTION_EMPHASIS)
+		return g_strdup("put the import in a list item of its own, with no escapes in it");
+	g_autofree char *line = advise_import(import->importer->real, import->file);
+	return g_strdup_printf(
+		"write %s with white space on both sides, or drop the @ if it is no import", line);
+}
+
+static char *advise_shadowed(const LaunchOptions *options, const Decision *decision)
+{
+	const char *file = decision_origin(decision)->file;
+	g_autofree char *folder = instruction_folder(file);
+	g_autofree char *claude_md = path_join(folder, "CLAUDE.md");
+	g_autofree char *line = advise_import(claude_md, file);
+	g_autofree char *name = display_path(options, claude_md);
+	return g_strdup_printf("put the line %s in %s", line, name);
+}
+
+static char *advise_cause(const LaunchOptions *options, const char *verb, Cause cause)
+{
+	if (!cause.file)
+		return display_printf("unset %s", cause.text);
+	g_autofree char *at = explain_position(options, cause.file, cause.line);
+	return display_printf("%s %s at %s", verb, cause.text, at);
+}
+
+static char *advise_external(const Decision *decision)
+{
+	bool can_approve = decision->phase == PHASE_LAUNCH ||
+			   decision_origin(decision)->kind == KIND_AGENTS_MD;
+	return g_strconcat("move the file into the launch folder, or launch in a folder above it",
+			   can_approve ? ", or approve external imports when Claude Code asks" : "",
+			   NULL);
+}
+
+static const char *fixed_advice(DecisionCode code)
+{
+	static const char *const fixes[DECISION_COMPACTED + 1] = {
+		[DECISION_EMPTY] = "give it text outside comments and front matter",
+		[DECISION_VISITED] = "remove the import or link by which it is reached first",
+		[DECISION_AT_LAUNCH] = "none is needed",
+		[DECISION_SCOPED] = "ask about a path in the launch folder, or remove its paths",
+		[DECISION_UNSCOPED] = "give it paths, so that it loads on access",
+		[DECISION_SAME_TEXT] = "none is needed: the agent has its text",
+		[DECISION_MENTION] = "import a file that exists",
+		[DECISION_NO_MATCH] = "add a pattern that matches to its paths",
+		[DECISION_SELF] = "none is needed: the agent has the file from reading it",
+		[DECISION_NOT_A_RULE] = "rename it to end in .md",
+		[DECISION_EXTENSION] = "rename it to end in .md",
+		[DECISION_FILE_TYPE] =
+			"rename it to end in .md, or import a link to it whose name does",
+		[DECISION_TOO_DEEP] = "import it from a file nearer the start of the chain",
+		[DECISION_PRIVATE] = "move the file into the repository",
+		[DECISION_BROKEN_LINK] = "point the link at a file, or remove it",
+		[DECISION_NOT_A_FILE] = "replace it with a regular file",
+		[DECISION_UNREADABLE] = "make it readable",
+		[DECISION_TOO_LARGE] = "split it into smaller files",
+		[DECISION_OVER_LIMIT] = "make it smaller or simpler",
+		[DECISION_VOID] = "correct that, and the rest of the file counts again",
+		[DECISION_WORKTREE] = "launch Claude Code in the worktree",
+		[DECISION_AGENT_OMITS] = "use another agent, or move the text to a rule with "
+					 "paths, which every agent gets",
+		[DECISION_NOT_ON_CREATE] = "put the line @AGENTS.md in a CLAUDE.md beside it",
+		[DECISION_OUTSIDE_LAUNCH] = "launch in a folder that holds the path",
+		[DECISION_COMPACTED] = "move the text to a file that loads at launch",
+	};
+	return fixes[code];
+}
+
+char *advise_outcome(Source *source, const Context *context, const Outcome *outcome)
+{
+	const LaunchOptions *options = context->launch->options;
+	const Decision *decision = outcome->decision;
+	switch (outcome->code) {
+	case DECISION_MISSING:
+		return advise_missing(source, options, decision);
+	case DECISION_NOT_AN_IMPORT:
+		return advise_miswritten(decision);
+	case DECISION_EXTERNAL:
+		return advise_external(decision);
+	case DECISION_SHADOWED:
+		return advise_shadowed(options, decision);
+	case DECISION_EXCLUDED:
+	case DECISION_DENIED:
+		return advise_cause(options, "remove or narrow", decision->cause);
+	case DECISION_ACCESS_DENIED:
+		return advise_cause(options, "remove or narrow",
+				    setting_cause(context->key.denial->setting));
+	case DECISION_SWITCHED_OFF:
+		return advise_cause(options, "change", decision->cause);
+	default:
+		return g_strdup(fixed_advice(outcome->code));
+	}
+}

@@ -1,0 +1,112 @@
+/* Groups a repository's paths by their layers, and holds each against the gate. */
+#include "ctxfs/budget.h"
+
+#include <string.h>
+
+typedef struct {
+	Budget *budget;
+	GHashTable *by_context;
+	GHashTable *by_layers; /* contexts can differ in no more than their reasons */
+} Tally;
+
+static const Decision *layer_at(const Context *context, guint index)
+{
+	return g_array_index(context->layers, Outcome, index).decision;
+}
+
+static guint layers_hash(const void *data)
+{
+	const Context *context = data;
+	guint hash = 0;
+	for (guint i = 0; i < context->layers->len; i++)
+		hash = hash * 1000003 + g_direct_hash(layer_at(context, i)->file);
+	return hash;
+}
+
+static gboolean layers_equal(const void *a, const void *b)
+{
+	const Context *one = a;
+	const Context *other = b;
+	if (one->layers->len != other->layers->len)
+		return FALSE;
+	for (guint i = 0; i < one->layers->len; i++)
+		if (layer_at(one, i)->file != layer_at(other, i)->file)
+			return FALSE;
+	return TRUE;
+}
+
+static BudgetGroup *group_of(Tally *tally, const Context *context)
+{
+	BudgetGroup *group = g_hash_table_lookup(tally->by_context, context);
+	if (group)
+		return group;
+	group = g_hash_table_lookup(tally->by_layers, context);
+	if (!group) {
+		group = g_new(BudgetGroup, 1);
+		*group = (BudgetGroup){ .context = context, .cost = context_cost(context) };
+		g_hash_table_insert(tally->by_layers, (void *)context, group);
+		g_ptr_array_add(tally->budget->groups, group);
+	}
+	g_hash_table_insert(tally->by_context, (void *)context, group);
+	return group;
+}
+
+static void hold_against_gate(Budget *budget, BudgetGroup *group, const char *path)
+{
+	const Gate *gate = &budget->gate;
+	size_t allowed = gate->has_max ? gate->max : 0;
+	if (gate->baseline && group->cost.total > allowed) {
+		size_t before = baseline_cost(gate->baseline, path);
+		allowed = MAX(allowed, before);
+	}
+	if (group->cost.total <= allowed)
+		return;
+	if (group->files_over == 0 || allowed < group->allowed) {
+		group->example_over = path;
+		group->allowed = allowed;
+	}
+	group->files_over++;
+	budget->files_over++;
+}
+
+static void visit(const char *path, const Context *context, void *data)
+{
+	Tally *tally = data;
+	Budget *budget = tally->budget;
+	BudgetGroup *group = group_of(tally, context);
+	if (!group->example || strcmp(path, group->example) < 0)
+		group->example = path;
+	group->files++;
+	budget->files++;
+	if (budget->gate.has_max || budget->gate.baseline)
+		hold_against_gate(budget, group, path);
+}
+
+static int dearest_first(const void *a, const void *b)
+{
+	const BudgetGroup *one = *(BudgetGroup *const *)a;
+	const BudgetGroup *other = *(BudgetGroup *const *)b;
+	if (one->cost.total != other->cost.total)
+		return one->cost.total > other->cost.total ? -1 : 1;
+	return strcmp(one->example, other->example);
+}
+
+Budget *budget_new(const Survey *survey, Gate gate, GError **error)
+{
+	g_autoptr(Budget) budget = g_new0(Budget, 1);
+	budget->launch = resolver_launch(survey->resolver);
+	budget->gate = gate;
+	budget->groups = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GHashTable) by_context = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) by_layers = g_hash_table_new(layers_hash, layers_equal);
+	if (!survey_run(survey, visit, &(Tally){ budget, by_context, by_layers }, error))
+		return NULL;
+	g_ptr_array_sort(budget->groups, dearest_first);
+	return g_steal_pointer(&budget);
+}
+
+void budget_free(Budget *budget)
+{
+	g_ptr_array_unref(budget->groups);
+	g_free(budget);
+}

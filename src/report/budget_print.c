@@ -1,0 +1,166 @@
+#include "ctxfs/budget.h"
+#include "ctxfs/json_out.h"
+#include "table.h"
+
+#include <string.h>
+
+#define FIRST_GROUPS 15
+#define FIRST_LAYERS 10
+
+/* One layer, over the whole repository. */
+typedef struct {
+	const Decision *decision;
+	size_t tokens, files;
+} LayerUse;
+
+static void append_rest(GString *out, guint shown, guint all, const char *noun)
+{
+	if (shown < all)
+		g_string_append_printf(out, "and %s; --all lists them.\n",
+				       display_count(all - shown, noun).text);
+}
+
+static void append_groups(const Budget *budget, GString *out, Screen screen, guint most)
+{
+	g_autoptr(Table) table =
+		table_new(">tokens", ">launch", ">access", ">layers", ">paths", "example", NULL);
+	guint shown = MIN(budget->groups->len, most);
+	for (guint i = 0; i < shown; i++) {
+		const BudgetGroup *group = budget->groups->pdata[i];
+		g_autofree char *example = display_text(group->example);
+		table_add(table, display_number(group->cost.total).text,
+			  display_number(group->cost.launch).text,
+			  display_number(group->cost.access).text,
+			  display_number(group->context->layers->len).text,
+			  display_number(group->files).text, example, NULL);
+		table_add_bar(table, group->cost.launch, group->cost.access);
+	}
+	table_append_to(table, g_string_append_c(out, '\n'), screen);
+	append_rest(out, shown, budget->groups->len, "cheaper group");
+}
+
+static int most_used_first(const void *a, const void *b)
+{
+	const LayerUse *one = a;
+	const LayerUse *other = b;
+	if (one->tokens * one->files != other->tokens * other->files)
+		return one->tokens * one->files > other->tokens * other->files ? -1 : 1;
+	return strcmp(one->decision->file, other->decision->file);
+}
+
+static GArray *find_uses(const Budget *budget)
+{
+	GArray *uses = g_array_new(FALSE, FALSE, sizeof(LayerUse));
+	g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL); /* file -> index + 1 */
+	for (guint i = 0; i < budget->groups->len; i++) {
+		const BudgetGroup *group = budget->groups->pdata[i];
+		for (guint j = 0; j < group->context->layers->len; j++) {
+			const Decision *layer =
+				g_array_index(group->context->layers, Outcome, j).decision;
+			guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, layer->file));
+			if (!place) {
+				LayerUse use = { layer, context_tokens_of(group->context, layer),
+						 0 };
+				place = g_array_append_val(uses, use)->len;
+				g_hash_table_insert(places, (char *)layer->file,
+						    GUINT_TO_POINTER(place));
+			}
+			g_array_index(uses, LayerUse, place - 1).files += group->files;
+		}
+	}
+	g_array_sort(uses, most_used_first);
+	return uses;
+}
+
+static void append_layers(const Budget *budget, GString *out, Screen screen, guint most)
+{
+	g_autoptr(GArray) uses = find_uses(budget);
+	if (uses->len == 0)
+		return;
+	g_autoptr(Table) table = table_new(">a path", ">tokens", ">paths", "loads", "layer", NULL);
+	guint shown = MIN(uses->len, most);
+	for (guint i = 0; i < shown; i++) {
+		const LayerUse *use = &g_array_index(uses, LayerUse, i);
+		size_t average = (use->tokens * use->files + budget->files / 2) / budget->files;
+		g_autofree char *name =
+			display_path(budget->launch->launch->options, use->decision->file);
+		table_add(table, display_number(average).text, display_number(use->tokens).text,
+			  display_number(use->files).text, phase_name(use->decision->phase), name,
+			  NULL);
+		bool at_launch = use->decision->phase == PHASE_LAUNCH;
+		table_add_bar(table, at_launch ? average : 0, at_launch ? 0 : average);
+	}
+	g_string_append(out, "\nThe layers that add most to the average path:\n\n");
+	table_append_to(table, out, screen);
+	append_rest(out, shown, uses->len, "more layer");
+}
+
+static void append_excess(const Budget *budget, GString *out, Screen screen, guint most)
+{
+	g_autoptr(Table) table = table_new(">tokens", ">allowed", ">paths", "example", NULL);
+	guint groups = 0;
+	for (guint i = 0; i < budget->groups->len; i++) {
+		const BudgetGroup *group = budget->groups->pdata[i];
+		if (group->files_over == 0 || groups++ >= most)
+			continue;
+		g_autofree char *example = display_text(group->example_over);
+		table_add(table, display_number(group->cost.total).text,
+			  display_number(group->allowed).text,
+			  display_number(group->files_over).text, example, NULL);
+	}
+	table_append_to(table, out, screen);
+	append_rest(out, MIN(groups, most), groups, "more group");
+}
+
+static void append_verdict(const Budget *budget, GString *out, Screen screen, guint most)
+{
+	g_string_append_c(out, '\n');
+	if (budget->files_over == 0) {
+		display_append_styled(out, screen, STYLE_GREEN, "Every path is within budget.\n");
+		return;
+	}
+	display_append_styled(out, screen, STYLE_RED, "Over budget:");
+	g_string_append_printf(out, " %s.\n\n", display_count(budget->files_over, "path").text);
+	append_excess(budget, out, screen, most);
+	g_string_append_printf(out, "\n'ctxfs show --summary PATH' lists what one loads%s.\n",
+			       budget->gate.baseline ? "; --update-baseline accepts the rise" : "");
+}
+
+void budget_append_text(const Budget *budget, GString *out, Screen screen, bool whole)
+{
+	g_string_append_printf(out, "%s in %s. Each pays %s at launch.\n",
+			       display_count(budget->files, "path").text,
+			       display_count(budget->groups->len, "group").text,
+			       display_count(context_cost(budget->launch).launch, "token").text);
+	if (budget->files > 0) {
+		append_groups(budget, out, screen, whole ? G_MAXUINT : FIRST_GROUPS);
+		append_layers(budget, out, screen, whole ? G_MAXUINT : FIRST_LAYERS);
+	}
+	if (budget->gate.has_max || budget->gate.baseline)
+		append_verdict(budget, out, screen, whole ? G_MAXUINT : FIRST_GROUPS);
+}
+
+void budget_append_json(const Budget *budget, GString *out)
+{
+	for (guint i = 0; i < budget->groups->len; i++) {
+		const BudgetGroup *group = budget->groups->pdata[i];
+		g_autoptr(cJSON) object = cJSON_CreateObject();
+		json_add_count(object, "tokens", group->cost.total);
+		json_add_count(object, "launch", group->cost.launch);
+		json_add_count(object, "access", group->cost.access);
+		json_add_count(object, "files", group->files);
+		json_add_text(object, "example", group->example);
+		cJSON *layers = cJSON_AddArrayToObject(object, "layers");
+		for (guint j = 0; j < group->context->layers->len; j++)
+			json_append_text(
+				layers,
+				g_array_index(group->context->layers, Outcome, j).decision->file);
+		if (group->files_over > 0) {
+			cJSON *over = cJSON_AddObjectToObject(object, "over");
+			json_add_count(over, "files", group->files_over);
+			json_add_text(over, "example", group->example_over);
+			json_add_count(over, "allowed", group->allowed);
+		}
+		json_print(out, object);
+	}
+}

@@ -1,0 +1,136 @@
+/* Files that do not load, or not as they are written. */
+#include "checker.h"
+
+#define ADVISED_MAX_LINES 200
+
+static bool text_loads_elsewhere(const Checker *checker, const Decision *unused)
+{
+	const GPtrArray *decisions = checker->inventory->decisions;
+	for (guint i = 0; i < decisions->len; i++) {
+		const Decision *other = decisions->pdata[i];
+		if (decision_is_layer(other) && other->document &&
+		    g_bytes_equal(other->document->trimmed->bytes,
+				  unused->document->trimmed->bytes))
+			return true;
+	}
+	return false;
+}
+
+/* Git checks a link out as a file that holds its target where links are not to be had. */
+static void check_link_as_text(Checker *checker, const Decision *layer)
+{
+	Span text = text_span(layer->document->text);
+	if (layer->importer || text.length > 200 || !text_ends_with(text_trim(text), ".md"))
+		return;
+	g_autofree char *target = g_strchomp(g_strndup(text.data, text.length));
+	g_autofree char *folder = g_path_get_dirname(layer->real);
+	g_autofree char *path = path_resolve(folder, target);
+	if (source_find(checker->source, path)->type != SOURCE_FILE)
+		return;
+	g_autofree char *import = advise_import(layer->real, path);
+	report(checker, CODE_LINK_AS_TEXT, layer->real, 0,
+	       g_strdup("this file holds only the name of another, as a link does when it is "
+			"checked out as text"),
+	       g_strdup_printf("write %s, which works on every system", import));
+}
+
+static void check_layer(Checker *checker, const Decision *layer)
+{
+	const Document *document = layer->document;
+	if (document->encoding)
+		report(checker, CODE_FILE_ENCODING, layer->real, 0,
+		       g_strdup(explain_encoding(document->encoding)),
+		       g_strdup("save it as UTF-8 without a byte order mark"));
+	if (layer->cut)
+		report(checker, CODE_MEMORY_CUT, layer->real,
+		       (int)content_lines(layer->content) + 1,
+		       g_strdup_printf(
+			       "only the first %s of %s load",
+			       display_number(content_lines(layer->content)).text,
+			       display_count(content_lines(document->trimmed), "line").text),
+		       g_strdup("keep it to 200 lines and 25,000 characters, and move detail to "
+				"files beside it"));
+	else if (content_lines(document->trimmed) > ADVISED_MAX_LINES)
+		report(checker, CODE_FILE_TOO_LONG, layer->real, 0,
+		       g_strdup_printf("%s load (%s); long files are followed less well",
+				       display_count(content_lines(document->trimmed), "line").text,
+				       display_count(content_tokens(document->trimmed,
+								    checker->launch->family),
+						     "token")
+					       .text),
+		       g_strdup("keep it to 200 lines: move detail to rules with narrower paths, "
+				"or to a skill"));
+	check_link_as_text(checker, layer);
+}
+
+void check_file(Checker *checker, const Decision *decision)
+{
+	switch (decision->code) {
+	case DECISION_LOADS:
+		if (decision_is_layer(decision) && decision->document)
+			check_layer(checker, decision);
+		break;
+	case DECISION_SHADOWED:
+		if (decision->kind == KIND_AGENTS_MD && !text_loads_elsewhere(checker, decision))
+			report_miss(checker, CODE_AGENTS_MD_UNUSED, decision);
+		break;
+	case DECISION_DENIED:
+		report_miss(checker, CODE_FILE_DENIED, decision);
+		break;
+	case DECISION_BROKEN_LINK:
+	case DECISION_NOT_A_FILE:
+	case DECISION_UNREADABLE:
+	case DECISION_TOO_LARGE:
+	case DECISION_OVER_LIMIT:
+		report_miss(checker, CODE_FILE_UNREADABLE, decision);
+		break;
+	case DECISION_VOID:
+		if (decision->kind == KIND_SETTINGS)
+			report_miss(checker, CODE_SETTINGS_VOID, decision);
+		break;
+	default:
+		break;
+	}
+}
+
+static bool is_known(const Checker *checker, const char *path)
+{
+	const GPtrArray *decisions = checker->inventory->decisions;
+	for (guint i = 0; i < decisions->len; i++) {
+		const Decision *decision = decisions->pdata[i];
+		bool is_chance = decision->phase == PHASE_ACCESS &&
+				 !decision->importer; /* for files in .claude */
+		if (g_strcmp0(decision->real, path) == 0 && !is_chance)
+			return true;
+	}
+	return false;
+}
+
+static void check_names_in(Checker *checker, const char *folder)
+{
+	const SourceFile *found = source_find(checker->source, folder);
+	g_autoptr(Listing) listing =
+		found->type == SOURCE_FOLDER ? source_list(checker->source, found) : NULL;
+	for (guint i = 0; listing && i < listing->entries->len; i++) {
+		const char *name = g_array_index(listing->entries, ListingEntry, i).name;
+		g_autofree char *path = path_join(folder, name);
+		g_autofree char *right = strchr(name, '.') ? advise_name(path) : NULL;
+		if (!right || source_find(checker->source, path)->type != SOURCE_FILE ||
+		    source_find(checker->source, right)->type != SOURCE_ABSENT ||
+		    is_known(checker, path))
+			continue;
+		report(checker, CODE_FILE_MISNAMED, path, 0,
+		       g_strdup("this file does not load at launch: Claude Code looks for exact "
+				"names, in their letter case and place"),
+		       display_printf("rename it to %s",
+				      display_relative(checker->options, right)));
+	}
+}
+
+/* Deeper down, a claude.md is as likely to be a page about Claude. */
+void check_names(Checker *checker)
+{
+	g_autofree char *dot_claude = path_join(checker->options->launch_dir, ".claude");
+	check_names_in(checker, checker->options->launch_dir);
+	check_names_in(checker, dot_claude);
+}

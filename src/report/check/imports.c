@@ -1,0 +1,54 @@
+/* Imports that do not load. */
+#include "checker.h"
+
+/* Whether a file by that name loads anyway, at launch or for some path. */
+static bool loads_elsewhere(const Checker *checker, const Decision *import)
+{
+	const GPtrArray *decisions = checker->inventory->decisions;
+	for (guint i = 0; import->real && i < decisions->len; i++) {
+		const Decision *other = decisions->pdata[i];
+		if (other->real == import->real && decision_is_layer(other))
+			return true;
+	}
+	return false;
+}
+
+/* Such a file is each developer's to have or not to have. */
+static bool is_personal(const Decision *import)
+{
+	if (import->scope != SCOPE_PROJECT)
+		return false;
+	return g_str_has_prefix(import->mention->path, "~/") ||
+	       strstr(path_name(import->file), ".local.");
+}
+
+void check_import(Checker *checker, const Decision *import)
+{
+	if (!import->importer)
+		return;
+	switch (import->code) {
+	case DECISION_MISSING:
+		if (!is_personal(import))
+			report_miss(checker, CODE_IMPORT_MISSING, import);
+		break;
+	case DECISION_PRIVATE:
+		if (*import->mention->path == '/')
+			report_miss(checker, CODE_IMPORT_EXTERNAL, import);
+		break;
+	case DECISION_FILE_TYPE:
+	case DECISION_TOO_DEEP:
+		if (!loads_elsewhere(checker, import))
+			report_miss(checker, CODE_IMPORT_REFUSED, import);
+		break;
+	case DECISION_NOT_AN_IMPORT:
+		if (!loads_elsewhere(checker, import))
+			report_miss(checker, CODE_IMPORT_MISWRITTEN, import);
+		break;
+	case DECISION_EXTERNAL:
+		if (!loads_elsewhere(checker, import))
+			report_miss(checker, CODE_IMPORT_EXTERNAL, import);
+		break;
+	default:
+		break;
+	}
+}

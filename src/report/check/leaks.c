@@ -1,0 +1,82 @@
+/* What would send a secret, or a file from outside the repository, to the model. */
+#include "checker.h"
+
+#define SECRET_NAMES                                                                               \
+	".env .envrc .netrc .npmrc .pgpass .pypirc .git-credentials .htpasswd id_rsa id_dsa "      \
+	"id_ecdsa "                                                                                \
+	"id_ed25519 credentials credentials.json credentials.toml secrets.json secrets.yaml "      \
+	"secrets.yml secrets.toml secrets.txt service-account.json .claude.json"
+
+static bool is_secret(const char *path)
+{
+	const char *name = path_name(path);
+	if (words_contain_any_case("example sample template dist defaults md",
+				   path_extension(name)) ||
+	    words_contain_any_case("example.env sample.env template.env", name))
+		return false;
+	return words_contain_any_case(SECRET_NAMES, name) || g_str_has_prefix(name, ".env.") ||
+	       g_str_has_suffix(name, ".env") || strstr(path, "/.ssh/") || strstr(path, "/.aws/");
+}
+
+/* A secret is absent from a fresh clone, but not from the machines where the agent runs. */
+static bool would_load(const Decision *decision)
+{
+	if (decision->code == DECISION_MENTION || decision->code == DECISION_MISSING) {
+		const char *written = decision->mention->path;
+		return decision->mention->kind == MENTION_IMPORT && strchr("./~", *written) &&
+		       import_type_loads(written);
+	}
+	return decision_is_layer(decision) || decision->code == DECISION_EXTERNAL ||
+	       (decision->code == DECISION_PRIVATE && import_type_loads(decision->file));
+}
+
+static void check_secret(Checker *checker, const Decision *decision)
+{
+	const char *secret =
+		decision->real && is_secret(decision->real) ? decision->real : decision->file;
+	if (!would_load(decision) || !is_secret(secret))
+		return;
+	g_autofree char *name = display_path(checker->options, secret);
+	const Decision *importer = decision->importer;
+	report(checker, CODE_SECRET_LOADED, importer ? importer->real : decision->spelled,
+	       importer ? decision->mention->line : 0,
+	       g_strdup_printf(
+		       "this pulls %s, which by its name holds secrets, into the model's context",
+		       name),
+	       g_strdup(importer ? "remove the @, or put the path in backticks"
+				 : "remove the link"));
+}
+
+/* The first link on the way to `path` that other clones have too, or NULL. */
+static char *find_shared_link(const Checker *checker, const char *path)
+{
+	g_autoptr(GPtrArray) chain = path_chain(path);
+	for (guint i = 0; i < chain->len; i++)
+		if (is_shared(checker, chain->pdata[i]) &&
+		    source_peek(checker->source, chain->pdata[i]) == SOURCE_LINK)
+			return g_strdup(chain->pdata[i]);
+	return NULL;
+}
+
+static void check_link(Checker *checker, const Decision *decision)
+{
+	const char *repository = checker->options->repository;
+	bool leads_out = decision->code == DECISION_PRIVATE ||
+			 (decision->real && !path_below(repository, decision->real));
+	if (!leads_out || decision->code == DECISION_NOT_A_RULE ||
+	    decision->code == DECISION_NOT_AN_IMPORT)
+		return;
+	g_autofree char *link = find_shared_link(checker, decision->spelled);
+	if (link)
+		report(checker, CODE_LINK_OUTSIDE, link, 0,
+		       g_strdup("this link leads out of the repository, so what it gives the model "
+				"depends on each machine"),
+		       g_strdup("copy the text into the repository, or have git ignore the link if "
+				"it is yours alone"));
+}
+
+void check_leak(Checker *checker, const Decision *decision)
+{
+	check_secret(checker, decision);
+	check_link(checker, decision);
+}

@@ -1,0 +1,261 @@
+/* What a rule's patterns do to the files of this repository. */
+#include "checker.h"
+
+/* Each of these tries one pattern on every file, so a hostile rule must not have thousands made. */
+#define MAX_SUSPECTS_A_RULE 32
+
+/* `path`, which is relative to the repository, from the rule's base; or NULL if it is not below. */
+static const char *from_base(const Checker *checker, const Decision *rule, const char *path)
+{
+	const char *base = path_below(checker->options->repository, rule->base);
+	if (!base)
+		return NULL;
+	return *base ? path_below(base, path) : path;
+}
+
+static bool has_wildcard(const char *text, size_t length)
+{
+	return strcspn(text, "*?[\\") < length;
+}
+
+static bool is_one_folder(const Pattern *pattern)
+{
+	const char *text = pattern->expanded;
+	size_t length = strcspn(text, "/");
+	return !pattern->anchored && strcmp(text + length, "/**") == 0 &&
+	       !has_wildcard(text, length);
+}
+
+static bool is_one_level(const Pattern *pattern)
+{
+	const char *text = pattern->expanded;
+	return g_str_has_suffix(text, "/*") && !has_wildcard(text, strlen(text) - 1);
+}
+
+/* Whether the file is where a reader of the pattern would look for it. */
+static bool is_intended(const Pattern *pattern, const char *path)
+{
+	const char *text = pattern->expanded + (*pattern->expanded == '/');
+	size_t length = strcspn(text, "*");
+	if (is_one_folder(pattern))
+		return g_ascii_strncasecmp(text, path, length) == 0;
+	return !is_one_level(pattern) || strlen(path) < length || !strchr(path + length, '/');
+}
+
+void patterns_note_use(Checker *checker, const char *path, const Context *context)
+{
+	const GArray *matches = context->key.matches;
+	for (guint i = 0; i < matches->len; i++) {
+		const Match *match = &g_array_index(matches, Match, i);
+		PatternUse *use = g_hash_table_lookup(checker->pattern_uses, match->pattern);
+		if (!use) {
+			use = g_new0(PatternUse, 1);
+			g_hash_table_insert(checker->pattern_uses, (void *)match->pattern, use);
+		}
+		use->files++;
+		const char *relative = from_base(checker, match->decision, path);
+		if (!relative || is_intended(match->pattern, relative))
+			use->intended = path;
+		else if (use->strays++ == 0)
+			use->stray = path;
+	}
+}
+
+static const char *find_file(const Checker *checker, const Decision *rule, const Pattern *pattern)
+{
+	for (guint i = 0; i < checker->paths->len; i++) {
+		const char *relative = from_base(checker, rule, checker->paths->pdata[i]);
+		if (relative && pattern_matches(pattern, relative))
+			return checker->paths->pdata[i];
+	}
+	return NULL;
+}
+
+/* A file with the brackets of the pattern in its name, as Next.js has them. */
+static const char *find_bracketed_file(const Checker *checker, const Decision *rule,
+				       const Pattern *pattern)
+{
+	if (!strchr(pattern->expanded, '[') || strstr(pattern->expanded, "\\["))
+		return NULL;
+	g_autoptr(GString) escaped = g_string_new(pattern->expanded + pattern->negated);
+	g_string_replace(escaped, "[", "\\[", 0);
+	g_autoptr(PatternList) literal = pattern_list_new_single(escaped->str);
+	const char *file = pattern_list_length(literal)
+				   ? find_file(checker, rule, pattern_list_get(literal, 0))
+				   : NULL;
+	return file && !pattern_matches(pattern, from_base(checker, rule, file)) ? file : NULL;
+}
+
+/* Returns whether the pattern is reported as one that cannot match. */
+static bool check_spelling(Checker *checker, const Decision *rule, const Pattern *pattern)
+{
+	const char *bracketed = find_bracketed_file(checker, rule, pattern);
+	if (bracketed) {
+		g_autoptr(GString) fixed = g_string_new(pattern->written);
+		g_string_replace(fixed, "[", "\\[", 0);
+		report(checker, CODE_PATTERN_DEAD, rule->real, pattern->line,
+		       display_printf("%s cannot match %s: brackets make a character class",
+				      pattern->written, bracketed),
+		       display_printf("write '%s', in single quotes", fixed->str));
+		return true;
+	}
+	g_auto(PatternAdvice) advice = advise_pattern(pattern, rule->base);
+	if (!advice.fault)
+		return false;
+	bool is_dead = advice.is_certain || (pattern->flaw != PATTERN_NEGATED_CLASS &&
+					     !find_file(checker, rule, pattern));
+	if (is_dead || pattern->flaw != PATTERN_SOUND)
+		report(checker, is_dead ? CODE_PATTERN_DEAD : CODE_PATTERN_MISREAD, rule->real,
+		       pattern->line,
+		       display_printf("%s %s: %s", pattern->written,
+				      is_dead ? "cannot match" : "is misread", advice.fault),
+		       g_steal_pointer(&advice.fix));
+	return is_dead;
+}
+
+/* A later pattern may take a file in again on purpose; an earlier one that wins is a surprise. */
+static void check_negation(Checker *checker, const Decision *rule, const Pattern *negation)
+{
+	const char *overruled = NULL;
+	bool takes_any_out = false, loses_to_folder = false;
+	for (guint i = 0; i < checker->paths->len && !loses_to_folder; i++) {
+		const char *relative = from_base(checker, rule, checker->paths->pdata[i]);
+		if (!relative || !pattern_matches(negation, relative))
+			continue;
+		const Pattern *decider = pattern_list_decide(rule->document->paths, relative);
+		takes_any_out |= !decider || decider->negated;
+		if (decider && !decider->negated) {
+			overruled = checker->paths->pdata[i];
+			loses_to_folder = decider < negation;
+		}
+	}
+	if (loses_to_folder)
+		report(checker, CODE_NEGATION_VOID, rule->real, negation->line,
+		       display_printf("%s does not take out %s: nothing can be taken out of a "
+				      "folder that is matched",
+				      negation->written, overruled),
+		       g_strdup("match files rather than their folder, as src/**/*.ts does, and "
+				"end the negation the same way"));
+	else if (overruled && !takes_any_out)
+		report(checker, CODE_NEGATION_VOID, rule->real, negation->line,
+		       display_printf("%s does not take out %s: a later pattern matches it again",
+				      negation->written, overruled),
+		       g_strdup("move the negation to the end of the list"));
+}
+
+static void check_lost_negations(Checker *checker, const Decision *rule, const YamlValue *value)
+{
+	if (value->tag && !value->items && !(value->text && *value->text))
+		report(checker, CODE_NEGATION_VOID, rule->real, value->line,
+		       display_printf("%s does nothing: unquoted, it is a YAML tag", value->tag),
+		       display_printf("write \"%s\"", value->tag));
+	for (guint i = 0; value->type == YAML_VALUE_LIST && i < value->items->len; i++)
+		check_lost_negations(checker, rule, value->items->pdata[i]);
+}
+
+static void check_width(Checker *checker, const Decision *rule, const Pattern *pattern,
+			const PatternUse *use)
+{
+	if (!use->stray || !use->intended)
+		return;
+	bool any_depth = is_one_folder(pattern);
+	report(checker, CODE_PATTERN_TOO_WIDE, rule->real, pattern->line,
+	       display_printf("%s also matches %s: %s, such as %s", pattern->expanded,
+			      any_depth ? "a folder of that name at any depth"
+					: "all that is in the folders below",
+			      display_count(use->strays, "more file").text, use->stray),
+	       any_depth ? display_printf("write \"/%s\" for the one at the top, or \"**/%s\" if "
+					  "all are meant",
+					  pattern->expanded, pattern->expanded)
+			 : display_printf("name the extensions, as in \"%s.ts\", or write \"%s*\" "
+					  "if all are meant",
+					  pattern->expanded, pattern->expanded));
+}
+
+/* The path that a pattern spells out before its first wildcard; NULL if there is none. */
+static char *fixed_start(const Decision *rule, const Pattern *pattern)
+{
+	const char *text = pattern->expanded;
+	size_t length = strcspn(text, "*?[\\");
+	while (text[length] && length > 0 && text[length] != '/')
+		length--;
+	g_autofree char *start = g_strndup(text, length);
+	if (pattern->negated || !strchr(text, '/') || !start[strspn(start, "/")])
+		return NULL;
+	return path_resolve(rule->base, start + strspn(start, "/"));
+}
+
+/* Whether files that the survey does not cover may be there: in a submodule, or ignored by git. */
+static bool may_hold_other_files(const Checker *checker, const char *path)
+{
+	const char *relative = path_below(checker->options->repository, path);
+	const RepoFile *file = relative ? file_list_find(checker->files, relative) : NULL;
+	if (!relative || file)
+		return !file || file->type != SOURCE_FILE;
+	g_autofree char *inside = path_join(relative, "file");
+	g_autoptr(GBytes) ignored =
+		git_run(checker->options->repository,
+			GIT_ARGUMENTS("check-ignore", "--", relative, inside), NULL);
+	return ignored != NULL;
+}
+
+static void check_unmatched(Checker *checker, const Decision *rule)
+{
+	const PatternList *paths = rule->document->paths;
+	const Pattern *stale = NULL;
+	bool has_positive = false;
+	for (size_t i = 0; i < MIN(pattern_list_length(paths), MAX_SUSPECTS_A_RULE) && !stale;
+	     i++) {
+		const Pattern *pattern = pattern_list_get(paths, i);
+		g_autofree char *start = fixed_start(rule, pattern);
+		has_positive |= !pattern->negated;
+		if (start && !may_hold_other_files(checker, start))
+			stale = pattern;
+	}
+	int line = pattern_list_get(paths, 0)->line;
+	if (!has_positive)
+		report(checker, CODE_PATTERN_DEAD, rule->real, line,
+		       g_strdup("negations alone match nothing, so this rule never loads"),
+		       g_strdup("start the list with a pattern for the files that it is for"));
+	else if (stale)
+		report(checker, CODE_RULE_UNMATCHED, rule->real, stale->line,
+		       display_printf("this rule matches no file: nothing is at %s",
+				      stale->written),
+		       g_strdup("correct its paths, which start at the folder that holds .claude, "
+				"or delete it"));
+	else
+		report(checker, CODE_RULE_IDLE, rule->real, line,
+		       g_strdup("this rule matches no file that git tracks or would add"),
+		       g_strdup("delete it, unless it is for files to come or for ignored ones"));
+}
+
+void check_patterns(Checker *checker, const Decision *rule)
+{
+	if (!decision_is_layer(rule) || !rule->base)
+		return;
+	check_lost_negations(checker, rule, document_field(rule->document, "paths"));
+
+	const PatternList *paths = rule->document->paths;
+	bool is_used = false, has_dead_pattern = false;
+	for (size_t i = 0, suspects = 0; i < pattern_list_length(paths); i++) {
+		const Pattern *pattern = pattern_list_get(paths, i);
+		const PatternUse *use = g_hash_table_lookup(checker->pattern_uses, pattern);
+		is_used |= use != NULL;
+		if (use)
+			check_width(checker, rule, pattern, use);
+		bool is_suspect = pattern->flaw || pattern->negated || !use;
+		suspects += pattern->flaw || strpbrk(pattern->expanded, "![\\#");
+		if (!is_suspect || suspects > MAX_SUSPECTS_A_RULE)
+			continue;
+		if (check_spelling(checker, rule, pattern))
+			has_dead_pattern |= !pattern->negated;
+		else if (pattern->negated)
+			check_negation(checker, rule, pattern);
+	}
+
+	/* A user's rule, or one above the repository, is for other repositories too. */
+	bool is_ours = path_below(checker->options->repository, rule->spelled) &&
+		       path_below(checker->options->launch_dir, rule->base);
+	if (!is_used && !has_dead_pattern && is_ours && rule->scope == SCOPE_PROJECT)
+		check_unmatched(checker, rule);
+}

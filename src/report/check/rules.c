@@ -1,0 +1,151 @@
+/* Rules that load for more paths than their authors meant, and rules that load out of order. */
+#include "checker.h"
+
+#include <stdlib.h>
+
+#define SUPPORT_NAMES                                                                              \
+	"readme.md changelog.md contributing.md license.md template.md _template.md _readme.md"
+#define SUPPORT_FOLDERS "node_modules archive _archive archived examples _templates"
+
+/* "it loads at launch for every path (120 tokens)". */
+static char *describe_waste(const Checker *checker, const Decision *layer)
+{
+	if (layer->phase == PHASE_LAUNCH)
+		return g_strdup_printf("loads everywhere, at launch (%s)",
+				       tokens_of(checker, layer).text);
+	g_autofree char *folder = instruction_folder(decision_origin(layer)->spelled);
+	return display_printf("loads for every file in %s/ (%s)",
+			      display_relative(checker->options, folder),
+			      tokens_of(checker, layer).text);
+}
+
+static Code code_of(ScopingFault fault)
+{
+	if (fault == SCOPING_FOREIGN_KEY)
+		return CODE_FRONT_MATTER_FOREIGN;
+	return fault == SCOPING_MISPLACED ? CODE_FRONT_MATTER_MISPLACED : CODE_FRONT_MATTER_BROKEN;
+}
+
+static bool is_support_file(const char *path)
+{
+	const char *rules = g_strrstr(path, "/rules/");
+	g_auto(GStrv) parts = g_strsplit(rules ? rules + 1 : path_name(path), "/", -1);
+	for (char **part = parts; *part; part++)
+		if (words_contain_any_case(part[1] ? SUPPORT_FOLDERS : SUPPORT_NAMES, *part))
+			return true;
+	return false;
+}
+
+static void check_unscoped_rule(Checker *checker, const Decision *rule)
+{
+	Scoping scoping = scoping_of(rule->document);
+	if (!scoping.fault && !is_support_file(rule->spelled))
+		return;
+	g_autofree char *waste = describe_waste(checker, rule);
+	g_autofree char *cause = explain_scoping(rule->document);
+	if (scoping.fault)
+		report(checker, code_of(scoping.fault), rule->real, scoping.line,
+		       g_strdup_printf("this rule %s: %s", waste, cause), advise_scoping(scoping));
+	else
+		report(checker, CODE_RULE_SUPPORT_FILE, rule->real, 0,
+		       g_strdup_printf("every .md file among the rules is a rule, so this one %s",
+				       waste),
+		       g_strdup("move it out of the rules folder, or give it paths"));
+}
+
+static void check_unscoped_import(Checker *checker, const Decision *import)
+{
+	if (!import->importer->base)
+		return;
+	g_autofree char *waste = describe_waste(checker, import);
+	report(checker, CODE_RULE_IMPORT_UNSCOPED, import->importer->real, import->mention->line,
+	       display_printf("an import does not get its importer's paths, so @%s %s",
+			      import->mention->path, waste),
+	       g_strdup("give the imported file the same paths, or move its text into this rule"));
+}
+
+static void check_ignored_paths(Checker *checker, const Decision *layer)
+{
+	g_autofree char *waste = describe_waste(checker, layer);
+	if (layer->importer)
+		report(checker, CODE_PATHS_IGNORED, layer->importer->real, layer->mention->line,
+		       display_printf("imported here, @%s %s despite its paths",
+				      layer->mention->path, waste),
+		       g_strdup("drop the import, and keep the file in .claude/rules"));
+	else
+		report(checker, CODE_PATHS_IGNORED, layer->real,
+		       front_matter_key_line(layer->document->front_matter, "paths"),
+		       g_strdup_printf(
+			       "paths have no effect outside .claude/rules, so this file %s",
+			       waste),
+		       g_strdup("move the text to a file in .claude/rules, or remove the paths"));
+}
+
+void check_rule(Checker *checker, const Decision *decision)
+{
+	if (decision->code == DECISION_EXTENSION)
+		report_miss(checker, CODE_RULE_EXTENSION, decision);
+	if (!decision_is_layer(decision) || !decision->document || decision->kind == KIND_MEMORY)
+		return;
+
+	int cut_line = decision->document->front_matter->cut_line;
+	if (cut_line && !scoping_of(decision->document).fault)
+		report(checker, CODE_FRONT_MATTER_CUT, decision->real, cut_line,
+		       g_strdup("the --- inside this line ends the front matter, and the rest "
+				"loads as text"),
+		       advise_scoping((Scoping){ .fault = SCOPING_CUT_SHORT }));
+	if (decision->base)
+		return;
+	if (decision->document->paths)
+		check_ignored_paths(checker, decision);
+	else if (decision->kind == KIND_RULE)
+		check_unscoped_rule(checker, decision);
+	else if (decision->importer)
+		check_unscoped_import(checker, decision);
+}
+
+/* The 10 of "10-style.md", or -1. */
+static long number_of(const Decision *rule)
+{
+	const char *name = path_name(rule->spelled);
+	char *end = NULL;
+	long number = g_ascii_isdigit(*name) ? strtol(name, &end, 10) : -1;
+	return end && strchr("-_. ", *end) ? number : -1;
+}
+
+static void check_order_in(Checker *checker, const Context *context, GHashTable *reported)
+{
+	g_autoptr(GHashTable) highest =
+		NULL; /* folder and phase -> the rule with the highest number so far */
+	for (guint i = 0; i < context->layers->len; i++) {
+		const Decision *rule = g_array_index(context->layers, Outcome, i).decision;
+		if (rule->kind != KIND_RULE || number_of(rule) < 0)
+			continue;
+		if (!highest)
+			highest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		g_autofree char *folder = g_path_get_dirname(rule->spelled);
+		g_autofree char *key =
+			g_strdup_printf("%d %d %s", rule->phase, rule->base != NULL, folder);
+		const Decision *earlier = g_hash_table_lookup(highest, key);
+		if (!earlier || number_of(earlier) <= number_of(rule))
+			g_hash_table_insert(highest, g_steal_pointer(&key), (void *)rule);
+		else if (g_hash_table_add(reported, g_steal_pointer(&folder)))
+			report(checker, CODE_RULE_ORDER, rule->spelled, 0,
+			       display_printf("here this loads after %s: Claude Code takes rules "
+					      "in the order that the file system lists them",
+					      path_name(earlier->spelled)),
+			       g_strdup("where order matters, use one file, or import the files in "
+					"order from CLAUDE.md"));
+	}
+}
+
+void check_rule_order(Checker *checker)
+{
+	if (checker->options->project_only) /* which sorts the rules, as the client does not */
+		return;
+	g_autoptr(GHashTable) reported =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	const GPtrArray *contexts = checker->inventory->contexts;
+	for (guint i = 0; i < contexts->len; i++)
+		check_order_in(checker, contexts->pdata[i], reported);
+}

@@ -1,0 +1,293 @@
+/* Pairs the files of two sides, and groups the pairs whose layers differ. */
+#include "ctxfs/diff.h"
+
+#include "ctxfs/moves.h"
+#include "ctxfs/path.h"
+
+#include <string.h>
+
+typedef struct {
+	const Context *before, *after;
+	DiffGroup *group; /* NULL if they have the same layers */
+} Pair;
+
+typedef struct {
+	const DiffSide *before, *after;
+	Diff *diff;
+	GHashTable *pairs[2]; /* of Pair: for paths that stay, and for those that move */
+	GHashTable *changes;  /* by their description */
+	GHashTable *groups;   /* by their change and costs */
+	GHashTable *same;     /* a Content before -> one after that has the same text */
+	GString *scratch;
+} Comparison;
+
+/* A checkout may have other line ends than the repository, and no model is told. */
+static bool same_but_for_line_ends(Span one, Span other)
+{
+	size_t i = 0, j = 0;
+	for (;; i++, j++) {
+		i += i < one.length && one.data[i] == '\r';
+		j += j < other.length && other.data[j] == '\r';
+		if (i == one.length || j == other.length || one.data[i] != other.data[j])
+			return i == one.length && j == other.length;
+	}
+}
+
+static bool is_same_layer(Comparison *comparison, const Decision *before, const Decision *after)
+{
+	if (before->phase != after->phase)
+		return false;
+	if (g_hash_table_lookup(comparison->same, before->content) == after->content)
+		return true;
+	if (!same_but_for_line_ends(content_span(before->content), content_span(after->content)))
+		return false;
+	g_hash_table_insert(comparison->same, before->content, after->content);
+	return true;
+}
+
+static int by_file(const void *a, const void *b)
+{
+	return strcmp(((const Outcome *)a)->decision->file, ((const Outcome *)b)->decision->file);
+}
+
+static GArray *sorted_layers(const Context *context)
+{
+	GArray *layers = g_array_copy(context->layers);
+	g_array_sort(layers, by_file);
+	return layers;
+}
+
+static void change_free(void *data)
+{
+	Change *change = data;
+	g_ptr_array_unref(change->added);
+	g_ptr_array_unref(change->removed);
+	g_ptr_array_unref(change->changed);
+	g_ptr_array_unref(change->groups);
+	g_free(change);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Change, change_free)
+
+static void note(GPtrArray *list, GString *description, char mark, const Outcome *layer)
+{
+	g_ptr_array_add(list, (char *)layer->decision->file);
+	g_string_append_len(g_string_append_c(description, mark), layer->decision->file,
+			    (gssize)strlen(layer->decision->file) + 1);
+}
+
+/* The change from one context to the other, or NULL if there is none. */
+static Change *find_change(Comparison *comparison, const Pair *pair, bool moved)
+{
+	g_autoptr(Change) change = g_new(Change, 1);
+	*change = (Change){ g_ptr_array_new(),
+			    g_ptr_array_new(),
+			    g_ptr_array_new(),
+			    moved,
+			    g_ptr_array_new_with_free_func(g_free),
+			    0 };
+	g_autoptr(GString) description = g_string_new(NULL);
+	g_autoptr(GArray) old = sorted_layers(pair->before);
+	g_autoptr(GArray) new = sorted_layers(pair->after);
+	for (guint i = 0, j = 0; i < old->len || j < new->len;) {
+		const Outcome *was = i < old->len ? &g_array_index(old, Outcome, i) : NULL;
+		const Outcome *is = j < new->len ? &g_array_index(new, Outcome, j) : NULL;
+		int order = was && is ? by_file(was, is) : !was - !is;
+		if (order < 0)
+			note(change->removed, description, '-', was);
+		else if (order > 0)
+			note(change->added, description, '+', is);
+		else if (!is_same_layer(comparison, was->decision, is->decision))
+			note(change->changed, description, '~', is);
+		i += order <= 0;
+		j += order >= 0;
+	}
+	if (description->len == 0)
+		return NULL;
+
+	g_string_append_c(description, moved ? 'm' : 's');
+	Change *known = g_hash_table_lookup(comparison->changes, description);
+	if (known)
+		return known;
+	g_hash_table_insert(comparison->changes, g_steal_pointer(&description), change);
+	g_ptr_array_add(comparison->diff->changes, change);
+	return g_steal_pointer(&change);
+}
+
+static guint group_hash(const void *data)
+{
+	const DiffGroup *group = data;
+	return g_direct_hash(group->change) ^ (guint)(group->before * 31 + group->after);
+}
+
+static gboolean group_equal(const void *a, const void *b)
+{
+	const DiffGroup *one = a;
+	const DiffGroup *other = b;
+	return one->change == other->change && one->before == other->before &&
+	       one->after == other->after;
+}
+
+static DiffGroup *find_group(Comparison *comparison, const Pair *pair, bool moved)
+{
+	DiffGroup wanted = { .change = find_change(comparison, pair, moved) };
+	if (!wanted.change)
+		return NULL;
+	wanted.before = context_cost(pair->before).total;
+	wanted.after = context_cost(pair->after).total;
+	DiffGroup *group = g_hash_table_lookup(comparison->groups, &wanted);
+	if (!group) {
+		group = g_memdup2(&wanted, sizeof(wanted));
+		g_hash_table_add(comparison->groups, group);
+		g_ptr_array_add(wanted.change->groups, group);
+	}
+	return group;
+}
+
+static guint pair_hash(const void *data)
+{
+	const Pair *pair = data;
+	return g_direct_hash(pair->before) * 31 + g_direct_hash(pair->after);
+}
+
+static gboolean pair_equal(const void *a, const void *b)
+{
+	return ((const Pair *)a)->before == ((const Pair *)b)->before &&
+	       ((const Pair *)a)->after == ((const Pair *)b)->after;
+}
+
+static void compare(Comparison *comparison, const RepoFile *was, const RepoFile *is, bool moved)
+{
+	Pair wanted = { survey_resolve(&comparison->before->survey, was, comparison->scratch),
+			survey_resolve(&comparison->after->survey, is, comparison->scratch), NULL };
+	if (!wanted.before || !wanted.after)
+		return;
+	const Pair *pair = g_hash_table_lookup(comparison->pairs[moved], &wanted);
+	if (!pair) {
+		wanted.group = find_group(comparison, &wanted, moved);
+		g_hash_table_add(comparison->pairs[moved], g_memdup2(&wanted, sizeof(wanted)));
+		pair = &wanted;
+	}
+
+	DiffGroup *group = pair->group;
+	if (!group)
+		return;
+	if (!group->example || strcmp(is->path, group->example) < 0) {
+		group->example = is->path;
+		group->moved_from = moved ? was->path : NULL;
+	}
+	group->files++;
+	group->change->files++;
+	comparison->diff->files++;
+}
+
+/* A new file is compared with what it would have had; one that is simply gone has no context. */
+static void compare_unpaired(Comparison *comparison, const GPtrArray *removed,
+			     const GPtrArray *added)
+{
+	MoveQuery query = { comparison->diff->options->repository, comparison->before->revision,
+			    comparison->after->revision, removed, added };
+	g_autoptr(GHashTable) moves = moves_find(&query);
+	for (guint i = 0; i < added->len; i++) {
+		const RepoFile *file = added->pdata[i];
+		const RepoFile *origin = g_hash_table_lookup(moves, file);
+		compare(comparison, origin ? origin : &(RepoFile){ file->path, SOURCE_FILE, NULL },
+			file, origin != NULL);
+	}
+}
+
+static GPtrArray *list_files(const DiffSide *side, GError **error)
+{
+	FileList *list = source_files(resolver_source(side->survey.resolver),
+				      side->survey.options->repository, error);
+	return list ? file_list_present(list, error) : NULL;
+}
+
+static bool compare_all(Comparison *comparison, GError **error)
+{
+	g_autoptr(GPtrArray) old = list_files(comparison->before, error);
+	g_autoptr(GPtrArray) new = old ? list_files(comparison->after, error) : NULL;
+	if (!new)
+		return false;
+	g_autoptr(GPtrArray) removed = g_ptr_array_new();
+	g_autoptr(GPtrArray) added = g_ptr_array_new();
+	for (guint i = 0, j = 0; i < old->len || j < new->len;) {
+		RepoFile *was = i < old->len ? old->pdata[i] : NULL;
+		RepoFile *is = j < new->len ? new->pdata[j] : NULL;
+		int order = was && is ? strcmp(was->path, is->path) : !was - !is;
+		if (order == 0)
+			compare(comparison, was, is, false);
+		else
+			g_ptr_array_add(order < 0 ? removed : added, order < 0 ? was : is);
+		i += order <= 0;
+		j += order >= 0;
+	}
+	compare_unpaired(comparison, removed, added);
+	return true;
+}
+
+/* A revision's files are read as they are needed, so only now is it known that all were there. */
+static bool was_read_whole(const DiffSide *side, GError **error)
+{
+	return file_list_complete(source_files(resolver_source(side->survey.resolver),
+					       side->survey.options->repository, NULL),
+				  error);
+}
+
+static int dearest_first(const void *a, const void *b)
+{
+	const DiffGroup *one = *(DiffGroup *const *)a;
+	const DiffGroup *other = *(DiffGroup *const *)b;
+	if (one->after != other->after)
+		return one->after > other->after ? -1 : 1;
+	return strcmp(one->example, other->example);
+}
+
+/* Moves come first, since they are the changes that no one has asked for. */
+static int widest_first(const void *a, const void *b)
+{
+	const Change *one = *(Change *const *)a;
+	const Change *other = *(Change *const *)b;
+	if (one->moved != other->moved)
+		return one->moved ? -1 : 1;
+	if (one->files != other->files)
+		return one->files > other->files ? -1 : 1;
+	return dearest_first(one->groups->pdata, other->groups->pdata);
+}
+
+static void free_string(void *string)
+{
+	g_string_free(string, TRUE);
+}
+
+Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error)
+{
+	g_autoptr(Diff) diff = g_new0(Diff, 1);
+	diff->options = after->survey.options;
+	diff->changes = g_ptr_array_new_with_free_func(change_free);
+	diff->launch_before = context_cost(resolver_launch(before->survey.resolver)).total;
+	diff->launch_after = context_cost(resolver_launch(after->survey.resolver)).total;
+
+	g_autoptr(GHashTable) staying = g_hash_table_new_full(pair_hash, pair_equal, g_free, NULL);
+	g_autoptr(GHashTable) moving = g_hash_table_new_full(pair_hash, pair_equal, g_free, NULL);
+	g_autoptr(GHashTable) changes = g_hash_table_new_full(
+		(GHashFunc)g_string_hash, (GEqualFunc)g_string_equal, free_string, NULL);
+	g_autoptr(GHashTable) groups = g_hash_table_new(group_hash, group_equal);
+	g_autoptr(GHashTable) same = g_hash_table_new(NULL, NULL);
+	g_autoptr(GString) scratch = g_string_new(NULL);
+	Comparison comparison = { before,  after,  diff, { staying, moving },
+				  changes, groups, same, scratch };
+	if (!compare_all(&comparison, error) || !was_read_whole(before, error) ||
+	    !was_read_whole(after, error))
+		return NULL;
+
+	for (guint i = 0; i < diff->changes->len; i++)
+		g_ptr_array_sort(((Change *)diff->changes->pdata[i])->groups, dearest_first);
+	g_ptr_array_sort(diff->changes, widest_first);
+	return g_steal_pointer(&diff);
+}
+
+void diff_free(Diff *diff)
+{
+	g_ptr_array_unref(diff->changes);
+	g_free(diff);
+}
