@@ -184,20 +184,6 @@ Every command takes these. All but the last describe how Claude Code is launched
 *-h*, *--help*
 	Describe the command and its options.
 
-# MOUNT HELPER
-
-*mount -t fuse.ctxfs* _REPO_ _DIR_ and lines in *fstab*(5) take the same
-options as *ctxfs mount -o*:
-
-```
-/home/ada/shop /home/ada/shop-context fuse.ctxfs nofail 0 0
-```
-
-Root mounts for the user that setuid=_USER_ or user=_USER_ names, or else for
-the owner of _REPO_. The daemon runs as that user and reads that user's home.
-_DIR_ must belong to that user, and nobody else can enter it. With the option
-user, others may mount the line, each for themselves.
-
 # SYSTEMD
 
 The user unit ctxfs@.service keeps one repository mounted at _REPO_/ctxfs:
@@ -259,6 +245,6 @@ ctxfs diff main HEAD
 
 # SEE ALSO
 
-*ctxfs*(5), *fusermount3*(1), *mount*(8)
+*ctxfs*(5), *fusermount3*(1), *mount.fuse.ctxfs*(8)
 
 The manual is in share/doc/ctxfs, below the installation prefix.

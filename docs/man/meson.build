@@ -1,7 +1,6 @@
 scdoc = find_program('scdoc', native: true, required: false, disabler: true)
 
-foreach section : ['1', '5']
-  page = 'ctxfs.' + section
+foreach page : ['ctxfs.1', 'ctxfs.5', 'mount.fuse.ctxfs.8']
   if import('fs').exists(page + '.scd')
     custom_target(
       page,
@@ -11,7 +10,7 @@ foreach section : ['1', '5']
       feed: true,
       capture: true,
       install: true,
-      install_dir: get_option('mandir') / 'man' + section,
+      install_dir: get_option('mandir') / 'man' + page[-1],
     )
   endif
 endforeach

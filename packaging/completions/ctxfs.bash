@@ -14,11 +14,12 @@ _ctxfs_options() {
 	echo -h --help --from --agent --add-dir --model --managed-dir --project-only --after-compact
 }
 
-# Offers those lines of standard input that continue the word. `compgen -W` would expand them, and
-# a branch may be called $(anything).
+# Offers, quoted, those lines of standard input that continue the word. `compgen -W` would expand
+# them, and a branch may be called $(anything).
 _ctxfs_offer() {
 	local line
 	while IFS= read -r line; do
+		printf -v line %q "$line"
 		[[ $line != "$word"* ]] || COMPREPLY+=("$line")
 	done
 }
@@ -48,10 +49,7 @@ _ctxfs_offer_operands() {
 	case $command in
 	mount | unmount) compopt -o dirnames ;;
 	show | tokens | why | reach) compopt -o default ;;
-	diff)
-		compopt -o filenames # for its quoting
-		_ctxfs_offer < <(git for-each-ref --format='%(refname:short)' 2>/dev/null && echo HEAD)
-		;;
+	diff) _ctxfs_offer < <(git for-each-ref --format='%(refname:short)' 2>/dev/null && echo HEAD) ;;
 	esac
 }
 

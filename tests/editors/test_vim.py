@@ -1,0 +1,201 @@
+"""The plugin, in real Vim and Neovim."""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from recipes.manual import block
+from support import PROJECT, wait_until
+
+HEADLESS = {"vim": "--not-a-term", "nvim": "--headless"}
+VIEW = "bufnr('ctxfs://context')"
+NO_PROGRAM = "let g:ctxfs_program = '/no/ctxfs'"  # so that only a mount can answer
+
+
+class Editor:
+    def __init__(self, repo):
+        self.repo = repo
+
+    def eval(self, expression):
+        self.repo.write({"~/question.part": expression})
+        (self.repo / "~/question.part").rename(self.repo / "~/question")
+        wait_until((self.repo / "~/answer").exists, f"the editor to evaluate {expression}")
+        answer = json.loads((self.repo / "~/answer").read_text())
+        (self.repo / "~/answer").unlink()
+        assert "error" not in answer
+        return answer["value"]
+
+    def run(self, *commands):
+        self.eval(f"execute({json.dumps(commands, ensure_ascii=False)})")
+
+    def edit(self, name):
+        self.eval(f"execute('edit ' . fnameescape({json.dumps(str(self.repo / name), ensure_ascii=False)}))")
+
+    def context(self):
+        return "\n".join(self.eval(f"getbufline({VIEW}, 1, '$')")) + "\n"
+
+    def await_context(self, name, *options):
+        expected = self.repo.run("show", *options, "--", name).stdout
+        wait_until(lambda: self.context() == expected, f"the context of {name!r}")
+
+    def await_tokens(self, name):
+        expected = str(self.repo.show(name)["tokens"]["total"])
+        wait_until(lambda: self.eval("get(b:, 'ctxfs_tokens', '')") == expected, f"the tokens of {name!r}")
+
+
+@pytest.fixture(params=HEADLESS)
+def editor(request, repo, need):
+    need(shutil.which(request.param), request.param)
+    repo.write({"CLAUDE.md": "Everywhere.\n", "db/CLAUDE.md": "In db.\n", "db/a.sql": "", "main.c": "", "~/vimrc": f"""
+set runtimepath^={PROJECT}/mount-helpers/vim encoding=utf-8 modeline hidden noswapfile nomore
+syntax on
+let g:ctxfs_interval_ms = 50
+source {Path(__file__).with_name("remote.vim")}
+"""})
+    command = [request.param, HEADLESS[request.param], "-N", "-u", repo / "~/vimrc", "-i", "NONE"]
+    with subprocess.Popen(command, cwd=repo.home, env=repo.env | {"TERM": "vt100", "TMPDIR": str(repo.root)},
+                          stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield (editor := Editor(repo))
+            assert editor.eval("v:errmsg") == ""
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def mount(repo, fuse):
+    with repo.mounted() as link:
+        yield link
+
+
+@contextlib.contextmanager
+def stopped_daemon(mount):
+    pid = json.loads((mount / ".ctxfs/status.json").read_text())["pid"]
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield pid
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGCONT)
+
+
+def test_the_split_follows_buffers_and_instructions(repo, editor, mount):
+    editor.edit("db/a.sql")
+    editor.run(NO_PROGRAM, "Context")
+    editor.await_context("db/a.sql")
+    assert editor.eval("[winnr('$'), expand('%:t')]") == [2, "a.sql"]
+    repo.write({"db/CLAUDE.md": "Changed,\nand longer.\n"})
+    editor.await_context("db/a.sql")
+    editor.edit("main.c")
+    editor.await_context("main.c")
+
+
+def test_it_finds_a_mount_elsewhere_and_through_a_link(repo, editor, fuse):
+    repo.link({"~/shortcut": repo.path})
+    repo.run("mount", "--agent=Explore", repo.path, repo / "~/some where")
+    try:
+        editor.edit("~/shortcut/db/a.sql")
+        editor.run("Context")
+        editor.await_context("db/a.sql", "--agent=Explore")
+    finally:
+        repo.run("unmount", repo / "~/some where")
+
+
+def test_without_a_mount(repo, editor):
+    editor.edit("db/a.sql")
+    editor.run("Context")
+    editor.await_context("db/a.sql")
+    repo.write({"CLAUDE.md": "Changed.\n"})
+    editor.await_context("db/a.sql")
+
+
+def test_a_file_not_yet_saved(editor, mount):
+    editor.edit("db/new/b.sql")
+    editor.run("Context")
+    editor.await_context("db/new/b.sql")
+    editor.run("call mkdir(expand('%:h'))", "write")
+    editor.await_context("db/new/b.sql")
+
+
+def test_the_status_line(repo, editor, mount):
+    editor.run(block("Vim and Neovim").strip())
+    editor.edit("db/unsaved.sql")
+    editor.await_tokens("db/unsaved.sql")
+    editor.run(NO_PROGRAM)
+    editor.edit("main.c")
+    editor.await_tokens("main.c")
+    repo.write({"CLAUDE.md": "A good deal longer than it was before.\n"})
+    editor.await_tokens("main.c")
+
+
+def test_one_window_that_can_be_closed_and_opened_again(editor):
+    editor.run("Context", "Context")
+    assert editor.eval("winnr('$')") == 2
+    editor.edit("main.c")
+    editor.await_context("main.c")
+    editor.run("only")
+    editor.edit("db/a.sql")
+    editor.run("belowright Context", "tab split", "Context", "wincmd w")
+    editor.await_context("db/a.sql")
+    assert editor.eval(f"len(win_findbuf({VIEW}))") == 2
+
+
+@pytest.mark.parametrize("name", ["$(touch ran) `touch ran`/a'b\"c", "-x/% #|!*[a]", "naïve/日本語\\n\n.c"])
+def test_odd_names_stay_text(repo, editor, mount, name):
+    name = f"db/{name}"
+    repo.write({name: ""})
+    editor.edit(name + ".unsaved")
+    editor.run("Context")
+    editor.await_context(name + ".unsaved")
+    editor.run(NO_PROGRAM)
+    editor.edit(name)
+    editor.await_context(name)
+    assert not list(repo.home.rglob("ran"))
+
+
+def test_a_context_sets_no_option(repo, editor):
+    repo.write({"CLAUDE.md": "Hello.\n vim: set tabstop=3 :\n"})
+    editor.edit("CLAUDE.md")
+    assert editor.eval("&tabstop") == 3
+    editor.run("Context")
+    editor.await_context("CLAUDE.md")
+    editor.run("wincmd w", "doautocmd BufRead context.md")
+    assert editor.eval("[bufname(''), &tabstop, &modifiable]") == ["ctxfs://context", 8, 0]
+
+
+def test_a_stopped_daemon_does_not_stop_the_editor(editor, mount):
+    editor.edit("main.c")
+    editor.run("Context", block("Vim and Neovim").strip())
+    editor.await_context("main.c")
+    with stopped_daemon(mount):
+        editor.edit("db/a.sql")
+        editor.await_context("db/a.sql")
+        editor.await_tokens("db/a.sql")
+
+
+def test_a_killed_daemon(editor, mount):
+    editor.edit("main.c")
+    editor.run("Context")
+    editor.await_context("main.c")
+    with stopped_daemon(mount) as pid:
+        editor.edit("db/a.sql")
+        os.kill(pid, signal.SIGKILL)
+    editor.await_context("db/a.sql")
+
+
+def test_trouble_is_shown_in_the_split(editor):
+    editor.edit("main.c")
+    editor.run(NO_PROGRAM, "Context")
+    wait_until(lambda: "/no/ctxfs" in editor.context(), "the shell's complaint")
+
+
+def test_help_tags_are_current(repo, editor):
+    doc = PROJECT / "mount-helpers/vim/doc"
+    repo.write({"~/doc/ctxfs.txt": (doc / "ctxfs.txt").read_text()})
+    editor.run("helptags ~/doc")
+    assert (repo / "~/doc/tags").read_text() == (doc / "tags").read_text()

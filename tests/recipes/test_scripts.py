@@ -1,0 +1,96 @@
+"""The recipes of docs/editors.md, on the example repository."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+
+import pytest
+from recipes.manual import block
+from support import PROJECT, wait_until
+
+SCHEMA = "src/db/schema.sql"
+DEARER = {"src/db/CLAUDE.md": "Change the schema only through a new migration, and test it in both directions.\n"}
+CHEAPER = {"src/db/CLAUDE.md": "Migrate.\n"}
+MISTAKEN = {".claude/rules/database.md": "---\nglobs: src/db/**\n---\nIndex.\n"}
+
+
+@pytest.fixture
+def shop(repo):
+    repo.call(PROJECT / "mount-helpers/example/lay-out", ".")
+    return repo
+
+
+@pytest.fixture
+def mounted(shop, fuse):
+    with shop.mounted():
+        yield shop
+
+
+@pytest.fixture
+def gated(shop):
+    """With its one near miss mended, and a baseline committed."""
+    shop.write({"CLAUDE.md": "Follow @docs/style.md\n"})
+    shop.call("sh", "-ec", block("A baseline"))
+    shop.commit()
+    return shop
+
+
+def total(repo, path):
+    return repo.show(path)["tokens"]["total"]
+
+
+def test_the_dearest_paths(mounted):
+    odd = "src/db/a b: 'c'.txt"
+    mounted.write({odd: ""})
+    rows = [line.split("\t") for line in mounted.call("sh", "-ec", block("The dearest paths")).stdout.splitlines()]
+    costs = {name.removeprefix("ctxfs/").removesuffix(".context.tokens"): int(tokens) for tokens, name in rows}
+    assert costs == {path: total(mounted, path) for path in [odd, *mounted.git("ls-files").splitlines()]}
+    assert list(costs.values()) == sorted(costs.values(), reverse=True)
+    assert next(iter(costs)) == SCHEMA
+
+
+def test_a_query_with_jq(mounted, need):
+    need(shutil.which("jq"), "jq")
+    tokens = {mounted.name_of(layer["file"]): layer["tokens"] for layer in mounted.show(SCHEMA)["layers"]}
+    assert mounted.call("sh", "-ec", block("A query with jq")).stdout.splitlines() == [
+        f"{tokens[name]}\t{mounted / name}" for name in ["src/db/CLAUDE.md", ".claude/rules/database.md"]]
+
+
+def test_a_loop_with_entr(mounted, need):
+    need(shutil.which("entr"), "entr")
+    log = mounted / "~/log"
+    with open(log, "w") as output:
+        loop = subprocess.Popen(["sh", "-ec", block("A loop with entr")], cwd=mounted.path, env=mounted.env,
+                                stdout=output, start_new_session=True)
+    try:
+        for edit in [{}, DEARER, CHEAPER]:
+            mounted.write(edit)
+            wait_until(lambda: log.read_text().split()[-1:] == [str(total(mounted, SCHEMA))], "entr to print the total")
+    finally:
+        os.killpg(loop.pid, signal.SIGTERM)
+        loop.wait()
+
+
+@pytest.mark.parametrize("edit, complaint", [(CHEAPER, None), (DEARER, "baseline"), (MISTAKEN, "error:")])
+def test_a_pre_commit_hook(gated, edit, complaint):
+    gated.write({".git/hooks/pre-commit": block("A pre-commit hook"), **edit})
+    (gated / ".git/hooks/pre-commit").chmod(0o755)
+    done = gated.call("git", "-c", "user.name=dev", "-c", "user.email=dev@example.invalid", "commit", "-am", "Edit",
+                      status=1 if complaint else 0)
+    assert (complaint or "1 file changed") in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("edit, failed_step", [(CHEAPER, None), (DEARER, "budget"), (MISTAKEN, "check")])
+def test_a_ci_job(gated, edit, failed_step):
+    gated.write(edit)
+    gated.commit()
+    gated.git("clone", "--depth=2", f"file://{gated.path}", gated / "~/checkout")
+    gated.env["GITHUB_STEP_SUMMARY"] = str(gated / "~/summary.md")
+    steps = re.findall(r"^ +run: (ctxfs (\w+) .*)", block("A CI job"), re.M)
+    results = {name: gated.call("bash", "-ec", line, cwd="~/checkout", status=None) for line, name in steps}
+    assert list(results) == ["diff", "check", "budget"]
+    assert next((name for name, done in results.items() if done.returncode), None) == failed_step
+    assert ("::error file=.claude/rules/database.md" in results["check"].stdout) == (failed_step == "check")
+    assert next(iter(edit)) in (gated / "~/summary.md").read_text()
