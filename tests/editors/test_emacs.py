@@ -10,10 +10,12 @@ FOLLOW = """
 (setq auto-revert-avoid-polling t auto-revert-interval 0.1)
 (find-file (getenv "FILE"))
 (set-buffer (window-buffer (ctxfs-context)))
-(princ (format "%s\\n" (list tab-width buffer-read-only (and auto-revert-notify-watch-descriptor t))))
-(with-temp-file (getenv "LAYER") (insert "Changed.\\n"))
+(with-temp-file (getenv "LAYER")
+  (insert "Changed.\\n")
+  (insert-file-contents (getenv "LAYER")))
 (while (not (string-search "Changed." (buffer-string)))
   (read-event nil nil 0.05))
+(princ (format "%s\\n" (list tab-width buffer-read-only (and auto-revert-notify-watch-descriptor t))))
 (princ (buffer-string))
 """
 

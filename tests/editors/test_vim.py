@@ -188,6 +188,14 @@ def test_a_killed_daemon(editor, mount):
     editor.await_context("db/a.sql")
 
 
+def test_a_change_arrives_while_the_command_line_window_is_open(repo, editor):
+    editor.edit("main.c")
+    editor.run("Context", "call feedkeys('q:', 't')")
+    wait_until(lambda: editor.eval("getcmdwintype()") == ":", "the command-line window")
+    repo.write({"CLAUDE.md": "Changed.\n"})
+    editor.await_context("main.c")
+
+
 def test_trouble_is_shown_in_the_split(editor):
     editor.edit("main.c")
     editor.run(NO_PROGRAM, "Context")

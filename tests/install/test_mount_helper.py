@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support import wait_until
 
 UIDS = {"root": 0, "ada": 61001, "bob": 61002}
 STRANGER = 61003  # has no account
@@ -153,7 +154,7 @@ def test_an_owner_without_an_account_does_not_become_root(machine, repo):
     ("ada", "setuid=nemo", BAD_INVOCATION, "there is no user 'nemo'"),
     ("ada", "allow_other", MOUNT_FAILURE, "allow_other is refused"),
     ("ada", "colour=red", MOUNT_FAILURE, "unknown mount option 'colour'"),
-    ("bob", "defaults", MOUNT_FAILURE, "cannot mount for ada"),
+    ("bob", "defaults", MOUNT_FAILURE, "cannot mount for the user 'ada'"),
 ])
 def test_refusal(machine, user, options, status, message):
     assert message in machine.mount(user, "-o", options, status=status).stderr
@@ -163,6 +164,14 @@ def test_refusal(machine, user, options, status, message):
 def test_fake_mounts_nothing(machine):
     assert "for ada" in machine.mount("ada", "--fake", "--verbose").stdout
     assert machine.mounts() == []
+
+
+def test_a_mount_point_inside_the_repository_is_a_link(machine, repo):
+    machine.run("root", "mount", "-t", "fuse.ctxfs", repo.path, repo / "ctxfs")
+    assert (repo / "ctxfs").readlink().is_relative_to(repo.root / "ada")
+    assert "Private to ada." in machine.run("ada", "cat", repo / "ctxfs/main.c.context").stdout
+    machine.run("root", "umount", repo / "ctxfs")
+    wait_until(lambda: not (repo / "ctxfs").is_symlink(), "the link to go")
 
 
 def test_odd_names_stay_text(machine, repo):

@@ -36,8 +36,15 @@ function! s:show_tokens(buffer, tokens) abort
   endif
 endfunction
 
+" Follows the file in this window, or else in the previous one, or else stays.
+function! s:follow() abort
+  let buffers = filter([bufnr(''), winbufnr(winnr('#'))], {_, buffer -> s:file_of(buffer) !=# ''})
+  let s:followed = empty(buffers) ? s:followed : s:file_of(buffers[0])
+endfunction
+
 " Asks again for whatever is on the screen.
 function! s:refresh(...) abort
+  call s:follow()
   for buffer in tabpagebuflist()
     if buffer == s:view && s:followed !=# ''
       call ctxfs#read#text(s:followed, function('s:show_text', [s:followed]))
@@ -47,19 +54,12 @@ function! s:refresh(...) abort
   endfor
 endfunction
 
+" Refreshes soon, not at once: a scratch buffer looks like a file while it is being made.
 function! s:keep_fresh() abort
   if empty(timer_info(s:timer))
     let s:timer = timer_start(get(g:, 'ctxfs_interval_ms', 1000), function('s:refresh'), {'repeat': -1})
   endif
   call timer_start(0, function('s:refresh'))
-endfunction
-
-function! s:follow() abort
-  let file = s:file_of(bufnr(''))
-  if file !=# '' && bufexists(s:view)
-    let s:followed = file
-    call s:keep_fresh()
-  endif
 endfunction
 
 " A context is a stranger's text: with 'modeline' off, nothing in it can set an option.
@@ -86,9 +86,9 @@ function! ctxfs#open(modifiers) abort
   endif
   augroup ctxfs
     autocmd!
-    autocmd BufEnter,BufFilePost,BufWritePost * call s:follow()
+    autocmd BufEnter,BufFilePost,BufWritePost * call s:keep_fresh()
   augroup END
-  call s:follow()
+  call s:keep_fresh()
 endfunction
 
 " The current file's token count as last read, or ''. It never waits.
