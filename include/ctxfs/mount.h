@@ -1,4 +1,4 @@
-/* The FUSE daemon. docs/architecture.md explains how it stays fresh and signals watchers. */
+/* The FUSE daemon. docs/mount.md says what it promises to readers and to watchers. */
 #pragma once
 
 #include "ctxfs/launch.h"

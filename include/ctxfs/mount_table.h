@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <sys/types.h>
 
+#define MOUNT_TABLE "/proc/self/mountinfo" /* poll() gives POLLPRI when it changes */
 #define CTXFS_MOUNT_TYPE "fuse.ctxfs"
 
 typedef struct {
@@ -11,7 +12,11 @@ typedef struct {
 	char *folder;
 	char *type;
 	char *source; /* for a ctxfs mount, its repository */
+	char *line;   /* all that the table says of it */
 } MountRecord;
 
 /* Every mount that this process can see, as MountRecord, the oldest first. */
 GPtrArray *mount_table_read(void);
+
+/* The topmost mount of `table` at the real path `folder`, or NULL. */
+const MountRecord *mount_table_find(const GPtrArray *table, const char *folder);

@@ -108,8 +108,7 @@ typedef struct {
 
 void source_notes_clear(SourceNotes *notes);
 
-/* Has the source write to `notes` from now on. Returns the notes before, for the caller to restore.
- */
+/* Has the source write to `notes` from now on. Returns the notes before, to be restored. */
 SourceNotes *source_take_notes(Source *source, SourceNotes *notes);
 
 /* Looks again at everything in `notes`, which must be of this generation. */
@@ -138,13 +137,14 @@ int source_watch(Source *source, int max_watches);
 /* Takes in every change that was complete when it was called. */
 void source_refresh(Source *source);
 
-/* Whether a file in use is being saved in place, by a save that began less than `patience_ms` ago.
- */
+/* Whether a file in use is being saved in place, and has been for less than `patience_ms`. */
 bool source_is_saving(const Source *source, int patience_ms);
 
-/* Starts a generation though nothing has changed, so that source_sweep() can tell what is in use.
- */
+/* Starts a generation though nothing has changed, so that a sweep can tell what is in use. */
 void source_renew(Source *source);
 
-/* Forgets, and stops watching, all that has not been looked at in this generation. */
+/*
+ * Forgets, and stops watching, all that has not been looked at in this generation. If that frees
+ * watches that are needed elsewhere, a new generation starts.
+ */
 void source_sweep(Source *source);

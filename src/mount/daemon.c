@@ -3,9 +3,10 @@
 
 #include "ctxfs/display.h"
 #include "ctxfs/error.h"
-#include "site.h"
+#include "ctxfs/mount_table.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -53,12 +54,11 @@ static bool mount_quietly(struct fuse_session *session, const char *folder, GErr
 				    folder, text);
 }
 
-/* The device of the ctxfs mount that is at the daemon's folder now, or 0. */
+/* The device of the mount that is at the daemon's folder now, or 0. */
 static dev_t mounted_device(const Daemon *daemon)
 {
 	g_autoptr(GPtrArray) table = mount_table_read();
-	const MountRecord *mount =
-		site_find_mount(&(Site){ .folder = (char *)daemon->folder }, table);
+	const MountRecord *mount = mount_table_find(table, daemon->folder);
 	return mount ? mount->device : 0;
 }
 
@@ -90,7 +90,7 @@ static void log_trouble(Daemon *daemon)
 			 "those on each read\n",
 			 status.watches, status.max_watches);
 	daemon->logged.overflows = status.overflows;
-	daemon->logged.unwatched |= status.unwatched;
+	daemon->logged.unwatched = MAX(daemon->logged.unwatched, status.unwatched);
 }
 
 void daemon_refresh(Daemon *daemon)
@@ -135,6 +135,7 @@ static void daemon_init(Daemon *daemon)
 	daemon->gid = getgid();
 	daemon->password = g_uuid_string_random();
 	daemon->doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	daemon->mount_news = open(MOUNT_TABLE, O_RDONLY | O_CLOEXEC);
 	daemon->alias_folder.is_folder = true;
 	daemon->snapshots =
 		g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_byte_array_unref, NULL);
@@ -146,6 +147,7 @@ static void daemon_clear(Daemon *daemon)
 	source_free(daemon->source);
 	g_hash_table_unref(daemon->snapshots);
 	close(daemon->doorbell);
+	close(daemon->mount_news);
 	g_free(daemon->password);
 	pthread_mutex_destroy(&daemon->lock);
 }
@@ -160,7 +162,7 @@ bool daemon_serve(Daemon *daemon, struct fuse_session *session, GError **error)
 	if (ending < 0)
 		error_set(error, "lost the connection to the kernel: %s", g_strerror(-ending));
 
-	/* After a lazy unmount, what is at the folder may be another daemon's. */
+	/* After a lazy unmount, another mount may be at the folder, and libfuse would remove it. */
 	dev_t device = mounted_device(daemon);
 	if (device == daemon->device || ending == 0 || device == 0)
 		fuse_session_unmount(session);

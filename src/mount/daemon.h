@@ -44,6 +44,7 @@ typedef struct {
 	gid_t gid;
 	char *password; /* a name that only the herald knows to look up */
 	int news;       /* the source's descriptor */
+	int mount_news; /* the mount table, which the source's descriptor does not speak for */
 	int doorbell;   /* an eventfd that wakes the herald */
 	int session_fd;
 	pthread_t herald;
@@ -52,12 +53,13 @@ typedef struct {
 	Source *source;
 	Mirror *mirror;
 	Inode alias_folder;
-	GHashTable *snapshots; /* of the open folders */
+	GHashTable *snapshots; /* a GByteArray of entries for each open folder */
 	Act act;
 	pid_t herald_id; /* as the kernel names the thread in requests; 0 until it is known */
 	HeraldState herald_state;
 	int ready;              /* is written to once the herald is known; else -1 */
 	uint64_t changes_heard; /* the source's count, when the herald last looked */
+	bool was_asked;         /* anything, since the herald last looked for watchers */
 	bool stopping;
 	SourceStatus logged;
 } Daemon;
@@ -87,8 +89,8 @@ bool poke_lookup(Daemon *daemon, Inode *parent, const char *name, Inode **found)
 /* Answers the herald's rmdir: false if the folder is back. */
 bool poke_removed_folder(Daemon *daemon);
 
-/* watchers.c. The inode numbers on `device` that some process is seen to watch, as uint64_t. */
-GArray *watchers_find(dev_t device);
+/* watchers.c. Sets `serials` to the inode numbers on `device` that a process is seen to watch. */
+void watchers_find(dev_t device, GArray *serials);
 
 /* daemon.c */
 

@@ -12,6 +12,7 @@
 #define MAX_SETTLE_MS 200     /* for a tree that is never quiet */
 #define SAVE_PATIENCE_MS 1000 /* for a save in place to be closed */
 #define TICK_MS 1000          /* between looks at what cannot be watched; before garbage is swept */
+#define FOLDERS_A_TICK 8      /* looked at in turn, for watchers that cannot be seen */
 #define FEW_ENTRIES 200       /* so few are all poked sooner than their watchers are found */
 #define MAX_URGENT_FOLDERS 200 /* past this it is a recursive watcher, with no favourites */
 
@@ -22,6 +23,7 @@ typedef struct {
 	int64_t next_tick_ms;
 	guint surveys_left; /* of the round, from the head of Mirror.folders */
 	bool must_sweep;
+	GArray *watched; /* the inode numbers that were last seen to have watchers */
 } Herald;
 
 void herald_alert(Daemon *daemon)
@@ -40,12 +42,16 @@ void herald_alert(Daemon *daemon)
 /* Waits for news, or for `timeout_ms` if that is not negative. */
 static void doze(Daemon *daemon, int timeout_ms)
 {
-	struct pollfd sources[] = { { daemon->news, POLLIN, 0 }, { daemon->doorbell, POLLIN, 0 } };
+	struct pollfd sources[] = {
+		{ daemon->doorbell, POLLIN, 0 },
+		{ daemon->news, POLLIN, 0 },
+		{ daemon->mount_news, POLLPRI, 0 },
+	};
 	daemon->changes_heard = source_status(daemon->source).changes;
 	daemon->herald_state = timeout_ms < 0 ? HERALD_ASLEEP : HERALD_DOZING;
 	pthread_mutex_unlock(&daemon->lock);
 	poll(sources, G_N_ELEMENTS(sources), timeout_ms);
-	if (sources[1].revents)
+	if (sources[0].revents)
 		eventfd_read(daemon->doorbell, &(eventfd_t){ 0 });
 	pthread_mutex_lock(&daemon->lock);
 	daemon->herald_state = HERALD_AWAKE;
@@ -106,16 +112,22 @@ static void tell_watched_folder(Daemon *daemon, uint64_t serial)
 		poke_folder(daemon, entry->folder);
 }
 
-/* After one `find`, the kernel knows every folder, and to poke all their files takes seconds. */
-static void tell_watchers_first(Daemon *daemon, guint max_folders)
+static void find_watchers(Herald *herald)
 {
+	Daemon *daemon = herald->daemon;
+	daemon->was_asked = false;
 	pthread_mutex_unlock(&daemon->lock);
-	g_autoptr(GArray) serials = watchers_find(daemon->device);
+	watchers_find(daemon->device, herald->watched);
 	pthread_mutex_lock(&daemon->lock);
+}
+
+static void tell_watchers(Herald *herald, guint max_folders)
+{
+	const GArray *serials = herald->watched;
 	for (guint i = 0; i < serials->len; i++)
-		tell_watched_entry(daemon, g_array_index(serials, uint64_t, i));
+		tell_watched_entry(herald->daemon, g_array_index(serials, uint64_t, i));
 	for (guint i = 0; i < MIN(serials->len, max_folders); i++)
-		tell_watched_folder(daemon, g_array_index(serials, uint64_t, i));
+		tell_watched_folder(herald->daemon, g_array_index(serials, uint64_t, i));
 }
 
 static void begin_round(Herald *herald)
@@ -126,9 +138,13 @@ static void begin_round(Herald *herald)
 	herald->changes = source_status(daemon->source).changes;
 	herald->generation = source_generation(daemon->source);
 	herald->must_sweep |= contexts_changed;
+	/* After one `find`, the kernel knows every folder, and to poke all their files takes
+	 * seconds. */
 	if (daemon->mirror->entry_count > FEW_ENTRIES &&
-	    (contexts_changed || daemon->mirror->pokes.length > FEW_ENTRIES))
-		tell_watchers_first(daemon, MAX_URGENT_FOLDERS);
+	    (contexts_changed || daemon->mirror->pokes.length > FEW_ENTRIES)) {
+		find_watchers(herald);
+		tell_watchers(herald, MAX_URGENT_FOLDERS);
+	}
 	herald->surveys_left = daemon->mirror->folders.length;
 }
 
@@ -146,26 +162,32 @@ static void survey_next(Herald *herald)
 	pthread_mutex_lock(&daemon->lock);
 }
 
+/* Where no event will come, changes have to be looked for. */
+static void patrol(Herald *herald)
+{
+	Daemon *daemon = herald->daemon;
+	if (daemon->was_asked) /* to go through every process is too dear for an idle daemon */
+		find_watchers(herald);
+	source_refresh(daemon->source);
+	tell_watchers(herald, G_MAXUINT);
+	herald->surveys_left = MIN(daemon->mirror->folders.length, FOLDERS_A_TICK);
+}
+
 static void rest(Herald *herald)
 {
 	Daemon *daemon = herald->daemon;
 	Mirror *mirror = daemon->mirror;
-	if (herald->must_sweep) /* every folder has been surveyed in this generation */
-		source_sweep(daemon->source);
-	herald->must_sweep = false;
-
 	bool has_chores = mirror->has_garbage || source_status(daemon->source).unwatched;
 	doze(daemon, has_chores ? (int)MAX(herald->next_tick_ms - now_ms(), 0) : -1);
-	if (!has_chores)
-		herald->next_tick_ms = now_ms() + TICK_MS;
-	if (now_ms() < herald->next_tick_ms)
+	if (has_chores && now_ms() < herald->next_tick_ms)
 		return;
 	herald->next_tick_ms = now_ms() + TICK_MS;
-	source_refresh(daemon->source);
+	if (!has_chores)
+		return;
 	if (mirror->has_garbage)
 		source_renew(daemon->source);
 	else
-		tell_watchers_first(daemon, G_MAXUINT);
+		patrol(herald);
 	mirror->has_garbage = false;
 }
 
@@ -185,9 +207,14 @@ static void work(Herald *herald)
 		else
 			survey_next(herald);
 	}
-	if (!mirror->pokes.length && !herald->surveys_left && !daemon->stopping &&
-	    source_status(daemon->source).changes == herald->changes)
+	if (mirror->pokes.length || herald->surveys_left || daemon->stopping ||
+	    source_status(daemon->source).changes != herald->changes)
+		return;
+	if (herald->must_sweep) /* every folder has been surveyed in this generation */
+		source_sweep(daemon->source);
+	else
 		rest(herald);
+	herald->must_sweep = false;
 }
 
 /* Shows the request thread who the herald is. */
@@ -197,18 +224,27 @@ static void introduce_self(Daemon *daemon)
 	faccessat(AT_FDCWD, path, F_OK, 0);
 }
 
+/* With /dev/fuse in its table, a poke in flight would keep a killed daemon from dying. */
+static void leave_descriptors(Daemon *daemon)
+{
+	pthread_mutex_lock(&daemon->lock); /* so that no file of a request is copied */
+	if (unshare(CLONE_FILES) == 0)
+		close(daemon->session_fd);
+	pthread_mutex_unlock(&daemon->lock);
+}
+
 static void *run(void *data)
 {
 	Daemon *daemon = data;
-	/* With /dev/fuse in its table, a poke in flight would keep a killed daemon from dying. */
-	if (unshare(CLONE_FILES) == 0)
-		close(daemon->session_fd);
+	leave_descriptors(daemon);
 	introduce_self(daemon);
 
 	pthread_mutex_lock(&daemon->lock);
-	Herald herald = { .daemon = daemon };
+	Herald herald = { .daemon = daemon,
+			  .watched = g_array_new(FALSE, FALSE, sizeof(uint64_t)) };
 	while (!daemon->stopping)
 		work(&herald);
+	g_array_unref(herald.watched);
 	pthread_mutex_unlock(&daemon->lock);
 	return NULL;
 }

@@ -8,12 +8,12 @@ int64_t mirror_tick(Mirror *mirror)
 	return mirror->clock_us = MAX(mirror->clock_us + 1, g_get_real_time());
 }
 
-Folder *folder_new(Mirror *mirror, Entry *entry, const char *path)
+Folder *folder_new(Mirror *mirror, Entry *entry)
 {
 	Folder *folder = g_new0(Folder, 1);
 	folder->inode.is_folder = true;
 	folder->entry = entry;
-	folder->path = g_strdup(path);
+	folder->path = entry ? entry_path(entry) : g_strdup(mirror->config->repository);
 	folder->serial = entry ? serial_of_folder(entry) : ROOT_SERIAL;
 	folder->mtime_us = mirror_tick(mirror);
 	folder->entries = g_hash_table_new(g_str_hash, g_str_equal);

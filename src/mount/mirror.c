@@ -14,7 +14,7 @@ Mirror *mirror_new(const MountConfig *config, Source *source)
 	mirror->resolver = resolver_new(source, config->launch);
 	mirror->answers.by_context = g_hash_table_new(NULL, NULL);
 	mirror->by_serial = g_hash_table_new(g_int64_hash, g_int64_equal);
-	mirror->root = folder_new(mirror, NULL, config->repository);
+	mirror->root = folder_new(mirror, NULL);
 	return mirror;
 }
 
@@ -185,12 +185,11 @@ void mirror_survey(Mirror *mirror, Folder *folder)
 
 static Inode *open_folder(Mirror *mirror, Entry *entry)
 {
-	if (entry->folder)
-		return &entry->folder->inode;
+	Folder *folder = entry->folder ? entry->folder : folder_new(mirror, entry);
+	if (folder->generation)
+		return &folder->inode;
 
 	/* It may be watched from now on, with no further word to us. */
-	g_autofree char *path = entry_path(entry);
-	Folder *folder = folder_new(mirror, entry, path);
 	folder->inode.lookups++; /* the kernel's to come, so that it outlasts the survey */
 	mirror_survey(mirror, folder);
 	folder->inode.lookups--;

@@ -5,7 +5,7 @@
  * Each text that a file has had is a version with an inode of its own, which never changes: so the
  * size and the cached pages that the kernel holds for an open file always belong together.
  *
- * Everything here is guarded by Mount.lock.
+ * Everything here is guarded by Daemon.lock.
  */
 #pragma once
 
@@ -115,7 +115,9 @@ void mirror_survey(Mirror *mirror, Folder *folder);
 void mirror_update(Mirror *mirror, Entry *entry);
 
 /* inodes.c: how long each thing lives. */
-Folder *folder_new(Mirror *mirror, Entry *entry, const char *path);
+
+/* The folder of `entry`, or the root if that is NULL. */
+Folder *folder_new(Mirror *mirror, Entry *entry);
 void folder_hold(Folder *folder);
 void folder_release(Mirror *mirror, Folder *folder);
 
@@ -137,8 +139,7 @@ int64_t mirror_tick(Mirror *mirror);
 
 /* names.c: what things are called. */
 
-/* Splits a file's `name` into its entry's, which is returned, and its format. NULL if it is none.
- */
+/* Splits a file's `name` into its entry's, which is returned, and its format; or gives NULL. */
 char *name_parse(const Folder *folder, const char *name, Format *format);
 
 /* NULL if the name would be too long, or a real folder has it. */

@@ -1,5 +1,4 @@
-/* A mount's processes: the command that waits for it, the daemon, and the janitor that outlives it.
- */
+/* A mount's processes: the command that waits, the daemon, and the janitor that outlives it. */
 #include "ctxfs/error.h"
 #include "daemon.h"
 #include "site.h"
@@ -29,6 +28,17 @@ static bool check_device(GError **error)
 				: "run 'modprobe fuse' (in a container, pass --device /dev/fuse)");
 }
 
+/* So that none of our files becomes a standard stream, which detaching would replace. */
+static void fill_standard_streams(void)
+{
+	int null = -1;
+	do
+		null = open("/dev/null", O_RDWR);
+	while (null >= 0 && null <= STDERR_FILENO);
+	if (null >= 0)
+		close(null);
+}
+
 /* Leaves the terminal, and the pipes of a caller such as $(ctxfs mount). */
 static void detach_from_caller(void)
 {
@@ -36,8 +46,7 @@ static void detach_from_caller(void)
 	int null = open("/dev/null", O_RDWR);
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		dup2(null, fd);
-	if (null > STDERR_FILENO)
-		close(null);
+	close(null);
 }
 
 /* Closes what was inherited, but for the standard three and these two. */
@@ -135,6 +144,7 @@ static MountResult join_mount(const MountConfig *config, const Site *site, const
 
 MountResult mount_run(const MountConfig *config, GError **error)
 {
+	fill_standard_streams();
 	g_autoptr(Site) site = check_device(error) ? site_choose(config, error) : NULL;
 	if (!site)
 		return MOUNT_FAILED;

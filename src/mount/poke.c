@@ -170,10 +170,8 @@ static Inode *stand_in(Daemon *daemon)
 	const Act *act = &daemon->act;
 	if (!act->on_folder)
 		return &version_new(daemon->mirror, act->entry, act->format, NULL)->inode;
-	if (act->entry->folder)
-		return &act->entry->folder->inode;
-	g_autofree char *path = entry_path(act->entry);
-	return &folder_new(daemon->mirror, act->entry, path)->inode;
+	Folder *folder = act->entry->folder;
+	return &(folder ? folder : folder_new(daemon->mirror, act->entry))->inode;
 }
 
 bool poke_lookup(Daemon *daemon, Inode *parent, const char *name, Inode **found)

@@ -49,16 +49,22 @@ static void on_forget(fuse_req_t request, fuse_ino_t id, uint64_t lookups)
 	fuse_reply_none(request);
 }
 
-/* Brings `folder` up to date. Returns 0, or ENOENT if it is gone. */
-static int refresh_folder(Daemon *daemon, Folder *folder)
+/* Takes in what has changed. Returns 0, or ENOENT if `folder` is gone. */
+static int check_folder(Daemon *daemon, Folder *folder)
 {
 	daemon_refresh(daemon);
 	if (folder->entry)
 		mirror_update(daemon->mirror, folder->entry);
-	if (!folder_exists(daemon, folder))
-		return ENOENT;
-	mirror_survey(daemon->mirror, folder);
-	return 0;
+	return folder_exists(daemon, folder) ? 0 : ENOENT;
+}
+
+/* The same, and it brings the entries of `folder` up to date. */
+static int refresh_folder(Daemon *daemon, Folder *folder)
+{
+	int error = check_folder(daemon, folder);
+	if (!error)
+		mirror_survey(daemon->mirror, folder);
+	return error;
 }
 
 static int refresh_inode(Daemon *daemon, Inode *inode)
@@ -158,9 +164,9 @@ static void snapshot_add_entry(Snapshot *snapshot, const Mirror *mirror, const E
 	}
 }
 
-static GByteArray *snapshot_new(const Mirror *mirror, const Folder *folder, fuse_req_t request)
+static void snapshot_take(Snapshot snapshot, const Mirror *mirror, const Folder *folder)
 {
-	Snapshot snapshot = { request, g_byte_array_new() };
+	g_byte_array_set_size(snapshot.bytes, 0);
 	snapshot_add(&snapshot, ".", S_IFDIR, folder->serial);
 	snapshot_add(&snapshot, "..", S_IFDIR,
 		     (folder->entry ? folder->entry->parent : folder)->serial);
@@ -168,20 +174,18 @@ static GByteArray *snapshot_new(const Mirror *mirror, const Folder *folder, fuse
 	g_hash_table_iter_init(&entries, folder->entries);
 	for (void *entry; g_hash_table_iter_next(&entries, NULL, &entry);)
 		snapshot_add_entry(&snapshot, mirror, entry);
-	return snapshot.bytes;
 }
 
 static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
 	g_autoptr(LockedDaemon) daemon = request_enter(request);
 	Inode *inode = inode_of(daemon, id);
-	int error =
-		inode == &daemon->alias_folder ? ENOENT : refresh_folder(daemon, (Folder *)inode);
+	int error = inode == &daemon->alias_folder ? ENOENT : check_folder(daemon, (Folder *)inode);
 	if (error) {
 		fuse_reply_err(request, error);
 		return;
 	}
-	GByteArray *snapshot = snapshot_new(daemon->mirror, (Folder *)inode, request);
+	GByteArray *snapshot = g_byte_array_new();
 	file->fh = (uintptr_t)snapshot;
 	if (fuse_reply_open(request, file) == 0)
 		g_hash_table_add(daemon->snapshots, snapshot);
@@ -194,10 +198,20 @@ static GByteArray *snapshot_of(const struct fuse_file_info *file)
 	return (GByteArray *)(uintptr_t)file->fh;
 }
 
-static void on_readdir(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id, size_t size, off_t offset,
+/* Each pass from the start, as after rewinddir(), sees the folder as it is then. */
+static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
 		       struct fuse_file_info *file)
 {
-	const GByteArray *snapshot = snapshot_of(file);
+	g_autoptr(LockedDaemon) daemon = request_enter(request);
+	GByteArray *snapshot = snapshot_of(file);
+	if (offset == 0 || snapshot->len == 0) {
+		Folder *folder = (Folder *)inode_of(daemon, id);
+		if (refresh_folder(daemon, folder) != 0) {
+			fuse_reply_buf(request, NULL, 0);
+			return;
+		}
+		snapshot_take((Snapshot){ request, snapshot }, daemon->mirror, folder);
+	}
 	size_t start = MIN((size_t)offset, snapshot->len);
 	fuse_reply_buf(request, (char *)snapshot->data + start, MIN(size, snapshot->len - start));
 }

@@ -10,6 +10,7 @@ Daemon *request_enter(fuse_req_t request)
 {
 	Daemon *daemon = fuse_req_userdata(request);
 	pthread_mutex_lock(&daemon->lock);
+	daemon->was_asked = true;
 	return daemon;
 }
 
@@ -57,15 +58,19 @@ bool folder_exists(const Daemon *daemon, const Folder *folder)
 	       (entry && (entry->kind == ENTRY_FOLDER || entry->kind == ENTRY_FOLDER_LINK));
 }
 
-/* A folder's name is cached, or each open would cost a request for each folder on the way. That is
- * safe, since all that is asked of the folder comes here; unless a file could take over the name.
+/*
+ * A folder's name is cached, or each open would cost a request for each folder on the way. That is
+ * safe, since all that is asked of the folder comes here; unless a file could take over the name,
+ * or the herald's rmdir is about to kill the inode.
  */
 static bool may_cache_name(const Daemon *daemon, const Inode *inode)
 {
 	if (!inode->is_folder || inode == &daemon->alias_folder)
 		return false;
 	const Folder *folder = (Folder *)inode;
-	return folder_exists(daemon, folder) && !strstr(folder->entry->name, ".context");
+	bool is_doomed = daemon->act.kind == ACT_REMOVE && daemon->act.entry == folder->entry;
+	return folder_exists(daemon, folder) && !is_doomed &&
+	       !strstr(folder->entry->name, ".context");
 }
 
 static double status_timeout(const Inode *inode)

@@ -41,20 +41,36 @@ static char *read_own_link(const char *link)
 	return is_own ? g_steal_pointer(&target) : NULL;
 }
 
-static char *private_folder_for(const char *link, const char *repository)
+/* How the name of the private folder of `link` ends. */
+static char *mark_of(const char *link)
 {
 	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, link, -1);
-	g_autofree char *name = g_strdup_printf("%.64s-%.12s", path_name(repository), hash);
+	return g_strdup_printf("-%.12s", hash);
+}
 
-	/* A mount made in a session with another runtime folder is still this link's. */
-	g_autofree char *before = read_own_link(link);
-	g_autoptr(GPtrArray) table = before ? mount_table_read() : NULL;
-	if (before && strcmp(path_name(before), name) == 0 &&
-	    site_find_mount(&(Site){ .folder = before }, table))
-		return g_steal_pointer(&before);
+/* Where `link` is mounted, or NULL. The link may be gone, and the runtime folder another. */
+static char *find_private_folder(const char *link)
+{
+	g_autofree char *mark = mark_of(link);
+	g_autoptr(GPtrArray) table = mount_table_read();
+	for (guint i = 0; i < table->len; i++) {
+		const MountRecord *mount = table->pdata[i];
+		if (strcmp(mount->type, CTXFS_MOUNT_TYPE) == 0 &&
+		    g_str_has_suffix(mount->folder, mark))
+			return g_strdup(mount->folder);
+	}
+	return NULL;
+}
 
+static char *private_folder_for(const char *link, const char *repository)
+{
+	char *mounted = find_private_folder(link);
+	if (mounted)
+		return mounted;
+	g_autofree char *mark = mark_of(link);
 	g_autofree char *runtime = path_resolve("/", g_get_user_runtime_dir());
 	g_autofree char *real = real_or_to_be(runtime);
+	g_autofree char *name = g_strdup_printf("%.64s%s", path_name(repository), mark);
 	return g_build_filename(real, PRIVATE_FOLDER, name, NULL);
 }
 
@@ -110,7 +126,9 @@ Site *site_choose(const MountConfig *config, GError **error)
 Site *site_at(const char *mount_point)
 {
 	g_autofree char *point = real_but_last(mount_point);
-	char *target = read_own_link(point);
+	char *target = find_private_folder(point);
+	if (!target) /* the link has outlived its mount, or has moved with the repository */
+		target = read_own_link(point);
 	return target ? site_new(target, g_steal_pointer(&point))
 		      : site_new(real_or_to_be(point), NULL);
 }
@@ -147,12 +165,8 @@ void site_unlock(Site *site)
 
 const MountRecord *site_find_mount(const Site *site, const GPtrArray *table)
 {
-	for (guint i = table->len; i-- > 0;) {
-		const MountRecord *mount = table->pdata[i];
-		if (strcmp(mount->folder, site->folder) == 0)
-			return strcmp(mount->type, CTXFS_MOUNT_TYPE) == 0 ? mount : NULL;
-	}
-	return NULL;
+	const MountRecord *mount = mount_table_find(table, site->folder);
+	return mount && strcmp(mount->type, CTXFS_MOUNT_TYPE) == 0 ? mount : NULL;
 }
 
 bool site_is_mounted(const Site *site)

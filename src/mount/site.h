@@ -13,7 +13,7 @@ typedef struct {
 /* Works out the site for `config`, and makes its parent folder. */
 Site *site_choose(const MountConfig *config, GError **error);
 
-/* The site that `mount_point` is, or is ctxfs's link to. */
+/* The site that `mount_point` is, or is or was ctxfs's link to. */
 Site *site_at(const char *mount_point);
 
 void site_free(Site *site);

@@ -20,6 +20,10 @@ static cJSON *describe_options(const MountConfig *config)
 	cJSON_AddBoolToObject(options, "project_only", launch->project_only);
 	cJSON_AddBoolToObject(options, "after_compact", launch->after_compact);
 	json_add_text(options, "list", config->list_all ? "all" : "context");
+	if (config->max_watches < 0)
+		cJSON_AddNullToObject(options, "max_watches");
+	else
+		json_add_count(options, "max_watches", config->max_watches);
 	cJSON_AddBoolToObject(options, "no_events", config->no_events);
 	return options;
 }

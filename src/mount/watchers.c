@@ -40,13 +40,12 @@ static void add_process(GArray *serials, const char *pid, dev_t device)
 	}
 }
 
-GArray *watchers_find(dev_t device)
+void watchers_find(dev_t device, GArray *serials)
 {
-	GArray *serials = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+	g_array_set_size(serials, 0);
 	g_autofree char *self = g_strdup_printf("%d", getpid());
 	g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
 	for (const char *pid; processes && (pid = g_dir_read_name(processes));)
 		if (g_ascii_isdigit(*pid) && strcmp(pid, self) != 0)
 			add_process(serials, pid, device);
-	return serials;
 }

@@ -15,7 +15,10 @@ static const SourceReader bytes_reader = { 4 << 20, keep_bytes, (GDestroyNotify)
 bool source_confine(Source *source, const char *repository, GError **error)
 {
 	source->confined_to = g_strdup(repository);
-	return source_files(source, repository, error) != NULL;
+	FileList *files = source_files(source, repository, error);
+	if (files && source->watcher) /* git's index is not watched yet */
+		files->generation = 0;
+	return files != NULL;
 }
 
 bool confinement_admits(const Source *source, const char *path)
@@ -47,6 +50,20 @@ static void note_ignore_files(Source *source, const char *path)
 			note_text(source, chain->pdata[i], ".gitignore");
 }
 
+/* Until an untracked `path` was first asked about, nothing may have watched it or its ignore files.
+ */
+static void expire_older_list(Source *source, const char *path, const char *relative)
+{
+	Node *node = node_at(source, path);
+	FileList *files = source->files;
+	if (!node || node->judged_in == source->generation)
+		return;
+	node->judged_in = source->generation;
+	const RepoFile *file = file_list_find(files, relative);
+	if (files->refresh != source->refreshes && !(file && file->object))
+		files->generation = 0;
+}
+
 bool source_hides(Source *source, const char *path)
 {
 	if (!source->confined_to)
@@ -54,8 +71,10 @@ bool source_hides(Source *source, const char *path)
 	const char *relative = path_below(source->confined_to, path);
 	if (!relative || strstr(path_name(path), ".local."))
 		return true;
-	if (source->watcher)
+	if (source->watcher) {
 		note_ignore_files(source, path);
+		expire_older_list(source, path, relative);
+	}
 	FileList *files = source_files(source, source->confined_to, NULL);
 	return !files || !file_list_find(files, relative);
 }

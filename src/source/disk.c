@@ -17,16 +17,17 @@
 #include <unistd.h>
 
 #define NS_PER_SECOND INT64_C(1000000000)
+#define NS_PER_US 1000
 #define SAVE_PATIENCE_US (100 * G_TIME_SPAN_MILLISECOND)
 #define SAVE_RETRY_US 200
 
 typedef struct {
 	Backend backend;
 	bool live;
+	int64_t patience_us; /* what is left until the next refresh, for all files together */
 } Disk;
 
-/* Refuses links, so that a folder swapped for one since the walk cannot lead into our own mount. */
-static int open_exactly(const char *path, int flags)
+int disk_open(const char *path, int flags)
 {
 	struct open_how how = { .flags = flags | O_NOFOLLOW | O_CLOEXEC,
 				.resolve = RESOLVE_NO_SYMLINKS };
@@ -45,6 +46,12 @@ static SourceType type_of_mode(mode_t mode)
 	return S_ISLNK(mode) ? SOURCE_LINK : SOURCE_SPECIAL;
 }
 
+/* It wraps, for a file dated after 2262. */
+static int64_t nanoseconds_of(struct statx_timestamp time)
+{
+	return (int64_t)((uint64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec);
+}
+
 static Stamp stamp_of(const struct statx *status)
 {
 	return (Stamp){
@@ -52,8 +59,8 @@ static Stamp stamp_of(const struct statx *status)
 		.inode = status->stx_ino,
 		.size = status->stx_size,
 		.mode = status->stx_mode,
-		.mtime_ns = status->stx_mtime.tv_sec * NS_PER_SECOND + status->stx_mtime.tv_nsec,
-		.ctime_ns = status->stx_ctime.tv_sec * NS_PER_SECOND + status->stx_ctime.tv_nsec,
+		.mtime_ns = nanoseconds_of(status->stx_mtime),
+		.ctime_ns = nanoseconds_of(status->stx_ctime),
 	};
 }
 
@@ -84,9 +91,15 @@ static void identify_mount(Probe *probe, dev_t device)
 	}
 }
 
+static bool stat_afresh(int fd, bool eventless, struct statx *status)
+{
+	int sync = eventless ? AT_STATX_FORCE_SYNC : AT_STATX_SYNC_AS_STAT;
+	return statx(fd, "", AT_EMPTY_PATH | sync, STATX_BASIC_STATS, status) == 0;
+}
+
 static Probe failed_probe(int error)
 {
-	bool absent = error == ENOENT || error == ENOTDIR || error == ESTALE;
+	bool absent = error == ENOENT || error == ENOTDIR;
 	return (Probe){ .type = absent ? SOURCE_ABSENT : SOURCE_UNREADABLE, .error = error };
 }
 
@@ -106,8 +119,7 @@ static Probe probe_open_file(const Disk *disk, const Node *parent, int fd)
 	if (probe.type == SOURCE_MOUNT)
 		return probe;
 
-	int sync = probe.eventless ? AT_STATX_FORCE_SYNC : AT_STATX_SYNC_AS_STAT;
-	if (statx(fd, "", AT_EMPTY_PATH | sync, STATX_BASIC_STATS, &status) < 0)
+	if (!stat_afresh(fd, probe.eventless, &status))
 		return failed_probe(errno);
 	probe.type = type_of_mode(status.stx_mode);
 	probe.stamp = stamp_of(&status);
@@ -122,14 +134,23 @@ static Probe probe_open_file(const Disk *disk, const Node *parent, int fd)
 	return probe;
 }
 
-static Probe disk_probe(Backend *backend, const Node *parent, const char *path)
+static Probe probe_path(const Disk *disk, const Node *parent, const char *path)
 {
-	int fd = open_exactly(path, O_PATH);
+	int fd = disk_open(path, O_PATH);
 	if (fd < 0)
 		return failed_probe(errno);
-	Probe probe = probe_open_file((Disk *)backend, parent, fd);
+	Probe probe = probe_open_file(disk, parent, fd);
 	close(fd);
 	return probe;
+}
+
+static Probe disk_probe(Backend *backend, const Node *parent, const char *path)
+{
+	Probe probe = probe_path((Disk *)backend, parent, path);
+	/* This is how NFS and FUSE say that the name, which they had cached, is another file's now.
+	 */
+	bool was_replaced = probe.error == ESTALE || probe.error == EIO;
+	return was_replaced ? probe_path((Disk *)backend, parent, path) : probe;
 }
 
 static GBytes *refuse(int code, GError **error)
@@ -138,14 +159,17 @@ static GBytes *refuse(int code, GError **error)
 	return NULL;
 }
 
-/* Reads what `fd` holds now; `status` is as it was just before. */
-static GBytes *read_open_file(int fd, size_t max_bytes, struct stat *status, GError **error)
+/* Reads what `fd`, which is open on `file`, holds now; `stamp` is as it was just before. */
+static GBytes *read_open_file(int fd, const Node *file, size_t max_bytes, Stamp *stamp,
+			      GError **error)
 {
-	if (fstat(fd, status) < 0)
+	struct statx status;
+	if (!stat_afresh(fd, file->eventless, &status))
 		return refuse(errno, error);
-	if (!S_ISREG(status->st_mode))
+	if (!S_ISREG(status.stx_mode))
 		return refuse(EINVAL, error);
-	size_t size = status->st_size;
+	*stamp = stamp_of(&status);
+	size_t size = stamp->size;
 	if (size > max_bytes)
 		return backend_refuse_size(max_bytes, error);
 
@@ -159,33 +183,52 @@ static GBytes *read_open_file(int fd, size_t max_bytes, struct stat *status, GEr
 	return g_bytes_new_take(g_steal_pointer(&data), length);
 }
 
-/* A save in place empties the file before any event says that it has begun. */
-static bool caught_mid_save(GBytes *bytes, const struct stat *status)
+/* Whether `bytes`, just read from `fd`, are all of the version `stamp`, which is then renewed. */
+static bool is_whole(int fd, const Node *file, GBytes *bytes, Stamp *stamp)
 {
-	int64_t changed_us =
-		status->st_ctim.tv_sec * G_USEC_PER_SEC + status->st_ctim.tv_nsec / 1000;
-	if (status->st_size == 0)
-		return g_get_real_time() - changed_us < SAVE_PATIENCE_US;
-	return g_bytes_get_size(bytes) != (size_t)status->st_size;
+	struct statx status;
+	if (!stat_afresh(fd, file->eventless, &status))
+		return false;
+	Stamp before = *stamp;
+	*stamp = stamp_of(&status);
+	if (before.inode != stamp->inode || before.size != stamp->size ||
+	    before.mtime_ns != stamp->mtime_ns || g_bytes_get_size(bytes) != stamp->size)
+		return false;
+	/* A save in place empties the file before any event says that it has begun. */
+	int64_t age_us = g_get_real_time() - stamp->ctime_ns / NS_PER_US;
+	return stamp->size > 0 || ABS(age_us) > SAVE_PATIENCE_US;
+}
+
+static bool wait_a_moment(Disk *disk)
+{
+	if (disk->patience_us <= 0)
+		return false;
+	int64_t began = g_get_monotonic_time();
+	g_usleep(SAVE_RETRY_US);
+	disk->patience_us -= g_get_monotonic_time() - began;
+	return true;
 }
 
 static GBytes *disk_read(Backend *backend, const Node *file, size_t max_bytes, GError **error)
 {
-	int fd = open_exactly(file->file.path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
-	if (fd < 0)
-		return refuse(errno, error);
-
-	int64_t deadline = g_get_monotonic_time() + SAVE_PATIENCE_US;
-	struct stat status;
-	GBytes *bytes = read_open_file(fd, max_bytes, &status, error);
-	while (bytes && ((Disk *)backend)->live && caught_mid_save(bytes, &status) &&
-	       g_get_monotonic_time() < deadline) {
-		g_usleep(SAVE_RETRY_US);
+	Disk *disk = (Disk *)backend;
+	/* Many FUSE daemons describe an open file by its path, and so give it the size of a file
+	 * that has replaced it. There, only a stamp from before the opening vouches for the bytes.
+	 */
+	Stamp by_path = file->stamp;
+	for (;;) {
+		int fd = disk_open(file->file.path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
+		if (fd < 0)
+			return refuse(errno, error);
+		Stamp stamp;
+		GBytes *bytes = read_open_file(fd, file, max_bytes, &stamp, error);
+		bool is_done = !bytes || !disk->live ||
+			       is_whole(fd, file, bytes, file->eventless ? &by_path : &stamp);
+		close(fd);
+		if (is_done || !wait_a_moment(disk))
+			return bytes;
 		g_bytes_unref(bytes);
-		bytes = read_open_file(fd, max_bytes, &status, error);
 	}
-	close(fd);
-	return bytes;
 }
 
 static SourceType type_of_entry(Backend *backend, const Node *folder, const struct dirent *entry)
@@ -200,7 +243,7 @@ static SourceType type_of_entry(Backend *backend, const Node *folder, const stru
 
 static void disk_list(Backend *backend, const Node *folder, Listing *listing)
 {
-	int fd = open_exactly(folder->file.path, O_RDONLY | O_DIRECTORY);
+	int fd = disk_open(folder->file.path, O_RDONLY | O_DIRECTORY);
 	if (fd < 0)
 		return;
 	DIR *stream = fdopendir(fd);
@@ -226,7 +269,9 @@ Backend *disk_new(void)
 	return &disk->backend;
 }
 
-void disk_set_live(Backend *backend)
+void disk_refresh(Backend *backend)
 {
-	((Disk *)backend)->live = true;
+	Disk *disk = (Disk *)backend;
+	disk->live = true;
+	disk->patience_us = SAVE_PATIENCE_US;
 }

@@ -141,6 +141,7 @@ FileList *source_files(Source *source, const char *repository, GError **error)
 		return NULL;
 	g_clear_pointer(&source->files, file_list_free);
 	list->generation = source->generation;
+	list->refresh = source->refreshes;
 	return source->files = list;
 }
 

@@ -12,7 +12,8 @@ struct FileList {
 	char *repository;
 	GitJob *search; /* for untracked files, until it is awaited */
 	GError *error;
-	uint64_t generation;
+	uint64_t generation,
+		refresh; /* the source's counts when it was made; 0 once it has expired */
 };
 
 FileList *file_list_of_revision(const char *repository, const char *revision, GError **error);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/sysmacros.h>
 
-/* The fields of /proc/self/mountinfo before its " - ", and after it. */
+/* The fields of a line before its " - ", and after it. */
 enum {
 	FIELD_DEVICE = 2,
 	FIELD_FOLDER = 4
@@ -20,6 +20,7 @@ static void record_free(void *data)
 	g_free(record->folder);
 	g_free(record->type);
 	g_free(record->source);
+	g_free(record->line);
 	g_free(record);
 }
 
@@ -38,6 +39,7 @@ static MountRecord *record_parse(const char *line)
 	record->folder = g_strcompress(before[FIELD_FOLDER]);
 	record->type = g_strdup(after[FIELD_TYPE]);
 	record->source = g_strcompress(after[FIELD_SOURCE]);
+	record->line = g_strdup(line);
 	return record;
 }
 
@@ -45,7 +47,7 @@ GPtrArray *mount_table_read(void)
 {
 	GPtrArray *records = g_ptr_array_new_with_free_func(record_free);
 	g_autofree char *text = NULL;
-	if (!g_file_get_contents("/proc/self/mountinfo", &text, NULL, NULL))
+	if (!g_file_get_contents(MOUNT_TABLE, &text, NULL, NULL))
 		return records;
 	for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
 		MountRecord *record = record_parse(line);
@@ -53,4 +55,14 @@ GPtrArray *mount_table_read(void)
 			g_ptr_array_add(records, record);
 	}
 	return records;
+}
+
+const MountRecord *mount_table_find(const GPtrArray *table, const char *folder)
+{
+	for (guint i = table->len; i-- > 0;) {
+		const MountRecord *mount = table->pdata[i];
+		if (strcmp(mount->folder, folder) == 0)
+			return mount;
+	}
+	return NULL;
 }

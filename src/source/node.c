@@ -67,6 +67,16 @@ Node *node_child(const Node *folder, const char *name)
 	return folder->children ? g_hash_table_lookup(folder->children, name) : NULL;
 }
 
+Node *node_at(const Source *source, const char *path)
+{
+	g_auto(GStrv) names = g_strsplit(path, "/", -1);
+	Node *node = source->root;
+	for (char **name = names; node && *name; name++)
+		if (**name)
+			node = node_child(node, *name);
+	return node;
+}
+
 static void forget(Source *source, Node *node)
 {
 	for_each_child(source, node, forget);

@@ -34,6 +34,7 @@ typedef struct Node {
 	int watch;
 	uint64_t found_in;   /* the last generation that depended on it */
 	uint64_t listed_in;  /* the last generation that depended on its listing */
+	uint64_t judged_in;  /* the last generation in which git was asked whether it is ignored */
 	uint64_t checked_in; /* the last refresh after which it was looked at */
 } Node;
 
@@ -77,6 +78,9 @@ void node_free(Source *source, Node *node);
 /* The child `name`, or NULL if it was never looked for. */
 Node *node_child(const Node *folder, const char *name);
 
+/* The node of the real `path`, or NULL if it was never looked for. */
+Node *node_at(const Source *source, const char *path);
+
 /* Makes `node` current, asking the back end if it is unknown or unwatched. */
 void node_update(Source *source, Node *node);
 
@@ -98,13 +102,21 @@ Listing *listing_new(void);
 void listing_add(Listing *listing, const char *name, SourceType type);
 bool listing_equal(const Listing *a, const Listing *b);
 
-/* disk.c. A live disk is for a source that stays fresh: it waits out the empty moment of a save. */
+/* disk.c */
 Backend *disk_new(void);
-void disk_set_live(Backend *backend);
+
+/* For a source that stays fresh, at each refresh: reads may wait a little for a save to end. */
+void disk_refresh(Backend *backend);
+
+/* As open(), but it follows no link, so that a folder swapped for one cannot lead into a mount. */
+int disk_open(const char *path, int flags);
 
 /* watch.c. The first two do nothing for a source that is not watching. */
 void watch_add(Source *source, Node *node);
 void watch_remove(Source *source, Node *node);
+
+/* Starts afresh if all that went unwatched for want of room would now fit. */
+void watch_reclaim(Source *source);
 void watcher_free(struct Watcher *watcher);
 
 /* confine.c. Only the repository and the folders above it are admitted. */

@@ -194,6 +194,17 @@ SourceNotes *source_take_notes(Source *source, SourceNotes *notes)
 	return before;
 }
 
+/* Folders first: NFS goes on denying a new file until it is made to look at the folder. */
+static void recheck(Source *source, Node *node, uint64_t generation)
+{
+	if (!node_is_unwatched(node) || node->checked_in == source->refreshes)
+		return;
+	if (node->parent)
+		recheck(source, node->parent, generation);
+	if (source->generation == generation)
+		node_update(source, node);
+}
+
 void source_recheck(Source *source, const SourceNotes *notes)
 {
 	if (!notes->unwatched)
@@ -201,9 +212,8 @@ void source_recheck(Source *source, const SourceNotes *notes)
 	uint64_t generation = source->generation;
 	GHashTableIter nodes;
 	g_hash_table_iter_init(&nodes, notes->unwatched);
-	for (void *node;
-	     source->generation == generation && g_hash_table_iter_next(&nodes, &node, NULL);)
-		node_update(source, node);
+	for (void *node; g_hash_table_iter_next(&nodes, &node, NULL);)
+		recheck(source, node, generation);
 }
 
 uint64_t source_generation(const Source *source)
@@ -239,4 +249,5 @@ void source_sweep(Source *source)
 {
 	if (source->root->children)
 		g_hash_table_foreach_remove(source->root->children, sweep_child, source);
+	watch_reclaim(source);
 }

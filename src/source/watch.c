@@ -1,6 +1,8 @@
 /* Keeps a source fresh through inotify. What cannot be watched is marked, to be checked by stat. */
 #include "node.h"
 
+#include "ctxfs/mount_table.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -12,19 +14,27 @@
 #define SHARE_OF_WATCHES 8
 #define MAX_DEFAULT_WATCHES 16384
 
-/* Four times the kernel's default queue, so that a busy folder cannot keep a refresh from ending.
- */
+/* Four times the kernel's default queue: a busy folder must not keep a refresh from ending. */
 #define MAX_EVENTS_A_REFRESH 65536
+
+/* Not every save is closed: think of truncate(2). A write after so long a pause is a new one. */
+#define SAVE_PAUSE_US G_TIME_SPAN_SECOND
 
 #define ENTRY_EVENTS (IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO)
 #define SELF_EVENTS (IN_ATTRIB | IN_DELETE_SELF | IN_MOVE_SELF)
 #define WRITE_EVENTS (IN_MODIFY | IN_CLOSE_WRITE)
 
+typedef struct {
+	int64_t began_us, written_us;
+} Save;
+
 typedef struct Watcher {
 	int inotify;
 	int mount_table;    /* reports a mount or an unmount, which inotify does not */
 	GHashTable *nodes;  /* watch -> GSList of Node: one inode can have many names */
-	GHashTable *saving; /* Node -> when it was first written to, until it is closed */
+	GHashTable *saving; /* Node -> Save, until it is closed */
+	GPtrArray *mounts;  /* the mount table, as last read */
+	bool ran_out;       /* of the watches allowed */
 } Watcher;
 
 static unsigned default_max_watches(void)
@@ -38,15 +48,16 @@ static unsigned default_max_watches(void)
 
 int source_watch(Source *source, int max_watches)
 {
-	Watcher *watcher = g_new(Watcher, 1);
+	Watcher *watcher = g_new0(Watcher, 1);
 	watcher->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-	watcher->mount_table = open("/proc/self/mountinfo", O_RDONLY | O_CLOEXEC);
+	watcher->mount_table = open(MOUNT_TABLE, O_RDONLY | O_CLOEXEC);
+	watcher->mounts = mount_table_read();
 	watcher->nodes = g_hash_table_new(NULL, NULL);
 	watcher->saving = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	source->watcher = watcher;
 	source->status.max_watches =
 		max_watches < 0 ? default_max_watches() : (unsigned)max_watches;
-	disk_set_live(source->backend);
+	disk_refresh(source->backend);
 	return watcher->inotify;
 }
 
@@ -56,6 +67,7 @@ void watcher_free(Watcher *watcher)
 	close(watcher->mount_table);
 	g_hash_table_unref(watcher->nodes);
 	g_hash_table_unref(watcher->saving);
+	g_ptr_array_unref(watcher->mounts);
 	g_free(watcher);
 }
 
@@ -76,18 +88,28 @@ static void set_nodes(Source *source, int watch, GSList *nodes)
 	source->status.watches = g_hash_table_size(watcher->nodes);
 }
 
+/* By descriptor, since inotify would follow a link that has taken the place of a folder above. */
+static int start_watching(const Watcher *watcher, const Node *node)
+{
+	int fd = disk_open(node->file.path, O_PATH);
+	if (fd < 0)
+		return WATCH_REFUSED;
+	g_autofree char *name = g_strdup_printf("/proc/thread-self/fd/%d", fd);
+	uint32_t events = node->file.type == SOURCE_FOLDER ? ENTRY_EVENTS : WRITE_EVENTS;
+	int watch = inotify_add_watch(watcher->inotify, name, events | SELF_EVENTS | IN_MASK_ADD);
+	close(fd);
+	return watch < 0 ? WATCH_REFUSED : watch;
+}
+
 void watch_add(Source *source, Node *node)
 {
 	Watcher *watcher = source->watcher;
 	if (!watcher || node->watch != WATCH_UNTRIED)
 		return;
 
-	uint32_t events = node->file.type == SOURCE_FOLDER ? ENTRY_EVENTS : WRITE_EVENTS;
-	node->watch = WATCH_REFUSED;
-	if (!node->eventless && source->status.watches < source->status.max_watches)
-		node->watch =
-			inotify_add_watch(watcher->inotify, node->file.path,
-					  events | SELF_EVENTS | IN_DONT_FOLLOW | IN_MASK_ADD);
+	bool has_room = source->status.watches < source->status.max_watches;
+	watcher->ran_out |= !has_room;
+	node->watch = has_room && !node->eventless ? start_watching(watcher, node) : WATCH_REFUSED;
 	if (node->watch == WATCH_REFUSED)
 		source->status.unwatched++;
 	else
@@ -109,15 +131,33 @@ void watch_remove(Source *source, Node *node)
 	node->watch = WATCH_UNTRIED;
 }
 
+void watch_reclaim(Source *source)
+{
+	const SourceStatus *status = &source->status;
+	if (!source->watcher->ran_out || status->watches + status->unwatched > status->max_watches)
+		return;
+	source->watcher->ran_out = false;
+	if (status->unwatched)
+		node_invalidate(source, source->root);
+}
+
+static void note_save(Watcher *watcher, Node *file)
+{
+	int64_t now = g_get_monotonic_time();
+	const Save *before = g_hash_table_lookup(watcher->saving, file);
+	Save save = { now, now };
+	if (before && now - before->written_us < SAVE_PAUSE_US)
+		save.began_us = before->began_us;
+	g_hash_table_insert(watcher->saving, file, g_memdup2(&save, sizeof(save)));
+}
+
 /* The file keeps its watch, for the sake of the event that says that the save is over. */
 static void take_write(Source *source, Node *file, uint32_t events)
 {
-	GHashTable *saving = source->watcher->saving;
-	int64_t now = g_get_monotonic_time();
 	if (events & IN_CLOSE_WRITE)
-		g_hash_table_remove(saving, file);
-	else if (!g_hash_table_contains(saving, file))
-		g_hash_table_insert(saving, file, g_memdup2(&now, sizeof(now)));
+		g_hash_table_remove(source->watcher->saving, file);
+	else
+		note_save(source->watcher, file);
 
 	file->bytes_known = false;
 	if (file->found_in == source->generation)
@@ -170,6 +210,31 @@ static void take_events(Source *source)
 	}
 }
 
+/* Invalidates the folder of each of `mounts` that is not among `others`. */
+static void take_difference(Source *source, const GPtrArray *mounts, const GPtrArray *others)
+{
+	g_autoptr(GHashTable) lines = g_hash_table_new(g_str_hash, g_str_equal);
+	for (guint i = 0; i < others->len; i++)
+		g_hash_table_add(lines, ((MountRecord *)others->pdata[i])->line);
+	for (guint i = 0; i < mounts->len; i++) {
+		const MountRecord *mount = mounts->pdata[i];
+		Node *node = g_hash_table_contains(lines, mount->line)
+				     ? NULL
+				     : node_at(source, mount->folder);
+		if (node)
+			node_invalidate(source, node);
+	}
+}
+
+static void take_mounts(Source *source)
+{
+	Watcher *watcher = source->watcher;
+	g_autoptr(GPtrArray) before = watcher->mounts;
+	watcher->mounts = mount_table_read();
+	take_difference(source, before, watcher->mounts);
+	take_difference(source, watcher->mounts, before);
+}
+
 void source_refresh(Source *source)
 {
 	struct pollfd news[] = {
@@ -177,20 +242,21 @@ void source_refresh(Source *source)
 		{ .fd = source->watcher->mount_table, .events = POLLPRI },
 	};
 	source->refreshes++;
+	disk_refresh(source->backend);
 	if (TEMP_FAILURE_RETRY(poll(news, G_N_ELEMENTS(news), 0)) <= 0)
 		return;
 	if (news[0].revents)
 		take_events(source);
 	if (news[1].revents)
-		node_invalidate(source, source->root);
+		take_mounts(source);
 }
 
 bool source_is_saving(const Source *source, int patience_ms)
 {
 	GHashTableIter saves;
 	g_hash_table_iter_init(&saves, source->watcher->saving);
-	for (void *began; g_hash_table_iter_next(&saves, NULL, &began);)
-		if (g_get_monotonic_time() - *(int64_t *)began <
+	for (void *save; g_hash_table_iter_next(&saves, NULL, &save);)
+		if (g_get_monotonic_time() - ((Save *)save)->began_us <
 		    patience_ms * G_TIME_SPAN_MILLISECOND)
 			return true;
 	return false;
