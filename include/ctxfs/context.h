@@ -1,7 +1,7 @@
 /* What loads for a path. All paths with the same answer share one context. */
 #pragma once
 
-#include "ctxfs/launch.h"
+#include "ctxfs/guards.h"
 
 /* What was asked about. */
 typedef enum {
@@ -27,10 +27,10 @@ typedef struct {
 typedef struct {
 	Plan *plan;
 	Target target;
-	bool outside;                 /* the path is, or leads, outside the launch folder */
-	const Decision *self;         /* the layer that the path itself is, if any */
-	const PermissionRule *denial; /* what forbids the access */
-	GArray *matches;              /* of Match, in the plan's order */
+	bool outside;         /* the path is, or leads, outside the working folders */
+	const Decision *self; /* the layer that the path itself is, if any */
+	Guard read, edit;     /* in full only if the options ask for guards */
+	GArray *matches;      /* of Match, in the plan's order */
 } ContextKey;
 
 /* What became of a decision for one path. */
@@ -56,6 +56,16 @@ GArray *context_outcomes(const Context *context);
 
 /* The outcomes worth a mention: files that do not load though someone may expect them to. */
 GArray *context_near_misses(const Context *context);
+
+/* The guard of the access that loads the layers: of reading, or of creating a new file. */
+const Guard *context_guard(const Context *context);
+
+/* The lines that join the skill listing on access. Those of the launch are the launch's extras. */
+Extras *context_access_extras(const Context *context);
+
+/* The outcomes of one `kind` that load, of the access pass or, for the launch, of its surroundings.
+ */
+GArray *context_loaded(const Context *context, Kind kind);
 
 typedef struct {
 	size_t total, launch, access;

@@ -23,7 +23,15 @@ typedef enum {
 	KIND_IMPORT,
 	KIND_MEMORY,
 	KIND_SETTINGS, /* never loads, but can be broken */
+
+	/* Definitions, which are not layers and have no imports. */
+	KIND_SKILL,
+	KIND_COMMAND,
 	KIND_AGENT,
+	KIND_PRELOADED,
+	KIND_AGENT_MEMORY,
+	KIND_MCP_SERVER,
+	KIND_OUTPUT_STYLE,
 } Kind;
 
 typedef enum {
@@ -31,13 +39,14 @@ typedef enum {
 
 	/* Nothing is amiss. */
 	DECISION_EMPTY,
-	DECISION_VISITED,    /* `twin` came first in this pass */
-	DECISION_AT_LAUNCH,  /* `twin` loaded at launch */
-	DECISION_SCOPED,     /* the launch leaves it for the access pass */
-	DECISION_UNSCOPED,   /* the access pass leaves it to the launch */
-	DECISION_SAME_TEXT,  /* as the file of its cause */
-	DECISION_MENTION,    /* an @word that names no file */
-	DECISION_NOT_A_RULE, /* among the rules, but nothing like one */
+	DECISION_VISITED,     /* `twin` came first in this pass */
+	DECISION_AT_LAUNCH,   /* `twin` loaded at launch */
+	DECISION_SCOPED,      /* the launch leaves it for the access pass */
+	DECISION_UNSCOPED,    /* the access pass leaves it to the launch */
+	DECISION_SAME_TEXT,   /* as the file of its cause */
+	DECISION_MENTION,     /* an @word that names no file */
+	DECISION_BYSTANDER,   /* among the rules or definitions, but nothing like one */
+	DECISION_OTHER_AGENT, /* it is for an agent that is not the one asked about */
 	DECISION_NO_MATCH,
 	DECISION_SELF, /* it is the file that is accessed */
 
@@ -56,8 +65,10 @@ typedef enum {
 	DECISION_UNREADABLE,
 	DECISION_TOO_LARGE,
 	DECISION_OVER_LIMIT,
-	DECISION_VOID,     /* a settings or other file that the client ignores whole */
-	DECISION_SHADOWED, /* by the file of its cause */
+	DECISION_VOID,          /* a settings or other file that the client ignores whole */
+	DECISION_SHADOWED,      /* by the file of its cause */
+	DECISION_HIDDEN,        /* a skill that the model is not shown */
+	DECISION_NO_SUCH_SKILL, /* to preload; `twin` is one that cannot be */
 	DECISION_SWITCHED_OFF,
 	DECISION_WORKTREE,
 	DECISION_AGENT_OMITS,
@@ -89,6 +100,9 @@ struct Decision {
 	Content *content;
 	bool cut; /* `content` is only the start of the document */
 
+	const char *name;      /* of a definition */
+	const char *qualifier; /* the folder that sets a skill apart from others of its name */
+
 	const Decision *importer;
 	const Mention *mention; /* in the importer */
 	const Decision *twin;
@@ -103,6 +117,7 @@ const char *kind_name(Kind kind);
 
 /* Whether it is of a layer that loads, at least for some paths. */
 bool decision_is_layer(const Decision *decision);
+bool kind_is_layer(Kind kind);
 
 bool decision_code_is_near_miss(DecisionCode code);
 

@@ -32,9 +32,6 @@ Phrase display_number(size_t number);
 /* "1 layer", "1,204 layers". */
 Phrase display_count(size_t number, const char *noun);
 
-/* The columns that `text` takes in a terminal. */
-size_t display_width(const char *text);
-
 #define STYLE_BOLD "\033[1m"
 #define STYLE_RED "\033[31m"
 #define STYLE_YELLOW "\033[33m"

@@ -44,8 +44,11 @@ typedef struct {
 	Content *trimmed; /* the text as it loads at launch */
 } Document;
 
-/* The document in `file`. It belongs to the source: take a reference to keep it. */
-Document *document_load(Source *source, const SourceFile *file, GError **error);
+/*
+ * The document in `file`. Unless `as_layer`, it keeps its comments and has no `markdown`. It
+ * belongs to the source: take a reference to keep it.
+ */
+Document *document_load(Source *source, const SourceFile *file, bool as_layer, GError **error);
 
 Document *document_ref(Document *document);
 void document_unref(Document *document);

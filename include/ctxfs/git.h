@@ -27,3 +27,7 @@ typedef struct {
 GitPlace git_locate(Source *source, const char *folder);
 void git_place_clear(GitPlace *place);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GitPlace, git_place_clear)
+
+/* Each runs git, so they are for the rare path. Without git, both are false. */
+bool source_git_ignores(Source *source, const char *path);
+bool source_git_tracks(Source *source, const char *path);

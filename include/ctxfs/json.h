@@ -19,3 +19,6 @@ const cJSON *json_get(const cJSON *object, const char *key);
 
 /* The line of `text` on which `string` first stands as a key or value, or 1. */
 int json_find_line(Span text, const char *string);
+
+/* Whether `list`, which may be anything or NULL, is a list that holds `string`. */
+bool json_list_has(const cJSON *list, const char *string);

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "ctxfs/exclude.h"
+#include "ctxfs/extras.h"
 #include "ctxfs/git.h"
-#include "ctxfs/permissions.h"
+#include "ctxfs/hooks.h"
 #include "ctxfs/settings.h"
 
 /* The version of Claude Code whose behaviour is modelled. */
@@ -24,20 +25,42 @@ typedef struct {
 	char *model; /* NULL for that of the settings */
 	bool project_only;
 	bool after_compact;
+
+	/* What to work out besides the layers. */
+	bool with_extras;
+	bool with_guards;
+	bool with_agents; /* all of them, though `agent` names none */
 } LaunchOptions;
 
 /* An entry of `claudeMdExcludes`. */
 typedef struct {
 	Setting setting;
 	Exclude *glob;
+	Exclude *real_glob; /* with links resolved, where that differs */
 } Exclusion;
+
+bool exclusion_matches(const Exclusion *exclusion, const Decision *decision);
+
+typedef enum {
+	LAYERS_NONE,
+	LAYERS_MANAGED,
+	LAYERS_ALL,
+} LaunchLayers;
 
 typedef struct {
 	const char *name;
+	LaunchLayers launch_layers;
+	Tools tools;
+	const char *model;          /* NULL for that of the conversation */
 	const Decision *definition; /* NULL for a built-in agent */
-	bool gets_managed_layers;   /* at launch, as is the next */
-	bool gets_other_layers;
+	cJSON *hooks;               /* of its front matter, or NULL */
 } Agent;
+
+typedef struct {
+	TokenFamily family;
+	size_t window; /* in tokens */
+	bool is_known; /* else the two are the default model's, or a guess */
+} Model;
 
 typedef enum {
 	AGENTS_MD_OFF,
@@ -53,9 +76,10 @@ typedef struct Launch {
 	Settings *settings;
 	GArray *exclusions; /* of Exclusion */
 	Permissions *permissions;
-	TokenFamily family;
+	Hooks *hooks;
+	Model model;
 
-	GArray *agents;     /* of Agent; NULL unless the options name one */
+	GArray *agents;     /* of Agent; empty unless the options ask for them */
 	const Agent *agent; /* NULL for the main conversation, or if there is no such agent */
 
 	Cause layers_off; /* its text is set if no layer loads at all */
@@ -66,6 +90,10 @@ typedef struct Launch {
 	GPtrArray *decisions;     /* of Decision, in the order of the context */
 	GPtrArray *folder_layers; /* those of them from the launch folder and above */
 	GHashTable *loaded;       /* the name of each layer -> its Decision */
+	GPtrArray *skills; /* of Decision: skills and commands, hidden ones too, in the listing's
+			      order */
+	Extras *extras;
+	GBytes *rendered_extras[2]; /* as text and as JSON, for the reports to keep here */
 	GStringChunk *strings;
 } Launch;
 
@@ -73,3 +101,6 @@ Launch *launch_new(Source *source, const LaunchOptions *options);
 Launch *launch_ref(Launch *launch);
 void launch_unref(Launch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_unref)
+
+/* Whether the model is given the listing of skills at all. */
+bool launch_lists_skills(const Launch *launch);

@@ -13,30 +13,73 @@ typedef enum {
 typedef enum {
 	TOOL_READ,
 	TOOL_EDIT,
+	TOOL_WRITE,
+	TOOL_SKILL,
+	TOOL_COUNT,
 } Tool;
+
+/* A bit for each Tool. */
+typedef unsigned Tools;
+#define TOOL_BIT(tool) (1U << (tool))
+#define ALL_TOOLS (TOOL_BIT(TOOL_COUNT) - 1)
+
+const char *effect_name(Effect effect);
+const char *tool_name(Tool tool);
+
+/* The tool that has exactly this name, or none. */
+Tools tools_named(const char *name);
+
+/* "NAME" or "NAME(ARGUMENT)". Both parts are NULL if the text is neither. */
+typedef struct {
+	char *name, *argument;
+} RuleText;
+
+RuleText rule_text_parse(const char *text);
+void rule_text_clear(RuleText *text);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RuleText, rule_text_clear)
+
+/* The folders that a pattern can start at. They must outlive it. */
+typedef struct {
+	const char *launch_dir, *home;
+	const char *slash;         /* where a leading / starts */
+	const GPtrArray *add_dirs; /* where a pattern with no prefix starts as well; or NULL */
+} PatternBases;
+
+/* The pattern in a rule's parentheses. */
+typedef struct {
+	const char *base;
+	const GPtrArray *other_bases;
+	bool has_prefix;
+	PatternList *patterns; /* NULL if it matches all below its bases */
+} PathPattern;
+
+/* Where a pattern grants something, `DIR` and two stars mean only the DIR at its base. */
+PathPattern path_pattern_compile(const char *pattern, const PatternBases *bases, bool grants);
+void path_pattern_clear(PathPattern *pattern);
+bool path_pattern_matches(const PathPattern *pattern, const char *path);
 
 typedef struct {
 	Setting setting; /* its value is the rule as written */
 	Effect effect;
-	Tool tool;
+	Tools tools;
+	bool is_bare; /* it is about the whole tool, and has no pattern */
 	bool negated;
-	const char *base;      /* the folder that its pattern starts at */
-	PatternList *patterns; /* NULL if it matches all of `base` */
+	PathPattern pattern;
 } PermissionRule;
 
 /* Of PermissionRule. */
 typedef GArray Permissions;
 
-/* The folders that a rule's pattern can start at. They must outlive the rules. */
-typedef struct {
-	const char *launch_dir, *home, *user_dir;
-} PermissionBases;
+Permissions *permissions_new(void);
 
-Permissions *permissions_new(const Settings *settings, const PermissionBases *bases);
+/* Adds the rule `setting`, if it can match for any Tool. */
+void permissions_add(Permissions *permissions, Setting setting, Effect effect,
+		     const PatternBases *bases);
 
-/* The first rule with `effect` that matches `path`, by that name or by `real`, which may be NULL.
- */
+/* The first rule with `effect` for the whole of `tool`, or NULL. */
+const PermissionRule *permissions_find_bare(const Permissions *permissions, Effect effect,
+					    Tool tool);
+
+/* The first whose pattern matches `path`. `real` is where that leads, or NULL if that is `path`. */
 const PermissionRule *permissions_find(const Permissions *permissions, Effect effect, Tool tool,
 				       const char *path, const char *real);
-
-const char *effect_name(Effect effect);

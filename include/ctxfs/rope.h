@@ -21,4 +21,6 @@ size_t rope_size(const Rope *rope);
 /* The text, as Span, in order. They hold for as long as the rope is left alone. */
 GArray *rope_spans(const Rope *rope);
 
+GBytes *rope_flatten(const Rope *rope);
+
 bool rope_equal(const Rope *a, const Rope *b);

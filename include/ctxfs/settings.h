@@ -44,3 +44,6 @@ Cause settings_cause(const SettingsFile *file, const char *text);
 
 /* Where the string `setting` stands. */
 Cause setting_cause(Setting setting);
+
+/* The strongest value of `key` if that is a number above zero, else `fallback`. */
+double settings_number(const Settings *settings, const char *key, double fallback);

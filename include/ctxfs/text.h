@@ -55,3 +55,6 @@ int text_line_at(Span text, const char *position);
 
 /* Whether `c` is one of the characters of `set`. Unlike for strchr(), NUL never is. */
 bool text_is_one_of(char c, const char *set);
+
+/* The columns that `text` takes in a terminal. */
+size_t text_columns(const char *text);

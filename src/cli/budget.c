@@ -70,7 +70,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 		return update_baseline(arguments->baseline, survey, arguments->json ? NULL : out,
 				       error);
 
-	TokenFamily family = resolver_launch(session->resolver)->launch->family;
+	TokenFamily family = resolver_launch(session->resolver)->launch->model.family;
 	g_autoptr(Baseline) baseline =
 		arguments->baseline ? load_baseline(arguments->baseline, family, error) : NULL;
 	if (arguments->baseline && !baseline)

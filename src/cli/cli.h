@@ -22,6 +22,7 @@ typedef struct {
 	char *from, *agent, *model, *managed_dir;
 	GPtrArray *add_dirs;
 	bool project_only, after_compact;
+	bool with_extras, with_guards, with_agents; /* set by the command, not by an option */
 
 	bool json, summary, agents, from_stdin, zero;
 	char *format;

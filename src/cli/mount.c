@@ -25,6 +25,7 @@ static ExitStatus run(Arguments *arguments)
 {
 	g_autoptr(GError) error = NULL;
 	MountConfig config = { 0 };
+	arguments->with_extras = arguments->with_guards = true;
 	if (!read_settings(arguments, &config, &error))
 		return complain("%s", error->message);
 	g_autofree char *repository = folder_from_operand(arguments_operand(arguments, 0), &error);

@@ -87,6 +87,9 @@ static bool describe_launch(Session *session, const Arguments *arguments, GError
 	options->model = g_strdup(arguments->model);
 	options->project_only = arguments->project_only;
 	options->after_compact = arguments->after_compact;
+	options->with_extras = arguments->with_extras;
+	options->with_guards = arguments->with_guards;
+	options->with_agents = arguments->with_agents;
 
 	options->add_dirs = g_ptr_array_new_with_free_func(g_free);
 	for (guint i = 0; i < arguments->add_dirs->len; i++) {

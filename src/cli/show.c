@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include "ctxfs/report.h"
+#include "ctxfs/roster.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +12,8 @@ static void print_summary(const Context *context, const char *path)
 	g_autofree char *head = report_head(context, FORMAT_TEXT, path);
 	g_autoptr(Rope) summary = report_summary(context, output_screen());
 	fputs(head, stdout);
-	fputs(summary->own->str, stdout);
+	g_autoptr(GBytes) text = rope_flatten(summary);
+	fwrite(g_bytes_get_data(text, NULL), 1, g_bytes_get_size(text), stdout);
 }
 
 static void print_report(const Context *context, Format format, const char *path)
@@ -20,6 +22,21 @@ static void print_report(const Context *context, Format format, const char *path
 	g_autoptr(Rope) body = report_body(context, format);
 	output_document(text_of(head));
 	output_rope(body);
+}
+
+static void print_agents(const Session *session, bool as_json, const char *path, SourceType type)
+{
+	g_autoptr(Roster) roster = roster_new(session->source, &session->options);
+	g_autoptr(GPtrArray) contexts = roster_resolve(roster, path, type);
+	if (as_json) {
+		for (guint i = 0; i < contexts->len; i++)
+			print_report(contexts->pdata[i], FORMAT_JSON, path);
+		return;
+	}
+	g_autofree char *head = report_head(contexts->pdata[0], FORMAT_TEXT, path);
+	g_autoptr(GString) out = g_string_new(head);
+	roster_append_table(contexts, out, output_screen());
+	fputs(out->str, stdout);
 }
 
 static ExitStatus show(const Session *session, const Arguments *arguments, const char *operand)
@@ -32,6 +49,10 @@ static ExitStatus show(const Session *session, const Arguments *arguments, const
 	SourceType type = source_peek(session->source, path);
 	if (type == SOURCE_ABSENT && g_str_has_suffix(operand, "/"))
 		type = SOURCE_FOLDER;
+	if (arguments->agents) {
+		print_agents(session, arguments->json, path, type);
+		return EXIT_YES;
+	}
 	const Context *context = resolver_resolve_known(session->resolver, path, type);
 	if (arguments->summary)
 		print_summary(context, path);
@@ -63,6 +84,9 @@ static ExitStatus run(Arguments *arguments)
 		return complain("choose one of --summary and --json");
 	if (arguments->operands->len == 0 && !arguments->from_stdin)
 		return complain("name a path, as in 'ctxfs show src/main.c', or use --stdin");
+	if (arguments->agents && arguments->agent)
+		return complain("choose one of --agents and --agent");
+	arguments->with_extras = arguments->with_guards = true;
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Session) session = session_open(arguments, NULL, &error);
 	if (!session)

@@ -20,7 +20,7 @@ static ExitStatus run(Arguments *arguments)
 	g_autoptr(Session) session = session_open(arguments, NULL, &error);
 	if (!session)
 		return complain("%s", error->message);
-	TokenFamily family = resolver_launch(session->resolver)->launch->family;
+	TokenFamily family = resolver_launch(session->resolver)->launch->model.family;
 
 	ExitStatus status = EXIT_YES;
 	for (guint i = 0; i < arguments->operands->len; i++)

@@ -162,3 +162,12 @@ int json_find_line(Span text, const char *string)
 	const char *found = quoted ? text_find(text, quoted) : NULL;
 	return found ? text_line_at(text, found) : 1;
 }
+
+bool json_list_has(const cJSON *list, const char *string)
+{
+	const cJSON *item = NULL;
+	cJSON_ArrayForEach (item, list)
+		if (g_strcmp0(cJSON_GetStringValue(item), string) == 0)
+			return cJSON_IsArray(list);
+	return false;
+}

@@ -110,8 +110,8 @@ static bool respell_tag(GString *source, size_t start, size_t offset)
 {
 	const char *at = source->str + offset;
 	Span tag = { source->str + start, offset - start };
-	if (*at == ']' && !text_find(tag, "%5B")) {
-		g_string_insert_c(source, offset, ' '); /* it closes a list */
+	if (*at == '{' || (*at == ']' && !text_find(tag, "%5B"))) {
+		g_string_insert_c(source, offset, ' '); /* it opens a map, or closes a list */
 		return true;
 	}
 

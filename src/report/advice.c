@@ -214,7 +214,7 @@ static const char *fixed_advice(DecisionCode code)
 		[DECISION_MENTION] = "import a file that exists",
 		[DECISION_NO_MATCH] = "add a pattern that matches to its paths",
 		[DECISION_SELF] = "none is needed: the agent has the file from reading it",
-		[DECISION_NOT_A_RULE] = "rename it to end in .md",
+		[DECISION_BYSTANDER] = "rename it to end in .md",
 		[DECISION_EXTENSION] = "rename it to end in .md",
 		[DECISION_FILE_TYPE] =
 			"rename it to end in .md, or import a link to it whose name does",
@@ -226,6 +226,8 @@ static const char *fixed_advice(DecisionCode code)
 		[DECISION_TOO_LARGE] = "split it into smaller files",
 		[DECISION_OVER_LIMIT] = "make it smaller or simpler",
 		[DECISION_VOID] = "correct that, and the rest of the file counts again",
+		[DECISION_NO_SUCH_SKILL] = "correct the name, or add the skill without paths or "
+					   "disable-model-invocation",
 		[DECISION_WORKTREE] = "launch Claude Code in the worktree",
 		[DECISION_AGENT_OMITS] = "use another agent, or move the text to a rule with "
 					 "paths, which every agent gets",
@@ -253,8 +255,10 @@ char *advise_outcome(Source *source, const Context *context, const Outcome *outc
 	case DECISION_DENIED:
 		return advise_cause(options, "remove or narrow", decision->cause);
 	case DECISION_ACCESS_DENIED:
+		if (!context_guard(context)->rule)
+			return g_strdup("add that tool to the agent's tools");
 		return advise_cause(options, "remove or narrow",
-				    setting_cause(context->key.denial->setting));
+				    setting_cause(context_guard(context)->rule->setting));
 	case DECISION_SWITCHED_OFF:
 		return advise_cause(options, "change", decision->cause);
 	default:

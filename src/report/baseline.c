@@ -240,7 +240,7 @@ GString *baseline_record(const Survey *survey, GError **error)
 	g_autoptr(Inventory) inventory = inventory_new(survey->resolver);
 	if (!survey_run(survey, inventory_add, inventory, error))
 		return NULL;
-	TokenFamily family = inventory->launch->launch->family;
+	TokenFamily family = inventory->launch->launch->model.family;
 	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
 	g_ptr_array_add(lines, g_strconcat("tokenizer\t", token_family_name(family), NULL));
 	for (guint i = 0; i < inventory->decisions->len; i++) {

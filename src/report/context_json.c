@@ -2,6 +2,7 @@
 #include "ctxfs/json_out.h"
 #include "explain.h"
 #include "formats.h"
+#include "sections.h"
 
 char *context_json_head(const Context *context, const char *path)
 {
@@ -25,26 +26,15 @@ static void append_circumstances(GString *out, const Context *context)
 	json_add_text(object, "target", targets[context->key.target]);
 	json_add_text(object, "launch_dir", launch->options->launch_dir);
 	json_add_text(object, "agent", launch->agent ? launch->agent->name : NULL);
-	json_add_text(object, "tokenizer", token_family_name(launch->family));
+	json_add_text(object, "tokenizer", token_family_name(launch->model.family));
 
 	Cost cost = context_cost(context);
 	cJSON *tokens = cJSON_AddObjectToObject(object, "tokens");
 	json_add_count(tokens, "total", cost.total);
 	json_add_count(tokens, "launch", cost.launch);
 	json_add_count(tokens, "access", cost.access);
+	json_add_count(tokens, "extras", extras_tokens_at(context));
 	json_print_inside(out, object);
-}
-
-/* Appends `object` with one more member, whose bytes every report of that content shares. */
-static void append_with_content(Rope *rope, const cJSON *object, Content *content)
-{
-	if (!content->quoted)
-		content->quoted = json_quote(content_span(content));
-	g_string_append_c(rope->own, '{');
-	json_print_inside(rope->own, object);
-	g_string_append(rope->own, ",\"content\":");
-	rope_share(rope, content->quoted);
-	g_string_append_c(rope->own, '}');
 }
 
 static void append_layer(Rope *rope, const Context *context, const Outcome *layer)
@@ -56,6 +46,7 @@ static void append_layer(Rope *rope, const Context *context, const Outcome *laye
 	json_add_text(object, "scope", scope_name(decision->scope));
 	json_add_text(object, "kind", kind_name(decision->kind));
 	json_add_text(object, "loads", phase_name(decision->phase));
+	json_add_text(object, "compaction", fate_in_compaction(decision));
 	json_add_text(object, "reason", reason);
 	if (layer->pattern)
 		json_add_text(object, "pattern", layer->pattern->written);
@@ -66,7 +57,7 @@ static void append_layer(Rope *rope, const Context *context, const Outcome *laye
 		json_add_text(object, "imported_by", decision->importer->file);
 	json_add_count(object, "tokens", context_tokens_of(context, decision));
 	json_add_count(object, "lines", content_lines(decision->content));
-	append_with_content(rope, object, decision->content);
+	json_append_with_content(rope, object, decision->content);
 }
 
 static void add_near_misses(cJSON *object, const Context *context)
@@ -96,10 +87,15 @@ Rope *context_json_body(const Context *context)
 		g_string_append(rope->own, i ? "," : "");
 		append_layer(rope, context, &g_array_index(context->layers, Outcome, i));
 	}
+	g_string_append(rope->own, "],\"extras\":[");
+	extras_append_json(rope, context);
 	g_string_append(rope->own, "],");
 
 	g_autoptr(cJSON) rest = cJSON_CreateObject();
 	add_near_misses(rest, context);
+	guards_add_json(rest, context);
+	if (context->key.target == TARGET_LAUNCH)
+		launch_add_json(rest, context);
 	json_print_inside(rope->own, rest);
 	g_string_append(rope->own, "}\n");
 	return rope;

@@ -1,7 +1,10 @@
 /* A .context file: Markdown with the answer in its first screen, then each layer's text. */
 #include "explain.h"
 #include "formats.h"
+#include "sections.h"
 #include "table.h"
+
+#include <string.h>
 
 char *context_text_head(const Context *context, const char *path)
 {
@@ -48,7 +51,8 @@ static void append_layer_table(GString *out, const Context *context, Screen scre
 {
 	if (context->layers->len == 0)
 		return;
-	g_autoptr(Table) table = table_new(">tokens", ">lines", "loads", "layer", "why", NULL);
+	g_autoptr(Table) table =
+		table_new(">tokens", ">lines", "loads", "compaction", "layer", "why", NULL);
 	for (guint i = 0; i < context->layers->len; i++) {
 		const Outcome *layer = &g_array_index(context->layers, Outcome, i);
 		const Decision *decision = layer->decision;
@@ -57,7 +61,8 @@ static void append_layer_table(GString *out, const Context *context, Screen scre
 		g_autofree char *reason = explain_outcome(context, layer);
 		table_add(table, display_number(tokens).text,
 			  display_number(content_lines(decision->content)).text,
-			  phase_name(decision->phase), name, reason, NULL);
+			  phase_name(decision->phase), fate_in_compaction(decision), name, reason,
+			  NULL);
 		bool at_launch = decision->phase == PHASE_LAUNCH;
 		table_add_bar(table, at_launch ? tokens : 0, at_launch ? 0 : tokens);
 	}
@@ -72,15 +77,24 @@ static void append_near_misses(GString *out, const Context *context, Screen scre
 		return;
 	g_string_append_c(out, '\n');
 	display_append_styled(out, screen, STYLE_YELLOW, "Not loaded:");
+	g_autofree char *previous = NULL;
 	for (guint i = 0; i < misses->len; i++) {
 		const Outcome *miss = &g_array_index(misses, Outcome, i);
 		g_autofree char *subject =
 			explain_subject(context->launch->options, miss->decision);
 		g_autofree char *reason = explain_outcome(context, miss);
-		g_string_append_printf(out, "%s%s: %s.", misses->len > 1 ? "\n- " : " ", subject,
-				       reason);
+		if (previous && strcmp(reason, previous) == 0 && !miss->decision->importer) {
+			g_string_append(out, "; "); /* neighbours share their reason */
+		} else {
+			if (previous)
+				g_string_append_printf(out, ": %s.", previous);
+			g_string_append(out, misses->len > 1 ? "\n- " : " ");
+		}
+		g_string_append(out, subject);
+		g_free(previous);
+		previous = g_steal_pointer(&reason);
 	}
-	g_string_append_c(out, '\n');
+	g_string_append_printf(out, ": %s.\n", previous);
 }
 
 Rope *report_summary(const Context *context, Screen screen)
@@ -90,6 +104,10 @@ Rope *report_summary(const Context *context, Screen screen)
 	append_circumstances(rope->own, context);
 	append_layer_table(rope->own, context, screen);
 	append_near_misses(rope->own, context, screen);
+	extras_append_text(rope, context);
+	guards_append_text(rope->own, context);
+	if (context->key.target == TARGET_LAUNCH)
+		launch_append_text(rope->own, context);
 	return rope;
 }
 

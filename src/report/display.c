@@ -118,16 +118,6 @@ Phrase display_count(size_t number, const char *noun)
 	return phrase;
 }
 
-size_t display_width(const char *text)
-{
-	size_t width = 0;
-	for (; *text; text = g_utf8_next_char(text)) {
-		gunichar c = (unsigned char)*text < 0x80 ? ' ' : g_utf8_get_char(text);
-		width += c == ' ' ? 1 : !g_unichar_iszerowidth(c) + g_unichar_iswide(c);
-	}
-	return width;
-}
-
 void display_append_styled(GString *out, Screen screen, const char *style, const char *text)
 {
 	if (screen.colour)

@@ -151,6 +151,26 @@ static char *explain_fault(const char *lead, Cause cause)
 	return about_text(lead, cause.text, where);
 }
 
+char *explain_guard(const Launch *launch, const Guard *guard)
+{
+	switch (guard->ground) {
+	case GROUND_RULE:
+		return explain_cause(launch->options, "by", setting_cause(guard->rule->setting));
+	case GROUND_NO_TOOL:
+		return g_strdup_printf("as the agent has no %s tool", tool_name(guard->tool));
+	case GROUND_PROTECTED:
+		return g_strdup("as Claude Code protects this path whatever the rules allow");
+	default:
+		return g_strdup("as no rule applies");
+	}
+}
+
+static char *explain_denial(const Context *context)
+{
+	g_autofree char *ground = explain_guard(context->launch, context_guard(context));
+	return g_strconcat("access to the path is denied, ", ground, NULL);
+}
+
 static const char *fixed_reason(DecisionCode code)
 {
 	static const char *const reasons[DECISION_COMPACTED + 1] = {
@@ -161,7 +181,7 @@ static const char *fixed_reason(DecisionCode code)
 		[DECISION_NO_MATCH] = "its paths do not match",
 		[DECISION_SELF] = "it is the file that is being read",
 		[DECISION_MISSING] = "there is no such file",
-		[DECISION_NOT_A_RULE] = "a rule's name must end in .md",
+		[DECISION_BYSTANDER] = "a rule's name must end in .md",
 		[DECISION_EXTENSION] = "a rule's name must end in .md, in lower case",
 		[DECISION_TOO_DEEP] = "it is more than four imports away",
 		[DECISION_PRIVATE] =
@@ -218,15 +238,28 @@ char *explain_outcome(const Context *context, const Outcome *outcome)
 	case DECISION_VOID:
 		return explain_fault("Claude Code ignores the whole file: ", cause);
 	case DECISION_SHADOWED:
-		return about_file(options, "", cause.file, " is used in its place");
+		return about_file(options, "", cause.file,
+				  kind_is_layer(decision->kind) ? " turns AGENTS.md off here"
+								: " has the same name");
 	case DECISION_SWITCHED_OFF:
 		return explain_cause(options, "it is turned off by", cause);
 	case DECISION_AGENT_OMITS:
 		return about_text("the agent ", options->agent, " is not given it");
 	case DECISION_ACCESS_DENIED:
-		return explain_cause(options, "access to the path is denied by",
-				     setting_cause(context->key.denial->setting));
+		return explain_denial(context);
+	case DECISION_HIDDEN:
+		return about_text("the model is not shown it, as ", cause.text, NULL);
+	case DECISION_NO_SUCH_SKILL:
+		return about_text("the skill ", decision->name,
+				  decision->twin
+					  ? " is not preloaded, as it is hidden or waits on paths"
+					  : " is not preloaded, as there is none of that name");
 	default:
 		return g_strdup(fixed_reason(outcome->code));
 	}
+}
+
+const char *fate_in_compaction(const Decision *layer)
+{
+	return layer->phase == PHASE_LAUNCH ? "returns" : "lost";
 }

@@ -17,3 +17,9 @@ char *explain_scoping(const Document *rule);
 
 /* What the client misreads in a file that is saved this way, or NULL. */
 const char *explain_encoding(Encoding encoding);
+
+/* What decides a guard's verdict, such as "by Edit(legacy/) at .claude/settings.json:4". */
+char *explain_guard(const Launch *launch, const Guard *guard);
+
+/* "returns" at once after compaction, or is "lost" until the next access. */
+const char *fate_in_compaction(const Decision *layer);

@@ -58,6 +58,16 @@ GArray *rope_spans(const Rope *rope)
 	return spans;
 }
 
+GBytes *rope_flatten(const Rope *rope)
+{
+	GString *text = g_string_sized_new(rope_size(rope));
+	g_autoptr(GArray) spans = rope_spans(rope);
+	for (guint i = 0; i < spans->len; i++)
+		g_string_append_len(text, g_array_index(spans, Span, i).data,
+				    (gssize)g_array_index(spans, Span, i).length);
+	return g_string_free_to_bytes(text);
+}
+
 /* Reports with the same text are cut into the same pieces, so no more than these is compared. */
 bool rope_equal(const Rope *a, const Rope *b)
 {

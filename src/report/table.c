@@ -45,7 +45,7 @@ static void add_row(Table *table, const char *cell, va_list rest)
 			cell++;
 		}
 		row.cells[column] = escape_cell(cell);
-		size_t width = MIN(display_width(row.cells[column]), MAX_PADDED_WIDTH);
+		size_t width = MIN(text_columns(row.cells[column]), MAX_PADDED_WIDTH);
 		table->widths[column] = MAX(table->widths[column], width);
 	}
 	table->columns = column;
@@ -96,7 +96,7 @@ static void append_row(const Table *table, const Row *row, GString *out, Screen 
 {
 	for (size_t i = 0; i < table->columns; i++) {
 		size_t padding =
-			table->widths[i] - MIN(display_width(row->cells[i]), table->widths[i]);
+			table->widths[i] - MIN(text_columns(row->cells[i]), table->widths[i]);
 		g_string_append(out, "| ");
 		repeat(out, ' ', table->to_the_right[i] ? padding : 0);
 		g_string_append(out, row->cells[i]);

@@ -37,6 +37,8 @@ static int rank(DecisionCode code)
 
 static bool concerns(const Decision *decision, const LayerName *layer)
 {
+	if (decision->kind > KIND_SETTINGS)
+		return false;
 	bool is_folder_left_out = decision->kind == KIND_RULE && !decision->document;
 	return layer_name_is(layer, decision) ||
 	       (is_folder_left_out &&
@@ -123,9 +125,9 @@ static void explain_mismatch(const Inquiry *inquiry, const Decision *rule)
 static void locate_cause(Verdict *verdict, const Context *context, const Outcome *outcome)
 {
 	const Decision *decision = outcome->decision;
-	Cause cause = outcome->code == DECISION_ACCESS_DENIED
-			      ? setting_cause(context->key.denial->setting)
-			      : decision->cause;
+	const PermissionRule *denial =
+		outcome->code == DECISION_ACCESS_DENIED ? context_guard(context)->rule : NULL;
+	Cause cause = denial ? setting_cause(denial->setting) : decision->cause;
 	verdict->deciding_file = decision->file;
 	if (verdict->pattern) {
 		verdict->line = verdict->pattern->line;
@@ -209,6 +211,12 @@ static bool has_instruction_name(const char *path)
 	       strcmp(name, "AGENTS.md") == 0 || strstr(path, "/.claude/rules/");
 }
 
+static bool is_definition(const char *path)
+{
+	return strstr(path, "/.claude/skills/") || strstr(path, "/.claude/commands/") ||
+	       strstr(path, "/.claude/agents/");
+}
+
 static void present_out_of_reach(const Inquiry *inquiry)
 {
 	const LaunchOptions *options = inquiry->survey->options;
@@ -246,6 +254,12 @@ static void present_stranger(const Inquiry *inquiry)
 			 g_strdup("Claude Code looks for exact names, in their letter case and "
 				  "place"),
 			 g_strdup_printf("rename it to %s", right_name));
+	else if (is_definition(layer->path))
+		conclude(inquiry->verdict, "not-a-layer",
+			 g_strdup("it defines a skill, command or agent, whose text loads only "
+				  "when that is used"),
+			 advise_importing(inquiry,
+					  "see what it costs under Extras in 'ctxfs show'"));
 	else if (has_instruction_name(layer->path))
 		present_out_of_reach(inquiry);
 	else

@@ -5,7 +5,7 @@
  * patterns only filter the result. So the pass runs once for a folder, and leaves the patterns
  * open.
  */
-#include "pass.h"
+#include "definitions.h"
 
 #include "ctxfs/path.h"
 
@@ -117,5 +117,7 @@ GPtrArray *access_decide(Launch *launch, Source *source, const char *folder,
 	drop_what_launch_loaded(&pass);
 	if (launch->layers_off.text)
 		pass_veto(&pass, 0, DECISION_SWITCHED_OFF, launch->layers_off);
+	if (launch->options->with_extras)
+		skills_on_access(&pass, folders);
 	return decisions;
 }

@@ -64,6 +64,19 @@ static const Decision *find_rival(const GPtrArray *decisions, guint first, guint
 	return NULL;
 }
 
+/* The decisions from `last` on are of added folders, which count if they are above the launch. */
+static const Decision *find_rival_at_launch(const Launch *launch, guint first, guint last)
+{
+	const Decision *rival = find_rival(launch->decisions, first, last);
+	for (guint i = last; !rival && i < launch->decisions->len; i++) {
+		const Decision *added = launch->decisions->pdata[i];
+		g_autofree char *folder = instruction_folder(added->file);
+		if (is_rival(added) && path_below(folder, launch->options->launch_dir))
+			rival = added;
+	}
+	return rival;
+}
+
 /* Visits the AGENTS.md files of `folder`; `rival`, if not NULL, is the file that turns them off. */
 static void visit_folder(Pass *pass, const char *folder, const Decision *rival)
 {
@@ -81,10 +94,16 @@ static void visit_folder(Pass *pass, const char *folder, const Decision *rival)
 		pass_veto(pass, first, DECISION_SWITCHED_OFF, launch->agents_md_cause);
 }
 
+/* The client compares with what the main conversation has, whichever agent is at work. */
+static bool counts_as_loaded(const Decision *decision)
+{
+	return decision_is_layer(decision) || decision->code == DECISION_AGENT_OMITS;
+}
+
 /* `texts` leads from each trimmed text to the first layer that has it. */
 static void texts_add(GHashTable *texts, const Decision *decision)
 {
-	if (decision->code == DECISION_LOADS && decision->document &&
+	if (counts_as_loaded(decision) && decision->document &&
 	    !g_hash_table_contains(texts, decision->document->trimmed->bytes))
 		g_hash_table_insert(texts, decision->document->trimmed->bytes, (void *)decision);
 }
@@ -105,7 +124,7 @@ static void drop_if_loaded(Decision *decision, const GPtrArray *others)
 {
 	for (guint i = 0; decision->content && i < others->len; i++) {
 		const Decision *other = others->pdata[i];
-		if (other->code == DECISION_LOADS && other->file == decision->file) {
+		if (counts_as_loaded(other) && other->file == decision->file) {
 			decision->code = DECISION_AT_LAUNCH;
 			decision->twin = other;
 		}
@@ -169,7 +188,7 @@ void agents_md_at_launch(Pass *main_pass, guint first, guint last)
 	for (guint i = first; i < last; i++)
 		g_ptr_array_add(launch->folder_layers, launch->decisions->pdata[i]);
 	if (launch->agents_md_mode == AGENTS_MD_UNLESS_CLAUDE_MD)
-		launch->agents_md_rival = find_rival(launch->decisions, first, last);
+		launch->agents_md_rival = find_rival_at_launch(launch, first, last);
 
 	g_autoptr(GPtrArray) found = g_ptr_array_new();
 	g_auto(Pass) pass = pass_begin(launch, main_pass->source, PHASE_LAUNCH, found);
@@ -220,6 +239,8 @@ void agents_md_on_access(Pass *main_pass, const GPtrArray *folders)
 	g_autoptr(GHashTable) texts = texts_of_folders(launch);
 	for (guint i = 0; i < claude_files->len; i++)
 		texts_add(texts, claude_files->pdata[i]);
-	for (guint i = first; i < pass.decisions->len; i++)
+	for (guint i = first; i < pass.decisions->len; i++) {
 		drop_if_same_text(pass.decisions->pdata[i], texts);
+		drop_if_loaded(pass.decisions->pdata[i], launch->decisions);
+	}
 }

@@ -9,22 +9,16 @@
 /* Each is tried on every instruction file, or on every path. */
 #define MAX_LIST_ENTRIES 10000
 
+/* As of client 2.1.358. */
+#define LARGE_WINDOW 1000000
+#define SMALL_WINDOW 200000
+
 static void settings_file_free(void *data)
 {
 	SettingsFile *file = data;
 	g_free(file->path);
 	json_file_unref(file->json);
 	g_free(file);
-}
-
-static void report(Pass *pass, Scope scope, const char *path, DecisionCode code,
-		   const char *problem, int line)
-{
-	Decision *decision = pass_propose(pass, scope, KIND_SETTINGS, path);
-	if (!decision)
-		return;
-	decision->code = code;
-	decision->cause = (Cause){ .text = pass_keep(pass, problem), .line = line };
 }
 
 static char *find_problem(const JsonFile *json, Scope scope, int *line)
@@ -35,13 +29,11 @@ static char *find_problem(const JsonFile *json, Scope scope, int *line)
 	if (!cJSON_IsObject(json->root))
 		return g_strdup("it is not a JSON object");
 
-	const char *expected = NULL;
-	const cJSON *fault =
-		scope == SCOPE_MANAGED ? NULL : schema_find_fault(json->root, &expected);
-	if (!fault)
+	Fault fault = scope == SCOPE_MANAGED ? (Fault){ 0 } : schema_find_fault(json->root);
+	if (!fault.key)
 		return NULL;
-	*line = json_find_line(text_span(json->text), fault->string);
-	return g_strdup_printf("\"%s\" must be %s", fault->string, expected);
+	*line = json_find_line(text_span(json->text), fault.key);
+	return g_strdup_printf("\"%s\" must be %s", fault.key, fault.expected);
 }
 
 static bool has_overlong_list(const cJSON *root)
@@ -62,12 +54,12 @@ static void add_file(Pass *pass, Scope scope, const char *folder, const char *na
 	int line = 0;
 	g_autofree char *problem = find_problem(json, scope, &line);
 	if (problem) {
-		report(pass, scope, path, DECISION_VOID, problem, line);
+		pass_report(pass, scope, path, DECISION_VOID, problem, line);
 	} else if (has_overlong_list(json->root)) {
-		report(pass, scope, path, DECISION_OVER_LIMIT,
-		       "it has more than " G_STRINGIFY(
-			       MAX_LIST_ENTRIES) " excludes and permission rules",
-		       0);
+		pass_report(pass, scope, path, DECISION_OVER_LIMIT,
+			    "it has more than " G_STRINGIFY(
+				    MAX_LIST_ENTRIES) " excludes and permission rules",
+			    0);
 	} else {
 		SettingsFile *file = g_new(SettingsFile, 1);
 		*file = (SettingsFile){ g_steal_pointer(&path), scope, g_steal_pointer(&json) };
@@ -105,45 +97,30 @@ static void add_files(Pass *pass)
 	add_managed_files(pass, options->managed_dir);
 }
 
-static void exclusion_clear(void *data)
-{
-	exclude_free(((Exclusion *)data)->glob);
-}
-
-static void compile_exclusions(Pass *pass)
-{
-	Launch *launch = pass->launch;
-	launch->exclusions = g_array_new(FALSE, FALSE, sizeof(Exclusion));
-	g_array_set_clear_func(launch->exclusions, exclusion_clear);
-
-	g_autoptr(GArray) globs = settings_list(launch->settings, "claudeMdExcludes", NULL);
-	for (guint i = 0; i < globs->len; i++) {
-		Setting setting = g_array_index(globs, Setting, i);
-		g_autoptr(GError) error = NULL;
-		Exclusion exclusion = { setting, exclude_new(setting.value->valuestring, &error) };
-		if (exclusion.glob)
-			g_array_append_val(launch->exclusions, exclusion);
-		else
-			report(pass, setting.file->scope, setting.file->path, DECISION_OVER_LIMIT,
-			       error->message, setting_cause(setting).line);
-	}
-}
-
 static const char *config_dir(const LaunchOptions *options)
 {
 	const char *folder = g_environ_getenv(options->environment, "CLAUDE_CONFIG_DIR");
 	return folder && *folder && !options->project_only ? folder : NULL;
 }
 
-static TokenFamily choose_family(const Launch *launch)
+Model model_of(const Launch *launch, const char *name)
 {
-	const char *model = launch->options->model;
-	if (!model)
-		model = cJSON_GetStringValue(settings_get(launch->settings, "model", NULL).value);
-	TokenFamily family = TOKENS_V4_7;
-	if (model)
-		token_family_of_model(model, &family);
-	return family;
+	Model model = { .family = TOKENS_V4_7 };
+	model.is_known = !name || (token_family_of_model(name, &model.family) &&
+				   !words_contain("v3 v4.7", name));
+	bool is_large = model.family == TOKENS_V4_7 || (name && strcasestr(name, "[1m]"));
+	is_large &= !launch_variable(launch, "CLAUDE_CODE_DISABLE_1M_CONTEXT").is_on;
+	model.window = is_large ? LARGE_WINDOW : SMALL_WINDOW;
+	return model;
+}
+
+static Model choose_model(const Launch *launch)
+{
+	const char *name = launch->options->model;
+	return model_of(
+		launch,
+		name ? name
+		     : cJSON_GetStringValue(settings_get(launch->settings, "model", NULL).value));
 }
 
 void launch_configure(Pass *pass)
@@ -161,10 +138,9 @@ void launch_configure(Pass *pass)
 
 	launch->settings = g_ptr_array_new_with_free_func(settings_file_free);
 	add_files(pass);
-	compile_exclusions(pass);
-	PermissionBases bases = { options->launch_dir, options->home, launch->user_dir };
-	launch->permissions = permissions_new(launch->settings, &bases);
-	launch->family = choose_family(launch);
+	exclusions_load(pass);
+	policy_load_permissions(pass);
+	launch->model = choose_model(launch);
 
 	Variable disabled = launch_variable(launch, "CLAUDE_CODE_DISABLE_CLAUDE_MDS");
 	if (disabled.is_on)
@@ -180,15 +156,12 @@ void launch_unconfigure(Launch *launch)
 	g_free(launch->user_dir);
 }
 
-/* The value of a variable as text: settings may give a number or a boolean. */
-static char *variable_text(const Launch *launch, const char *name, const cJSON *value)
+char *launch_variable_text(const Launch *launch, const char *name)
 {
-	if (cJSON_IsString(value))
-		return g_strdup(value->valuestring);
-	if (cJSON_IsNumber(value))
-		return g_strdup_printf("%g", value->valuedouble);
-	if (cJSON_IsBool(value))
-		return g_strdup(cJSON_IsTrue(value) ? "true" : "false");
+	const cJSON *value = settings_get(launch->settings, "env", name).value;
+	if (value) /* which may be a number or a boolean */
+		return cJSON_IsString(value) ? g_strdup(value->valuestring)
+					     : cJSON_PrintUnformatted(value);
 	const LaunchOptions *options = launch->options;
 	const char *text =
 		options->project_only ? NULL : g_environ_getenv(options->environment, name);
@@ -197,20 +170,26 @@ static char *variable_text(const Launch *launch, const char *name, const cJSON *
 
 Variable launch_variable(const Launch *launch, const char *name)
 {
-	Setting setting = settings_get(launch->settings, "env", name);
-	g_autofree char *text = variable_text(launch, name, setting.value);
+	g_autofree char *text = launch_variable_text(launch, name);
 	g_strstrip(text);
 	return (Variable){ words_contain_any_case("1 true yes on", text),
 			   words_contain_any_case("0 false no off", text),
-			   settings_cause(setting.file, name) };
+			   settings_cause(settings_get(launch->settings, "env", name).file, name) };
 }
 
-JsonFile *launch_global_config(const Launch *launch, Source *source)
+char *launch_global_config_path(const Launch *launch)
 {
 	const LaunchOptions *options = launch->options;
 	if (options->project_only)
 		return NULL;
-	g_autofree char *path =
-		path_join(config_dir(options) ? launch->user_dir : options->home, ".claude.json");
-	return json_file_load(source, path);
+	return path_join(config_dir(options) ? launch->user_dir : options->home, ".claude.json");
+}
+
+bool launch_project_has(const Launch *launch, Source *source, const char *key)
+{
+	g_autofree char *path = launch_global_config_path(launch);
+	g_autoptr(JsonFile) config = path ? json_file_load(source, path) : NULL;
+	return config &&
+	       cJSON_IsTrue(json_get(
+		       json_get(json_get(config->root, "projects"), launch->git.checkout), key));
 }

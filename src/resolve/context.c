@@ -2,14 +2,19 @@
 
 #include <string.h>
 
+const Guard *context_guard(const Context *context)
+{
+	return context->key.target == TARGET_NEW_FILE ? &context->key.edit : &context->key.read;
+}
+
 static DecisionCode code_on_access(const Context *context, const Decision *decision)
 {
 	const ContextKey *key = &context->key;
 	if (key->outside)
 		return DECISION_OUTSIDE_LAUNCH;
-	if (key->denial)
+	if (context_guard(context)->ground && context_guard(context)->effect == EFFECT_DENY)
 		return DECISION_ACCESS_DENIED;
-	if (key->self && key->self->file == decision->file)
+	if (key->self && key->self->file == decision->file && kind_is_layer(decision->kind))
 		return DECISION_SELF;
 	if (key->target == TARGET_NEW_FILE && decision_origin(decision)->kind == KIND_AGENTS_MD)
 		return DECISION_NOT_ON_CREATE;
@@ -39,7 +44,7 @@ static GArray *collect(const Context *context, OutcomeFilter keep)
 			outcome.pattern = g_array_index(matches, Match, next_match++).pattern;
 		if (decision->base && !outcome.pattern && decision->code != DECISION_AT_LAUNCH)
 			outcome.code = DECISION_NO_MATCH;
-		if (outcome.code == DECISION_LOADS)
+		if (outcome.code == DECISION_LOADS && decision->phase == PHASE_ACCESS)
 			outcome.code = code_on_access(context, decision);
 		if (keep(&outcome))
 			g_array_append_val(outcomes, outcome);
@@ -49,7 +54,14 @@ static GArray *collect(const Context *context, OutcomeFilter keep)
 
 static bool is_layer(const Outcome *outcome)
 {
-	return outcome->code == DECISION_LOADS;
+	return outcome->code == DECISION_LOADS && kind_is_layer(outcome->decision->kind);
+}
+
+static bool is_loaded_definition(const Outcome *outcome)
+{
+	const Decision *decision = outcome->decision;
+	return outcome->code == DECISION_LOADS &&
+	       (decision->phase == PHASE_ACCESS || decision->kind >= KIND_MCP_SERVER);
 }
 
 static bool is_near_miss(const Outcome *outcome)
@@ -69,6 +81,8 @@ Context *context_new(Launch *launch, const ContextKey *key)
 	context->key = *key;
 	context->key.plan = plan_ref(key->plan);
 	context->key.matches = g_array_copy(key->matches);
+	context->key.read = guard_copy(&key->read);
+	context->key.edit = guard_copy(&key->edit);
 	context->layers = collect(context, is_layer);
 	return context;
 }
@@ -83,6 +97,8 @@ static void context_clear(void *data)
 	Context *context = data;
 	g_array_unref(context->layers);
 	g_array_unref(context->key.matches);
+	guard_clear(&context->key.read);
+	guard_clear(&context->key.edit);
 	plan_unref(context->key.plan);
 	launch_unref(context->launch);
 }
@@ -109,7 +125,8 @@ gboolean context_key_equal(const void *a, const void *b)
 	guint count = one->matches->len;
 	return one->plan == other->plan && one->target == other->target &&
 	       one->outside == other->outside && one->self == other->self &&
-	       one->denial == other->denial && count == other->matches->len &&
+	       guard_equal(&one->read, &other->read) && guard_equal(&one->edit, &other->edit) &&
+	       count == other->matches->len &&
 	       (count == 0 ||
 		memcmp(one->matches->data, other->matches->data, count * sizeof(Match)) == 0);
 }
@@ -117,6 +134,15 @@ gboolean context_key_equal(const void *a, const void *b)
 GArray *context_outcomes(const Context *context)
 {
 	return collect(context, is_anything);
+}
+
+GArray *context_loaded(const Context *context, Kind kind)
+{
+	GArray *outcomes = collect(context, is_loaded_definition);
+	for (guint i = outcomes->len; i-- > 0;)
+		if (g_array_index(outcomes, Outcome, i).decision->kind != kind)
+			g_array_remove_index(outcomes, i);
+	return outcomes;
 }
 
 GArray *context_near_misses(const Context *context)
@@ -136,7 +162,8 @@ GArray *context_near_misses(const Context *context)
 	}
 	for (guint i = 0; i < all->len; i++) {
 		const Outcome *miss = &g_array_index(all, Outcome, i);
-		if (g_hash_table_add(told, (char *)miss->decision->file))
+		if (miss->code == DECISION_NO_SUCH_SKILL ||
+		    g_hash_table_add(told, (char *)miss->decision->file))
 			g_array_append_val(misses, *miss);
 	}
 	return misses;
@@ -144,7 +171,7 @@ GArray *context_near_misses(const Context *context)
 
 size_t context_tokens_of(const Context *context, const Decision *decision)
 {
-	return content_tokens(decision->content, context->launch->family);
+	return content_tokens(decision->content, context->launch->model.family);
 }
 
 Cost context_cost(const Context *context)

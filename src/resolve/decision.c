@@ -11,7 +11,8 @@ const char *decision_code_name(DecisionCode code)
 		[DECISION_UNSCOPED] = "unscoped",
 		[DECISION_SAME_TEXT] = "same-text",
 		[DECISION_MENTION] = "mention",
-		[DECISION_NOT_A_RULE] = "not-a-rule",
+		[DECISION_BYSTANDER] = "bystander",
+		[DECISION_OTHER_AGENT] = "other-agent",
 		[DECISION_NO_MATCH] = "no-match",
 		[DECISION_SELF] = "self",
 		[DECISION_MISSING] = "missing",
@@ -30,6 +31,8 @@ const char *decision_code_name(DecisionCode code)
 		[DECISION_OVER_LIMIT] = "over-limit",
 		[DECISION_VOID] = "void",
 		[DECISION_SHADOWED] = "shadowed",
+		[DECISION_HIDDEN] = "hidden",
+		[DECISION_NO_SUCH_SKILL] = "no-such-skill",
 		[DECISION_SWITCHED_OFF] = "switched-off",
 		[DECISION_WORKTREE] = "worktree",
 		[DECISION_AGENT_OMITS] = "agent-omits",
@@ -58,17 +61,31 @@ const char *scope_name(Scope scope)
 const char *kind_name(Kind kind)
 {
 	static const char *const names[] = {
-		[KIND_CLAUDE_MD] = "claude-md", [KIND_AGENTS_MD] = "agents-md",
-		[KIND_RULE] = "rule",           [KIND_IMPORT] = "import",
-		[KIND_MEMORY] = "memory",       [KIND_SETTINGS] = "settings",
+		[KIND_CLAUDE_MD] = "claude-md",
+		[KIND_AGENTS_MD] = "agents-md",
+		[KIND_RULE] = "rule",
+		[KIND_IMPORT] = "import",
+		[KIND_MEMORY] = "memory",
+		[KIND_SETTINGS] = "settings",
+		[KIND_SKILL] = "skill",
+		[KIND_COMMAND] = "command",
 		[KIND_AGENT] = "agent-prompt",
+		[KIND_PRELOADED] = "preloaded-skill",
+		[KIND_AGENT_MEMORY] = "agent-memory",
+		[KIND_MCP_SERVER] = "mcp-server",
+		[KIND_OUTPUT_STYLE] = "output-style",
 	};
 	return names[kind];
 }
 
+bool kind_is_layer(Kind kind)
+{
+	return kind <= KIND_MEMORY;
+}
+
 bool decision_is_layer(const Decision *decision)
 {
-	return decision->code == DECISION_LOADS && decision->kind <= KIND_MEMORY;
+	return decision->code == DECISION_LOADS && kind_is_layer(decision->kind);
 }
 
 bool decision_code_is_near_miss(DecisionCode code)

@@ -76,41 +76,60 @@ static void keep_text(Document *document, GBytes *text)
 		g_bytes_new_from_bytes(text, trimmed.data - whole.data, trimmed.length));
 }
 
-static void parse_body(Document *document, GError **error)
+static GBytes *body_of(const Document *document)
 {
 	size_t offset = document->front_matter->body_offset;
-	g_autoptr(GBytes) body = g_bytes_new_from_bytes(document->text, offset,
-							g_bytes_get_size(document->text) - offset);
-	document->markdown = markdown_parse(body, document->front_matter->body_line, error);
-	if (document->markdown)
-		keep_text(document, document->markdown->text);
+	return g_bytes_new_from_bytes(document->text, offset,
+				      g_bytes_get_size(document->text) - offset);
 }
 
-static void *document_parse(GBytes *bytes)
+static Document *parse_head(GBytes *bytes)
 {
 	Document *document = g_rc_box_new0(Document);
 	document->text = text_decode(bytes);
 	document->encoding = encoding_of(bytes, document->text);
 	document->front_matter = front_matter_parse(text_span(document->text));
-	if (document->front_matter->status == FRONT_MATTER_OVER_LIMIT) {
-		document->problem = g_strdup(document->front_matter->problem);
-		return document;
-	}
 
 	g_autoptr(GError) error = NULL;
 	document->paths = pattern_list_new(document_field(document, "paths"), &error);
-	if (!error)
-		parse_body(document, &error);
-	if (error)
+	if (document->front_matter->status == FRONT_MATTER_OVER_LIMIT)
+		document->problem = g_strdup(document->front_matter->problem);
+	else if (error)
 		document->problem = g_strdup(error->message);
 	return document;
 }
 
-Document *document_load(Source *source, const SourceFile *file, GError **error)
+static void *parse_layer(GBytes *bytes)
 {
-	static const SourceReader reader = { DOCUMENT_MAX_BYTES, document_parse,
-					     (GDestroyNotify)document_unref };
-	return source_load(source, file, &reader, error);
+	Document *document = parse_head(bytes);
+	if (document->problem)
+		return document;
+	g_autoptr(GBytes) body = body_of(document);
+	g_autoptr(GError) error = NULL;
+	document->markdown = markdown_parse(body, document->front_matter->body_line, &error);
+	if (document->markdown)
+		keep_text(document, document->markdown->text);
+	else
+		document->problem = g_strdup(error->message);
+	return document;
+}
+
+static void *parse_definition(GBytes *bytes)
+{
+	Document *document = parse_head(bytes);
+	g_autoptr(GBytes) body = document->problem ? NULL : body_of(document);
+	if (body)
+		keep_text(document, body);
+	return document;
+}
+
+Document *document_load(Source *source, const SourceFile *file, bool as_layer, GError **error)
+{
+	static const SourceReader readers[] = {
+		{ DOCUMENT_MAX_BYTES, parse_definition, (GDestroyNotify)document_unref },
+		{ DOCUMENT_MAX_BYTES, parse_layer, (GDestroyNotify)document_unref },
+	};
+	return source_load(source, file, &readers[as_layer], error);
 }
 
 Document *document_ref(Document *document)

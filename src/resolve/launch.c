@@ -1,5 +1,5 @@
 /* The launch pass: what every conversation starts with, in the client's order. */
-#include "pass.h"
+#include "definitions.h"
 
 static void load_managed_string(Pass *pass)
 {
@@ -31,21 +31,22 @@ static void load_user(Pass *pass)
 		    LEAVE_SCOPED);
 }
 
-static void load_shared_files(Pass *pass, const char *folder)
+static void load_shared_files(Pass *pass, const char *folder, bool with_dot_claude)
 {
 	pass_file(pass, SCOPE_PROJECT, KIND_CLAUDE_MD, folder, "CLAUDE.md");
-	if (!folder_has_dot_claude(pass->launch, folder))
+	if (!with_dot_claude)
 		return;
 	pass_file(pass, SCOPE_PROJECT, KIND_CLAUDE_MD, folder, ".claude/CLAUDE.md");
 	rules_visit(pass, SCOPE_PROJECT, folder, ".claude/rules", folder, LEAVE_SCOPED);
 }
 
-static void load_folders(Pass *pass, const GPtrArray *folders)
+static void load_folders(Pass *pass, const GPtrArray *folders, bool are_added)
 {
 	for (guint i = 0; i < folders->len; i++) {
 		const char *folder = folders->pdata[i];
-		if (!folder_is_main_checkout(pass->launch, folder))
-			load_shared_files(pass, folder);
+		if (are_added || !folder_is_main_checkout(pass->launch, folder))
+			load_shared_files(pass, folder,
+					  are_added || folder_has_dot_claude(pass->launch, folder));
 		pass_file(pass, SCOPE_LOCAL, KIND_CLAUDE_MD, folder, "CLAUDE.local.md");
 	}
 }
@@ -65,10 +66,10 @@ static void load_layers(Pass *pass)
 
 	guint before_folders = pass->decisions->len;
 	g_autoptr(GPtrArray) folders = folders_to_launch(launch);
-	load_folders(pass, folders);
+	load_folders(pass, folders, false);
 	guint after_folders = pass->decisions->len;
 	if (launch_variable(launch, "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD").is_on)
-		load_folders(pass, options->add_dirs);
+		load_folders(pass, options->add_dirs, true);
 	agents_md_at_launch(pass, before_folders, after_folders);
 	if (managed_only)
 		pass_veto(pass, after_managed, DECISION_SWITCHED_OFF, launch->agents_md_cause);
@@ -84,11 +85,27 @@ static void withhold_from_agent(Launch *launch)
 	const Agent *agent = launch->agent;
 	for (guint i = 0; agent && i < launch->decisions->len; i++) {
 		Decision *decision = launch->decisions->pdata[i];
-		bool gets = decision->scope == SCOPE_MANAGED ? agent->gets_managed_layers
-							     : agent->gets_other_layers;
-		if (decision->code == DECISION_LOADS && !gets)
+		LaunchLayers needed =
+			decision->scope == SCOPE_MANAGED ? LAYERS_MANAGED : LAYERS_ALL;
+		if (decision_is_layer(decision) && agent->launch_layers < needed)
 			decision->code = DECISION_AGENT_OMITS;
 	}
+}
+
+/* A pass of their own, so that neither they nor the layers use up the others' limits. */
+static void load_definitions(Launch *launch, Source *source)
+{
+	const LaunchOptions *options = launch->options;
+	g_auto(Pass) pass = pass_begin(launch, source, PHASE_LAUNCH, launch->decisions);
+	if (options->agent || options->with_agents)
+		agents_load(&pass);
+	if (options->with_guards)
+		policy_load_hooks(&pass);
+	if (!options->with_extras)
+		return;
+	skills_load(&pass);
+	agent_add_extras(&pass);
+	listing_at_launch(launch);
 }
 
 Launch *launch_new(Source *source, const LaunchOptions *options)
@@ -98,18 +115,21 @@ Launch *launch_new(Source *source, const LaunchOptions *options)
 	launch->decisions = decisions_new();
 	launch->folder_layers = g_ptr_array_new();
 	launch->loaded = g_hash_table_new(g_str_hash, g_str_equal);
+	launch->hooks = hooks_new();
+	launch->agents = g_array_new(FALSE, FALSE, sizeof(Agent));
+	launch->skills = g_ptr_array_new();
+	launch->extras = extras_new();
 	launch->strings = g_string_chunk_new(4096);
 
 	g_auto(Pass) pass = pass_begin(launch, source, PHASE_LAUNCH, launch->decisions);
 	launch_configure(&pass);
 	load_layers(&pass);
-	if (options->agent)
-		agents_load(&pass);
+	load_definitions(launch, source);
 	withhold_from_agent(launch);
 
 	for (guint i = 0; i < launch->decisions->len; i++) {
 		Decision *decision = launch->decisions->pdata[i];
-		if (decision->code == DECISION_LOADS)
+		if (decision_is_layer(decision))
 			g_hash_table_insert(launch->loaded, (char *)decision->file, decision);
 	}
 	return launch;
@@ -123,7 +143,12 @@ Launch *launch_ref(Launch *launch)
 static void launch_clear(void *data)
 {
 	Launch *launch = data;
-	g_clear_pointer(&launch->agents, g_array_unref);
+	for (size_t i = 0; i < G_N_ELEMENTS(launch->rendered_extras); i++)
+		g_clear_pointer(&launch->rendered_extras[i], g_bytes_unref);
+	g_array_unref(launch->extras);
+	g_ptr_array_unref(launch->skills);
+	g_array_unref(launch->hooks);
+	g_array_unref(launch->agents);
 	g_hash_table_unref(launch->loaded);
 	g_ptr_array_unref(launch->folder_layers);
 	g_ptr_array_unref(launch->decisions);

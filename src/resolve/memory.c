@@ -1,5 +1,5 @@
 /* Auto memory: where the client keeps it, and how much of it loads. */
-#include "pass.h"
+#include "definitions.h"
 
 #include "ctxfs/path.h"
 
@@ -18,16 +18,23 @@ static void append_base36(GString *text, uint64_t number)
 	g_string_append_c(text, "0123456789abcdefghijklmnopqrstuvwxyz"[number % 36]);
 }
 
-static char *slug_of(const char *path)
+GString *memory_slug(const char *name, const char *kept, uint32_t *hash)
 {
-	g_autofree char *valid = g_utf8_make_valid(path, -1);
+	g_autofree char *valid = g_utf8_make_valid(name, -1);
 	g_autofree gunichar2 *units = g_utf8_to_utf16(valid, -1, NULL, NULL, NULL);
 	GString *slug = g_string_new(NULL);
-	uint32_t hash = 0;
 	for (const gunichar2 *unit = units; *unit; unit++) {
-		g_string_append_c(slug, *unit < 0x80 && g_ascii_isalnum(*unit) ? (char)*unit : '-');
-		hash = 31 * hash + *unit;
+		bool stays = *unit < 0x80 && (g_ascii_isalnum(*unit) || strchr(kept, *unit));
+		g_string_append_c(slug, stays ? (char)*unit : '-');
+		*hash = 31 * *hash + *unit;
 	}
+	return slug;
+}
+
+static char *slug_of(const char *path)
+{
+	uint32_t hash = 0;
+	GString *slug = memory_slug(path, "", &hash);
 	if (slug->len > SLUG_MAX_LENGTH) {
 		g_string_append_c(g_string_truncate(slug, SLUG_MAX_LENGTH), '-');
 		append_base36(slug, llabs((int32_t)hash));
@@ -47,9 +54,8 @@ static char *memory_folder(const Launch *launch)
 	return g_build_filename(launch->user_dir, "projects", slug, "memory", NULL);
 }
 
-static Content *memory_excerpt(const Content *whole, bool *cut)
+static Content *memory_excerpt(Span text, bool *cut)
 {
-	Span text = content_span(whole);
 	g_autoptr(GString) kept = g_string_new(NULL);
 	size_t lines = 0, units = 0, whole_lines = 0;
 	*cut = false;
@@ -70,7 +76,7 @@ static Content *memory_excerpt(const Content *whole, bool *cut)
 	return content_new((Span){ kept->str, *cut && whole_lines ? whole_lines : kept->len });
 }
 
-static Cause memory_switch(const Launch *launch)
+Cause memory_switch(const Launch *launch)
 {
 	Variable disabled = launch_variable(launch, "CLAUDE_CODE_DISABLE_AUTO_MEMORY");
 	Setting enabled = settings_get(launch->settings, "autoMemoryEnabled", NULL);
@@ -81,19 +87,27 @@ static Cause memory_switch(const Launch *launch)
 	return (Cause){ 0 };
 }
 
-static Decision *memory_read(Pass *pass, Kind kind, const char *folder)
+Decision *memory_read(Pass *pass, Kind kind, const char *folder)
 {
 	const SourceFile *found = NULL;
 	Decision *decision = pass_find(pass, SCOPE_MEMORY, kind, folder, "MEMORY.md", &found);
 	if (!decision || !pass_read(pass, decision, found))
 		return decision;
+	const Document *document = decision->document;
+	Span text = kind == KIND_AGENT_MEMORY ? text_trim(text_span(document->text)) : text_of("");
+	if (kind == KIND_MEMORY && document->trimmed)
+		text = content_span(document->trimmed);
+
 	decision->cause = memory_switch(pass->launch);
-	if (!decision->document->trimmed)
+	decision->twin = g_hash_table_lookup(pass->visited, decision->file);
+	if (text.length == 0)
 		decision->code = DECISION_EMPTY;
 	else if (decision->cause.text)
 		decision->code = DECISION_SWITCHED_OFF;
+	else if (decision->twin)
+		decision->code = DECISION_VISITED;
 	else
-		decision->content = memory_excerpt(decision->document->trimmed, &decision->cut);
+		decision->content = memory_excerpt(text, &decision->cut);
 	return decision;
 }
 

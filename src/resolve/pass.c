@@ -49,7 +49,7 @@ const char *pass_keep(Pass *pass, const char *text)
 
 static const char *limit_reached(const Pass *pass)
 {
-	if (pass->decisions->len >= PASS_MAX_CANDIDATES)
+	if (pass->candidates >= PASS_MAX_CANDIDATES)
 		return "it and all that follows come after " G_STRINGIFY(
 			PASS_MAX_CANDIDATES) " other files and imports";
 	if (pass->bytes_read > PASS_MAX_MIB << 20)
@@ -66,6 +66,7 @@ Decision *pass_propose(Pass *pass, Scope scope, Kind kind, const char *path)
 	*decision = (Decision){ .phase = pass->phase, .scope = scope, .kind = kind };
 	decision->file = decision->spelled = pass_keep(pass, path);
 	decision->cause.text = limit_reached(pass);
+	pass->candidates++;
 	g_ptr_array_add(pass->decisions, decision);
 	if (!decision->cause.text)
 		return decision;
@@ -121,7 +122,8 @@ bool pass_read(Pass *pass, Decision *decision, const SourceFile *found)
 	decision->real = pass_keep(pass, found->path);
 
 	g_autoptr(GError) error = NULL;
-	Document *document = document_load(pass->source, found, &error);
+	Document *document =
+		document_load(pass->source, found, kind_is_layer(decision->kind), &error);
 	if (g_error_matches(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT))
 		return refuse(decision, DECISION_TOO_LARGE, pass_keep(pass, error->message));
 	if (error)
@@ -132,20 +134,12 @@ bool pass_read(Pass *pass, Decision *decision, const SourceFile *found)
 	return !document->problem || refuse(decision, DECISION_OVER_LIMIT, document->problem);
 }
 
-static bool is_approved(const Pass *pass)
-{
-	g_autoptr(JsonFile) config = launch_global_config(pass->launch, pass->source);
-	if (!config)
-		return false;
-	const cJSON *project =
-		json_get(json_get(config->root, "projects"), pass->launch->git.checkout);
-	return cJSON_IsTrue(json_get(project, "hasClaudeMdExternalIncludesApproved"));
-}
-
 bool pass_is_external(Pass *pass, Scope scope, const SourceFile *found)
 {
 	return scope != SCOPE_USER && !path_below(pass->launch->options->launch_dir, found->path) &&
-	       !(pass->honours_approval && is_approved(pass));
+	       !(pass->honours_approval &&
+		 launch_project_has(pass->launch, pass->source,
+				    "hasClaudeMdExternalIncludesApproved"));
 }
 
 static bool check_not_visited(Pass *pass, Decision *decision)
@@ -168,9 +162,7 @@ static bool check_not_excluded(const Pass *pass, Decision *decision)
 	const GArray *exclusions = pass->launch->exclusions;
 	for (guint i = 0; i < exclusions->len && decision->scope != SCOPE_MANAGED; i++) {
 		const Exclusion *exclusion = &g_array_index(exclusions, Exclusion, i);
-		if (exclude_matches(exclusion->glob, decision->file) ||
-		    (decision->spelled != decision->file &&
-		     exclude_matches(exclusion->glob, decision->spelled)))
+		if (exclusion_matches(exclusion, decision))
 			return refuse_by(decision, DECISION_EXCLUDED, exclusion->setting);
 	}
 	return true;
@@ -180,8 +172,11 @@ static bool check_not_denied(const Pass *pass, Decision *decision)
 {
 	if (decision->scope == SCOPE_MANAGED || decision->scope == SCOPE_USER)
 		return true;
-	const PermissionRule *rule = permissions_find(pass->launch->permissions, EFFECT_DENY,
-						      TOOL_READ, decision->spelled, decision->real);
+	const Permissions *permissions = pass->launch->permissions;
+	const PermissionRule *rule = permissions_find(permissions, EFFECT_DENY, TOOL_READ,
+						      decision->spelled, decision->real);
+	if (!rule && path_below(pass->launch->options->launch_dir, decision->spelled))
+		rule = permissions_find_bare(permissions, EFFECT_DENY, TOOL_READ);
 	return !rule || refuse_by(decision, DECISION_DENIED, rule->setting);
 }
 
@@ -193,13 +188,13 @@ void pass_visit(Pass *pass, Decision *decision, const SourceFile *found)
 	if (!check_not_visited(pass, decision) || !check_not_excluded(pass, decision) ||
 	    !check_not_denied(pass, decision))
 		return;
-	g_hash_table_insert(pass->visited, (char *)decision->file, decision);
-	g_hash_table_insert(pass->visited, (char *)decision->real, decision);
-
 	if (decision->importer && !import_type_loads(decision->file)) {
 		decision->code = DECISION_FILE_TYPE;
 		return;
 	}
+	g_hash_table_insert(pass->visited, (char *)decision->file, decision);
+	g_hash_table_insert(pass->visited, (char *)decision->real, decision);
+
 	if (!pass_read(pass, decision, found))
 		return;
 	const Document *document = decision->document;
@@ -230,4 +225,14 @@ void pass_veto(Pass *pass, guint first, DecisionCode code, Cause cause)
 			decision->cause = cause;
 		}
 	}
+}
+
+void pass_report(Pass *pass, Scope scope, const char *path, DecisionCode code, const char *problem,
+		 int line)
+{
+	Decision *decision = pass_propose(pass, scope, KIND_SETTINGS, path);
+	if (!decision)
+		return;
+	decision->code = code;
+	decision->cause = (Cause){ .text = pass_keep(pass, problem), .line = line };
 }

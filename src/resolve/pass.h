@@ -10,7 +10,7 @@ typedef struct {
 	bool honours_approval; /* of external imports */
 	GPtrArray *decisions;  /* where its decisions go */
 	GHashTable *visited;   /* names and real paths -> Decision */
-	size_t bytes_read;
+	size_t candidates, bytes_read;
 	bool exhausted; /* it has reached a limit, and said so */
 } Pass;
 
@@ -25,6 +25,10 @@ const char *pass_keep(Pass *pass, const char *text);
 
 /* Adds a decision that `path` loads, for the caller to amend; NULL once a limit is reached. */
 Decision *pass_propose(Pass *pass, Scope scope, Kind kind, const char *path);
+
+/* Adds a decision that the settings or other JSON file at `path` has a problem. */
+void pass_report(Pass *pass, Scope scope, const char *path, DecisionCode code, const char *problem,
+		 int line);
 
 /* Proposes `folder`/`name` and says where it leads, unless nothing has that name. */
 Decision *pass_find(Pass *pass, Scope scope, Kind kind, const char *folder, const char *name,
@@ -82,11 +86,34 @@ typedef struct {
 } Variable;
 Variable launch_variable(const Launch *launch, const char *name);
 
-/* A reference to the user's .claude.json, or NULL. */
-JsonFile *launch_global_config(const Launch *launch, Source *source);
+/* Its value, or an empty string. */
+char *launch_variable_text(const Launch *launch, const char *name);
 
-/* schema.c. The key whose value makes the client ignore the whole of a settings file, or NULL. */
-const cJSON *schema_find_fault(const cJSON *settings, const char **expected);
+/* `name` may be NULL, for the default model. */
+Model model_of(const Launch *launch, const char *name);
+
+/* The user's .claude.json; NULL where that does not count. */
+char *launch_global_config_path(const Launch *launch);
+
+/* Whether `key` is true in the repository's entry there. */
+bool launch_project_has(const Launch *launch, Source *source, const char *key);
+
+/* policy.c */
+void policy_load_permissions(const Pass *pass);
+void policy_load_hooks(const Pass *pass);
+bool launch_is_trusted(const Launch *launch, Source *source);
+
+/* Whether the managed settings allow only their own "skills", "agents", "hooks" or "mcp". */
+bool launch_is_locked_down(const Launch *launch, const char *what);
+
+/* exclusions.c */
+void exclusions_load(Pass *pass);
+
+/* schema.c. The key, if any, whose value makes the client ignore the whole of a settings file. */
+typedef struct {
+	const char *key, *expected;
+} Fault;
+Fault schema_find_fault(const cJSON *settings);
 
 /* agents_md.c */
 void agents_md_configure(Launch *launch, bool *managed_only);
@@ -98,9 +125,6 @@ void agents_md_on_access(Pass *pass, const GPtrArray *folders);
 
 /* memory.c */
 void memory_load(Pass *pass);
-
-/* agents.c */
-void agents_load(Pass *pass);
 
 /* access.c. What loads for a file in `folder`, given those of its folders that hold anything. */
 GPtrArray *access_decide(Launch *launch, Source *source, const char *folder,

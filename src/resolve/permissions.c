@@ -10,97 +10,172 @@ const char *effect_name(Effect effect)
 	return names[effect];
 }
 
-static void compile(PermissionRule *rule, const char *pattern, const PermissionBases *bases)
+const char *tool_name(Tool tool)
 {
-	rule->negated = *pattern == '!';
-	pattern += rule->negated;
-	if (g_str_has_prefix(pattern, "//")) {
-		rule->base = "/";
-		pattern++;
-	} else if (g_str_has_prefix(pattern, "~/")) {
-		rule->base = bases->home;
-		pattern++;
-	} else if (*pattern == '/' && rule->setting.file->scope == SCOPE_USER) {
-		rule->base = bases->user_dir;
-	} else if (g_str_has_prefix(pattern, "./")) {
-		pattern += strlen("./");
-	}
-	if (strcmp(pattern, "**") != 0 && strcmp(pattern, "/**") != 0)
-		rule->patterns = pattern_list_new_single(pattern);
+	static const char *const names[] = { "Read", "Edit", "Write", "Skill" };
+	return names[tool];
 }
 
-/* Takes "Read", "Edit", or either with "(PATTERN)". */
-static bool parse(PermissionRule *rule, const PermissionBases *bases)
+Tools tools_named(const char *name)
 {
-	const char *text = rule->setting.value->valuestring;
-	if (!g_str_has_prefix(text, "Read") && !g_str_has_prefix(text, "Edit"))
-		return false;
-	rule->tool = *text == 'R' ? TOOL_READ : TOOL_EDIT;
-	rule->base = bases->launch_dir;
+	for (Tool tool = 0; tool < TOOL_COUNT; tool++)
+		if (g_strcmp0(name, tool_name(tool)) == 0)
+			return TOOL_BIT(tool);
+	return 0;
+}
 
-	const char *rest = text + strlen("Read");
-	if (!*rest)
-		return true;
-	if (*rest != '(' || !g_str_has_suffix(rest, ")"))
-		return false;
-	g_autofree char *pattern = g_strndup(rest + 1, strlen(rest) - strlen("()"));
-	compile(rule, pattern, bases);
-	return true;
+RuleText rule_text_parse(const char *text)
+{
+	const char *open = strchr(text, '(');
+	if (!open)
+		return (RuleText){ g_strdup(text), NULL };
+	if (!g_str_has_suffix(open, ")"))
+		return (RuleText){ 0 };
+	return (RuleText){ g_strndup(text, open - text),
+			   g_strndup(open + 1, strlen(open) - strlen("()")) };
+}
+
+void rule_text_clear(RuleText *text)
+{
+	g_free(text->name);
+	g_free(text->argument);
+}
+
+PathPattern path_pattern_compile(const char *pattern, const PatternBases *bases, bool grants)
+{
+	PathPattern compiled = { .base = bases->slash, .has_prefix = true };
+	if (g_str_has_prefix(pattern, "//") || g_str_has_prefix(pattern, "~/")) {
+		compiled.base = *pattern == '~' ? bases->home : "/";
+		pattern++;
+	} else if (*pattern != '/') {
+		compiled = (PathPattern){ .base = bases->launch_dir,
+					  .other_bases = grants ? NULL : bases->add_dirs };
+		pattern += g_str_has_prefix(pattern, "./") ? strlen("./") : 0;
+	}
+	if (strcmp(pattern, "**") == 0 || strcmp(pattern, "/**") == 0)
+		return compiled;
+
+	bool anchors = grants && *pattern != '/' && strcmp(strchrnul(pattern, '/'), "/**") == 0;
+	g_autofree char *text = g_strconcat(anchors ? "/" : "", pattern, NULL);
+	compiled.patterns = pattern_list_new_single(text);
+	return compiled;
+}
+
+void path_pattern_clear(PathPattern *pattern)
+{
+	g_clear_pointer(&pattern->patterns, pattern_list_free);
+}
+
+static bool matches_from(const PathPattern *pattern, const char *base, const char *path)
+{
+	const char *relative = path_below(base, path);
+	return relative && *relative &&
+	       (!pattern->patterns || pattern_list_decide(pattern->patterns, relative));
+}
+
+bool path_pattern_matches(const PathPattern *pattern, const char *path)
+{
+	for (guint i = 0; pattern->other_bases && i < pattern->other_bases->len; i++)
+		if (matches_from(pattern, pattern->other_bases->pdata[i], path))
+			return true;
+	return matches_from(pattern, pattern->base, path);
 }
 
 static void rule_clear(void *data)
 {
-	g_clear_pointer(&((PermissionRule *)data)->patterns, pattern_list_free);
+	path_pattern_clear(&((PermissionRule *)data)->pattern);
 }
 
-Permissions *permissions_new(const Settings *settings, const PermissionBases *bases)
+Permissions *permissions_new(void)
 {
 	Permissions *permissions = g_array_new(FALSE, FALSE, sizeof(PermissionRule));
 	g_array_set_clear_func(permissions, rule_clear);
-	for (Effect effect = EFFECT_DENY; effect < EFFECT_DEFAULT; effect++) {
-		g_autoptr(GArray) list =
-			settings_list(settings, "permissions", effect_name(effect));
-		for (guint i = 0; i < list->len; i++) {
-			PermissionRule rule = { g_array_index(list, Setting, i), .effect = effect };
-			if (parse(&rule, bases))
-				g_array_append_val(permissions, rule);
-		}
-	}
 	return permissions;
 }
 
-static bool rule_matches(const PermissionRule *rule, const char *path)
+static Tools tools_matching(const char *glob)
 {
-	const char *relative = path_below(rule->base, path);
-	return relative && *relative &&
-	       (!rule->patterns || pattern_list_decide(rule->patterns, relative));
+	Tools tools = 0;
+	for (Tool tool = 0; tool < TOOL_COUNT && !strchr(glob, '?'); tool++)
+		tools |= g_pattern_match_simple(glob, tool_name(tool)) ? TOOL_BIT(tool) : 0;
+	return tools;
 }
 
-/* As in a .gitignore file, a later negation takes a file back, unless its folder is matched. */
+void permissions_add(Permissions *permissions, Setting setting, Effect effect,
+		     const PatternBases *bases)
+{
+	g_auto(RuleText) text = rule_text_parse(setting.value->valuestring);
+	bool grants = effect == EFFECT_ALLOW;
+	PermissionRule rule = { setting, effect, .tools = tools_named(text.name) };
+	rule.is_bare = !text.argument || (!grants && strcmp(text.argument, "*") == 0);
+	if (rule.is_bare && text.name && !grants && strchr(text.name, '*'))
+		rule.tools = tools_matching(text.name);
+	if (!rule.is_bare)
+		rule.tools &= *text.argument ? TOOL_BIT(TOOL_READ) | TOOL_BIT(TOOL_EDIT) : 0;
+	if (!rule.tools)
+		return;
+
+	if (!rule.is_bare) {
+		rule.negated = *text.argument == '!';
+		rule.pattern = path_pattern_compile(text.argument + rule.negated, bases, grants);
+	}
+	g_array_append_val(permissions, rule);
+}
+
+static const PermissionRule *rule_at(const Permissions *permissions, guint index)
+{
+	return &g_array_index(permissions, PermissionRule, index);
+}
+
+const PermissionRule *permissions_find_bare(const Permissions *permissions, Effect effect,
+					    Tool tool)
+{
+	for (guint i = 0; i < permissions->len; i++) {
+		const PermissionRule *rule = rule_at(permissions, i);
+		if (rule->is_bare && rule->effect == effect && rule->tools & TOOL_BIT(tool))
+			return rule;
+	}
+	return NULL;
+}
+
+/* One file's rules are as a .gitignore: a later negation takes a file back, but not from its
+ * folder. */
 static bool is_taken_back(const Permissions *permissions, guint index, const char *path)
 {
-	const PermissionRule *rule = &g_array_index(permissions, PermissionRule, index);
+	const PermissionRule *rule = rule_at(permissions, index);
 	for (guint i = index + 1; i < permissions->len; i++) {
-		const PermissionRule *later = &g_array_index(permissions, PermissionRule, i);
-		if (!later->negated || later->effect != rule->effect || later->tool != rule->tool ||
-		    later->base != rule->base || !rule_matches(later, path))
+		const PermissionRule *later = rule_at(permissions, i);
+		if (!later->negated || later->setting.file != rule->setting.file ||
+		    later->effect != rule->effect || later->tools != rule->tools ||
+		    !path_pattern_matches(&later->pattern, path))
 			continue;
 		g_autofree char *folder = g_path_get_dirname(path);
-		return !rule_matches(rule, folder);
+		return !path_pattern_matches(&rule->pattern, folder);
 	}
 	return false;
+}
+
+static const PermissionRule *find_for(const Permissions *permissions, Effect effect, Tool tool,
+				      const char *path)
+{
+	for (guint i = 0; i < permissions->len; i++) {
+		const PermissionRule *rule = rule_at(permissions, i);
+		if (rule->effect == effect && rule->tools == TOOL_BIT(tool) && !rule->is_bare &&
+		    !rule->negated && path_pattern_matches(&rule->pattern, path) &&
+		    !is_taken_back(permissions, i, path))
+			return rule;
+	}
+	return NULL;
 }
 
 const PermissionRule *permissions_find(const Permissions *permissions, Effect effect, Tool tool,
 				       const char *path, const char *real)
 {
-	for (guint i = 0; i < permissions->len; i++) {
-		const PermissionRule *rule = &g_array_index(permissions, PermissionRule, i);
-		if (rule->effect == effect && rule->tool == tool && !rule->negated &&
-		    rule_matches(rule, path) && !is_taken_back(permissions, i, path))
-			return rule;
-	}
+	const PermissionRule *by_name = find_for(permissions, effect, tool, path);
 	if (!real || strcmp(real, path) == 0)
-		return NULL;
-	return permissions_find(permissions, effect, tool, real, NULL);
+		return by_name;
+	const PermissionRule *by_real = find_for(permissions, effect, tool, real);
+	if (effect == EFFECT_ALLOW)
+		return by_real ? by_name : NULL;
+	return by_name ? by_name : by_real;
 }

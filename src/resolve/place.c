@@ -12,7 +12,7 @@ Plan *plan_new(GPtrArray *decisions)
 	plan->by_file = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint i = 0; i < decisions->len; i++) {
 		Decision *decision = decisions->pdata[i];
-		if (decision->code == DECISION_LOADS)
+		if (decision_is_layer(decision))
 			g_hash_table_insert(plan->by_file, (char *)decision->file, decision);
 	}
 	return plan;
@@ -59,6 +59,20 @@ static void inherit_plan(Place *place)
 	}
 }
 
+static void find_candidates(Place *place)
+{
+	g_autoptr(GPtrArray) chain = path_chain(place->path);
+	for (guint i = 0; i < place->plan->decisions->len; i++) {
+		Match candidate = { place->plan->decisions->pdata[i], NULL };
+		bool possible = candidate.decision->base &&
+				path_below(candidate.decision->base, place->path);
+		for (guint depth = 0; possible && depth < chain->len; depth++)
+			possible = descend(&candidate, chain->pdata[depth]);
+		if (possible)
+			g_array_append_val(place->candidates, candidate);
+	}
+}
+
 static void make_plan(Place *place, Launch *launch, Source *source)
 {
 	g_autoptr(GPtrArray) folders = g_ptr_array_new();
@@ -67,15 +81,7 @@ static void make_plan(Place *place, Launch *launch, Source *source)
 			g_ptr_array_insert(folders, 0, at->path);
 	place->plan = plan_new(access_decide(launch, source, place->path, folders));
 
-	g_autoptr(GPtrArray) chain = path_chain(place->path);
-	for (guint i = 0; i < place->plan->decisions->len; i++) {
-		Match candidate = { place->plan->decisions->pdata[i], NULL };
-		bool possible = candidate.decision->base != NULL;
-		for (guint depth = 0; possible && depth < chain->len; depth++)
-			possible = descend(&candidate, chain->pdata[depth]);
-		if (possible)
-			g_array_append_val(place->candidates, candidate);
-	}
+	find_candidates(place);
 }
 
 Place *place_new(Launch *launch, Source *source, const Place *parent, const char *path)
@@ -88,13 +94,21 @@ Place *place_new(Launch *launch, Source *source, const Place *parent, const char
 	SourceNotes *outer_notes = source_take_notes(source, &place->notes);
 	const SourceFile *found = source_find_any(source, path);
 	bool exists = found->type == SOURCE_FOLDER;
-	place->real = exists || !parent ? g_strdup(exists ? found->path : path)
-					: path_join(parent->real, path_name(path));
-	place->matters = parent && exists && access_folder_matters(source, path);
-	if (parent && !place->matters && !access_is_worktree(path))
+	bool is_nested = parent && path_below(parent->path, path);
+	place->real = exists || !is_nested ? g_strdup(exists ? found->path : path)
+					   : path_join(parent->real, path_name(path));
+	place->is_behind_link = strcmp(place->real, path) != 0;
+	place->is_outside = !is_in_working_folder(launch->options, path);
+	place->matters = is_nested && exists && access_folder_matters(source, path);
+	if (parent &&
+	    !is_nested) { /* in an added folder, for which only the rules above it can load */
+		place->plan = plan_ref(parent->plan);
+		find_candidates(place);
+	} else if (parent && !place->matters && !access_is_worktree(path)) {
 		inherit_plan(place);
-	else
+	} else {
 		make_plan(place, launch, source);
+	}
 	source_take_notes(source, outer_notes);
 	return place;
 }

@@ -5,10 +5,12 @@
 
 typedef struct Place Place;
 struct Place {
-	const Place *parent; /* NULL for the launch folder */
+	const Place *parent; /* NULL for the launch folder, which is the parent of all outside it */
 	char *path;          /* as spelled */
 	char *real;
-	bool matters; /* it has instruction files of its own */
+	bool is_behind_link;
+	bool is_outside; /* the working folders, as spelled */
+	bool matters;    /* it has instruction files of its own */
 	Plan *plan;
 
 	/* The plan's scoped decisions that can match here: with a pattern if all files do. */

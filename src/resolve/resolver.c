@@ -2,7 +2,7 @@
 #include "ctxfs/resolver.h"
 
 #include "ctxfs/path.h"
-#include "pass.h"
+#include "definitions.h"
 #include "place.h"
 
 #include <string.h>
@@ -13,7 +13,7 @@ struct Resolver {
 	uint64_t generation; /* the source's, that all below was worked out in */
 	Launch *launch;
 	SourceNotes launch_notes;
-	Plan *no_access;
+	Plan *surroundings;   /* the decisions that only the launch's own report has; or NULL */
 	GHashTable *places;   /* by path */
 	const Place *last;    /* files tend to be asked about folder by folder */
 	GHashTable *contexts; /* by key */
@@ -25,7 +25,7 @@ Resolver *resolver_new(Source *source, const LaunchOptions *options)
 	Resolver *resolver = g_new0(Resolver, 1);
 	resolver->source = source;
 	resolver->options = options;
-	resolver->no_access = plan_new(decisions_new());
+
 	resolver->places =
 		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)place_free);
 	resolver->contexts = g_hash_table_new_full(context_key_hash, context_key_equal, NULL,
@@ -39,6 +39,7 @@ static void forget(Resolver *resolver)
 	resolver->last = NULL;
 	g_hash_table_remove_all(resolver->contexts);
 	g_hash_table_remove_all(resolver->places);
+	g_clear_pointer(&resolver->surroundings, plan_unref);
 	g_clear_pointer(&resolver->launch, launch_unref);
 	source_notes_clear(&resolver->launch_notes);
 }
@@ -49,7 +50,7 @@ void resolver_free(Resolver *resolver)
 	g_hash_table_unref(resolver->contexts);
 	g_hash_table_unref(resolver->places);
 	g_array_unref(resolver->matches);
-	plan_unref(resolver->no_access);
+
 	g_free(resolver);
 }
 
@@ -77,7 +78,7 @@ static void update_launch(Resolver *resolver)
 	}
 }
 
-/* The place of the folder that the first `length` bytes of `path` name, in the launch folder. */
+/* The place of the folder that the first `length` bytes of `path` name. */
 static const Place *place_of(Resolver *resolver, const char *path, size_t length)
 {
 	const Place *last = resolver->last;
@@ -87,8 +88,12 @@ static const Place *place_of(Resolver *resolver, const char *path, size_t length
 	g_autofree char *folder = g_strndup(path, MAX(length, 1));
 	Place *place = g_hash_table_lookup(resolver->places, folder);
 	if (!place) {
+		const char *launch_dir = resolver->options->launch_dir;
+		const char *relative = path_below(launch_dir, folder);
 		const Place *parent = NULL;
-		if (strcmp(folder, resolver->options->launch_dir) != 0)
+		if (!relative)
+			parent = place_of(resolver, launch_dir, strlen(launch_dir));
+		else if (*relative)
 			parent = place_of(resolver, folder, path_name(folder) - 1 - folder);
 		place = place_new(resolver->launch, resolver->source, parent, folder);
 		g_hash_table_insert(resolver->places, place->path, place);
@@ -115,28 +120,42 @@ static Context *intern(Resolver *resolver, ContextKey *key)
 	return context;
 }
 
-static const PermissionRule *find_denial(const Resolver *resolver, Target target, const char *path,
-					 const char *real)
+static void find_guards(const Launch *launch, ContextKey *key, Access access)
 {
-	const Permissions *permissions = resolver->launch->permissions;
-	const PermissionRule *rule =
-		permissions_find(permissions, EFFECT_DENY, TOOL_READ, path, real);
-	if (rule || target != TARGET_NEW_FILE)
-		return rule;
-	return permissions_find(permissions, EFFECT_DENY, TOOL_EDIT, path, real);
+	bool creates = key->target == TARGET_NEW_FILE;
+	if (launch->options->with_guards) {
+		key->read = guard_find(launch, TOOL_READ, access);
+		key->edit = guard_find(launch, creates ? TOOL_WRITE : TOOL_EDIT, access);
+	} else if (creates) {
+		key->edit = guard_find_denial(launch, TOOL_WRITE, access);
+	} else {
+		key->read = guard_find_denial(launch, TOOL_READ, access);
+	}
 }
 
-/* Fills in what `key` needs to know of the file `path`; `real` is NULL unless that is a link. */
-static void describe_access(Resolver *resolver, ContextKey *key, const Place *place,
-			    const char *path, const char *real)
+/* `access` has its `real` path only if the file itself is a link. */
+static Context *resolve_in(Resolver *resolver, const Place *place, Target target, Access access)
 {
+	const LaunchOptions *options = resolver->options;
 	g_autofree char *behind_links = NULL;
-	if (!real && strcmp(place->real, place->path) != 0)
-		real = behind_links = path_join(place->real, path_name(path));
-	key->plan = place->plan;
-	key->outside = real && !path_below(resolver->options->launch_dir, real);
-	key->self = g_hash_table_lookup(place->plan->by_file, path);
-	key->denial = find_denial(resolver, key->target, path, real);
+	if (!access.real && place->is_behind_link)
+		access.real = behind_links = path_join(place->real, path_name(access.path));
+
+	ContextKey key = { place->plan, .target = target };
+	key.outside =
+		place->is_outside || (access.real && !is_in_working_folder(options, access.real));
+	key.self = g_hash_table_lookup(place->plan->by_file, access.path);
+	find_guards(resolver->launch, &key, access);
+	g_array_set_size(resolver->matches, 0);
+	if (target == TARGET_FOLDER)
+		place_match_any_file(place, resolver->matches);
+	else
+		place_match_file(place, access.path, resolver->matches);
+
+	Context *context = intern(resolver, &key);
+	guard_clear(&key.read);
+	guard_clear(&key.edit);
+	return context;
 }
 
 static Target target_of(SourceType type)
@@ -150,22 +169,15 @@ static Context *resolve(Resolver *resolver, const char *path, SourceType type)
 {
 	const SourceFile *end =
 		type == SOURCE_LINK ? source_find_any(resolver->source, path) : NULL;
-	ContextKey key = { resolver->no_access, target_of(end ? end->type : type),
-			   .outside = true };
-	g_array_set_size(resolver->matches, 0);
-
-	const char *relative = path_below(resolver->options->launch_dir, path);
-	if (relative && key.target == TARGET_FOLDER) {
+	Target target = target_of(end ? end->type : type);
+	if (target == TARGET_FOLDER) {
 		const Place *place = current_place_of(resolver, path, strlen(path));
 		g_autofree char *any_file = place_nameless_file(place);
-		describe_access(resolver, &key, place, any_file, NULL);
-		place_match_any_file(place, resolver->matches);
-	} else if (relative && *relative) {
-		const Place *place = current_place_of(resolver, path, path_name(path) - 1 - path);
-		describe_access(resolver, &key, place, path, end && *end->path ? end->path : NULL);
-		place_match_file(place, path, resolver->matches);
+		return resolve_in(resolver, place, target, (Access){ any_file, NULL });
 	}
-	return intern(resolver, &key);
+	const Place *place = current_place_of(resolver, path, path_name(path) - 1 - path);
+	return resolve_in(resolver, place, target,
+			  (Access){ path, end && *end->path ? end->path : NULL });
 }
 
 Context *resolver_resolve_known(Resolver *resolver, const char *path, SourceType type)
@@ -184,10 +196,28 @@ Context *resolver_resolve(Resolver *resolver, const char *path)
 	return resolver_resolve_known(resolver, path, source_peek(resolver->source, path));
 }
 
+/* Apart from the launch, since they need .claude.json, which is large and changes all the time. */
+static Plan *survey_surroundings(Resolver *resolver)
+{
+	GPtrArray *decisions = decisions_new();
+	SourceNotes *outer_notes = source_take_notes(resolver->source, &resolver->launch_notes);
+	g_auto(Pass) pass = pass_begin(resolver->launch, resolver->source, PHASE_LAUNCH, decisions);
+	if (resolver->options->with_extras) {
+		mcp_load(&pass);
+		output_style_load(&pass);
+	}
+	source_take_notes(resolver->source, outer_notes);
+	return plan_new(decisions);
+}
+
 Context *resolver_launch(Resolver *resolver)
 {
-	update_launch(resolver);
+	do {
+		update_launch(resolver);
+		if (!resolver->surroundings)
+			resolver->surroundings = survey_surroundings(resolver);
+	} while (!is_current(resolver));
 	g_array_set_size(resolver->matches, 0);
 	return intern(resolver,
-		      &(ContextKey){ .plan = resolver->no_access, .target = TARGET_LAUNCH });
+		      &(ContextKey){ .plan = resolver->surroundings, .target = TARGET_LAUNCH });
 }

@@ -24,7 +24,7 @@ static bool visit_entry(Pass *pass, const char *path, const SourceFile *found, v
 	if (found->type == SOURCE_FILE && !g_str_has_suffix(path, ".md")) {
 		bool is_markdown =
 			words_contain_any_case("md mdc mdx markdown", path_extension(path));
-		rule->code = is_markdown ? DECISION_EXTENSION : DECISION_NOT_A_RULE;
+		rule->code = is_markdown ? DECISION_EXTENSION : DECISION_BYSTANDER;
 	} else if (external) {
 		rule->code = DECISION_EXTERNAL;
 	} else {

@@ -8,7 +8,7 @@
 /* What a set of keys takes. `keys` and `choices` are lists of words. */
 typedef struct {
 	const char *parent; /* NULL for keys at the top */
-	const char *keys;
+	const char *keys;   /* NULL for all */
 	int types;
 	const char *expected;
 	const char *choices; /* for a string, if not any will do */
@@ -30,7 +30,7 @@ static const Shape shapes[] = {
 	  "allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly"
 	  " disableSkillShellExecution enableAllProjectMcpServers skipWebFetchPreflight",
 	  BOOLEAN | cJSON_NULL, .expected = "true or false" },
-	{ NULL, "cleanupPeriodDays feedbackSurveyRate skillListingBudgetFraction", cJSON_Number,
+	{ NULL, "feedbackSurveyRate skillListingBudgetFraction", cJSON_Number,
 	  .expected = "a number" },
 	{ NULL,
 	  "allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements"
@@ -38,7 +38,7 @@ static const Shape shapes[] = {
 	  cJSON_Array, "a list of strings", .item_types = cJSON_String },
 	{ NULL, "allowedChannelPlugins", cJSON_Array, .expected = "a list" },
 	{ NULL, "disabledMcpjsonServers enabledMcpjsonServers", cJSON_Array | cJSON_String,
-	  .expected = "a list" },
+	  "a list of strings", .item_types = cJSON_String },
 	{ NULL,
 	  "autoMode enabledPlugins env fileSuggestion modelOverrides permissions pluginConfigs"
 	  " sandbox skillOverrides spinnerVerbs statusLine worktree",
@@ -57,6 +57,9 @@ static const Shape shapes[] = {
 	{ "permissions", "disableBypassPermissionsMode", cJSON_String, "\"disable\"",
 	  .choices = "disable" },
 	{ "sandbox", "enabled", BOOLEAN, .expected = "true or false" },
+	{ "enabledPlugins", NULL, BOOLEAN | cJSON_Array, .expected = "true or false" },
+	{ "skillOverrides", NULL, cJSON_String, "on, name-only, user-invocable-only or off",
+	  .choices = "on name-only user-invocable-only off" },
 	{ "statusLine", "type", cJSON_String, "\"command\"", .choices = "command" },
 };
 
@@ -73,19 +76,51 @@ static bool fits(const cJSON *value, const Shape *shape)
 	return true;
 }
 
-const cJSON *schema_find_fault(const cJSON *settings, const char **expected)
+static Fault find_misfit(const cJSON *settings, const Shape *shape)
+{
+	const cJSON *object = shape->parent ? json_get(settings, shape->parent) : settings;
+	const cJSON *value = NULL;
+	cJSON_ArrayForEach (value, object) {
+		if (!cJSON_IsObject(object) ||
+		    (shape->keys && !words_contain(shape->keys, value->string)))
+			continue;
+		if (!fits(value, shape))
+			return (Fault){ value->string, shape->expected };
+	}
+	return (Fault){ 0 };
+}
+
+static Fault find_missing_member(const cJSON *settings)
+{
+	static const struct {
+		const char *key, *members[2], *expected;
+	} wholes[] = {
+		{ "statusLine", { "type", "command" }, "an object with a type and a command" },
+		{ "fileSuggestion", { "type", "command" }, "an object with a type and a command" },
+		{ "spinnerVerbs", { "mode", "verbs" }, "an object with a mode and verbs" },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(wholes); i++) {
+		const cJSON *whole = json_get(settings, wholes[i].key);
+		if (whole && !(json_get(whole, wholes[i].members[0]) &&
+			       json_get(whole, wholes[i].members[1])))
+			return (Fault){ wholes[i].key, wholes[i].expected };
+	}
+	return (Fault){ 0 };
+}
+
+Fault schema_find_fault(const cJSON *settings)
 {
 	for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS(shapes); shape++) {
-		const cJSON *object = shape->parent ? json_get(settings, shape->parent) : settings;
-		if (!cJSON_IsObject(object))
-			continue;
-		const cJSON *value = NULL;
-		cJSON_ArrayForEach (value, object) {
-			if (words_contain(shape->keys, value->string) && !fits(value, shape)) {
-				*expected = shape->expected;
-				return value;
-			}
-		}
+		Fault fault = find_misfit(settings, shape);
+		if (fault.key)
+			return fault;
 	}
-	return NULL;
+	const cJSON *days = json_get(settings, "cleanupPeriodDays");
+	if (days &&
+	    !(cJSON_IsNumber(days) && days->valueint > 0 && days->valueint == days->valuedouble))
+		return (Fault){ days->string, "a whole number above zero" };
+	const char *event = hooks_find_fatal_fault(json_get(settings, "hooks"));
+	if (event)
+		return (Fault){ event, "a list of groups, each with a list of valid hooks" };
+	return find_missing_member(settings);
 }

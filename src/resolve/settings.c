@@ -96,3 +96,9 @@ Cause setting_cause(Setting setting)
 {
 	return settings_cause(setting.file, setting.value->valuestring);
 }
+
+double settings_number(const Settings *settings, const char *key, double fallback)
+{
+	double number = cJSON_GetNumberValue(settings_get(settings, key, NULL).value);
+	return number > 0 ? MIN(number, G_MAXINT32) : fallback;
+}

@@ -22,3 +22,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileList, file_list_free)
 
 /* The index of the first of `files` whose path does not sort before `path`. */
 guint file_list_lower_bound(const GArray *files, const char *path);
+
+/* git_facts.c. Has a live source watch the files that decide whether git ignores `path`. */
+void git_note_inputs(Source *source, const GitPlace *place, const char *path);

@@ -4,6 +4,7 @@ library_sources += files(
   'error.c',
   'file_list.c',
   'git.c',
+  'git_facts.c',
   'git_place.c',
   'listing.c',
   'mount_table.c',

@@ -3,6 +3,8 @@
 
 #include "ctxfs/error.h"
 
+#define MAX_GIT_RUNS 100
+
 static const struct {
 	const char *name;
 	Severity severity;
@@ -42,6 +44,13 @@ static const struct {
 	[CODE_EXCLUDE_DEAD] = { "exclude-dead", SEVERITY_ERROR },
 	[CODE_EXCLUDE_NEGATED] = { "exclude-negated", SEVERITY_WARNING },
 	[CODE_EXCLUDE_UNMATCHED] = { "exclude-unmatched", SEVERITY_WARNING },
+	[CODE_PERMISSION_DEAD] = { "permission-dead", SEVERITY_ERROR },
+	[CODE_ALLOW_DEAD] = { "allow-dead", SEVERITY_WARNING },
+	[CODE_ALLOW_OVERRIDDEN] = { "allow-overridden", SEVERITY_WARNING },
+	[CODE_HOOK_DEAD] = { "hook-dead", SEVERITY_ERROR },
+	[CODE_DEFINITION_BROKEN] = { "definition-broken", SEVERITY_ERROR },
+	[CODE_AGENT_SKILL_MISSING] = { "agent-skill-missing", SEVERITY_WARNING },
+	[CODE_LOCAL_FILE_SHARED] = { "local-file-shared", SEVERITY_WARNING },
 };
 
 static void finding_free(void *data)
@@ -88,13 +97,19 @@ void report_miss(Checker *checker, Code code, const Decision *decision)
 
 Phrase tokens_of(const Checker *checker, const Decision *layer)
 {
-	return display_count(content_tokens(layer->content, checker->launch->family), "token");
+	return display_count(content_tokens(layer->content, checker->launch->model.family),
+			     "token");
 }
 
 bool is_shared(const Checker *checker, const char *path)
 {
 	const char *relative = path_below(checker->options->repository, path);
 	return relative && file_list_find(checker->files, relative);
+}
+
+bool is_ignored(Checker *checker, const char *path)
+{
+	return checker->git_runs++ < MAX_GIT_RUNS && source_git_ignores(checker->source, path);
 }
 
 static void visit(const char *path, const Context *context, void *data)
@@ -108,13 +123,11 @@ static void visit(const char *path, const Context *context, void *data)
 static void run_checks(Checker *checker)
 {
 	static void (*const of_decision[])(Checker *, const Decision *) = {
-		check_rule, check_patterns, check_import, check_file, check_leak,
+		check_rule, check_patterns, check_import, check_file, check_leak, check_definition,
 	};
 	static void (*const of_whole[])(Checker *) = {
-		check_rule_order,
-		check_names,
-		check_costs,
-		check_excludes,
+		check_rule_order,  check_names, check_costs,       check_excludes,
+		check_permissions, check_hooks, check_local_files,
 	};
 	const GPtrArray *decisions = checker->inventory->decisions;
 	for (guint i = 0; i < decisions->len; i++)

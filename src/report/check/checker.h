@@ -45,6 +45,13 @@ typedef enum {
 	CODE_EXCLUDE_DEAD,
 	CODE_EXCLUDE_NEGATED,
 	CODE_EXCLUDE_UNMATCHED,
+	CODE_PERMISSION_DEAD,
+	CODE_ALLOW_DEAD,
+	CODE_ALLOW_OVERRIDDEN,
+	CODE_HOOK_DEAD,
+	CODE_DEFINITION_BROKEN,
+	CODE_AGENT_SKILL_MISSING,
+	CODE_LOCAL_FILE_SHARED,
 	CODE_COUNT,
 } Code;
 
@@ -65,6 +72,7 @@ typedef struct {
 	GPtrArray *paths;         /* of the repository's files, relative to it */
 	GHashTable *pattern_uses; /* Pattern -> PatternUse */
 	GHashTable *made;         /* what tells the findings so far apart */
+	unsigned git_runs;
 	bool disabled[CODE_COUNT];
 	Findings *findings;
 } Checker;
@@ -83,6 +91,9 @@ Phrase tokens_of(const Checker *checker, const Decision *layer);
 /* Whether git tracks or would add the file that has the absolute `path`. */
 bool is_shared(const Checker *checker, const char *path);
 
+/* Whether git ignores `path`. That takes a run of git, so past a number of them it is false. */
+bool is_ignored(Checker *checker, const char *path);
+
 /* The checks, a file for each subject. Those with a decision are given each one in turn. */
 void check_rule(Checker *checker, const Decision *decision);
 void check_rule_order(Checker *checker);
@@ -94,3 +105,7 @@ void check_names(Checker *checker);
 void check_leak(Checker *checker, const Decision *decision);
 void check_costs(Checker *checker);
 void check_excludes(Checker *checker);
+void check_local_files(Checker *checker);
+void check_permissions(Checker *checker);
+void check_hooks(Checker *checker);
+void check_definition(Checker *checker, const Decision *decision);

@@ -55,7 +55,7 @@ static void report_twice(Checker *checker, const Decision *first, const Decision
 	report(checker, CODE_TEXT_TWICE, blamed->spelled, 0,
 	       g_strdup_printf("the same text loads twice (%s each time): as this file and as %s",
 			       display_count(content_tokens(blamed->document->trimmed,
-							    checker->launch->family),
+							    checker->launch->model.family),
 					     "token")
 				       .text,
 			       other),

@@ -10,8 +10,7 @@ static bool matches_anything(const Checker *checker, const Exclusion *exclusion)
 	const GPtrArray *decisions = checker->inventory->decisions;
 	for (guint i = 0; i < decisions->len; i++) {
 		const Decision *decision = decisions->pdata[i];
-		if (decision->real && (exclude_matches(exclusion->glob, decision->file) ||
-				       exclude_matches(exclusion->glob, decision->spelled)))
+		if (decision->real && exclusion_matches(exclusion, decision))
 			return true;
 	}
 	return false;

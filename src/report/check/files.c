@@ -55,7 +55,7 @@ static void check_layer(Checker *checker, const Decision *layer)
 		       g_strdup_printf("%s load (%s); long files are followed less well",
 				       display_count(content_lines(document->trimmed), "line").text,
 				       display_count(content_tokens(document->trimmed,
-								    checker->launch->family),
+								    checker->launch->model.family),
 						     "token")
 					       .text),
 		       g_strdup("keep it to 200 lines: move detail to rules with narrower paths, "

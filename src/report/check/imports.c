@@ -22,13 +22,28 @@ static bool is_personal(const Decision *import)
 	       strstr(path_name(import->file), ".local.");
 }
 
+/* A fresh clone lacks it, but a build or a developer makes it: from a template, as a submodule, or
+ * ignored by git. */
+static bool is_generated(Checker *checker, const Decision *import)
+{
+	static const char *const endings[] = { ".tmpl", ".template", ".example", ".sample", ".in" };
+	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+		g_autofree char *template = g_strconcat(import->file, endings[i], NULL);
+		if (source_find(checker->source, template)->type == SOURCE_FILE)
+			return true;
+	}
+	const char *relative = path_below(checker->options->repository, import->file);
+	const RepoFile *file = relative ? file_list_find(checker->files, relative) : NULL;
+	return file ? file->type == SOURCE_FOLDER : relative && is_ignored(checker, import->file);
+}
+
 void check_import(Checker *checker, const Decision *import)
 {
 	if (!import->importer)
 		return;
 	switch (import->code) {
 	case DECISION_MISSING:
-		if (!is_personal(import))
+		if (!is_personal(import) && !is_generated(checker, import))
 			report_miss(checker, CODE_IMPORT_MISSING, import);
 		break;
 	case DECISION_PRIVATE:

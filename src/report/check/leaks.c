@@ -63,7 +63,7 @@ static void check_link(Checker *checker, const Decision *decision)
 	const char *repository = checker->options->repository;
 	bool leads_out = decision->code == DECISION_PRIVATE ||
 			 (decision->real && !path_below(repository, decision->real));
-	if (!leads_out || decision->code == DECISION_NOT_A_RULE ||
+	if (!leads_out || decision->code == DECISION_BYSTANDER ||
 	    decision->code == DECISION_NOT_AN_IMPORT)
 		return;
 	g_autofree char *link = find_shared_link(checker, decision->spelled);
@@ -79,4 +79,24 @@ void check_leak(Checker *checker, const Decision *decision)
 {
 	check_secret(checker, decision);
 	check_link(checker, decision);
+}
+
+void check_local_files(Checker *checker)
+{
+	for (guint i = 0; i < checker->paths->len && file_list_is_from_git(checker->files); i++) {
+		const char *path = checker->paths->pdata[i];
+		const char *name = path_name(path);
+		bool is_settings = strcmp(name, "settings.local.json") == 0;
+		if (!is_settings && strcmp(name, "CLAUDE.local.md") != 0)
+			continue;
+		g_autofree char *file = path_join(checker->options->repository, path);
+		if (is_settings && !g_str_has_suffix(file, "/.claude/settings.local.json"))
+			continue;
+		bool is_tracked = file_list_find(checker->files, path)->object;
+		report(checker, CODE_LOCAL_FILE_SHARED, file, 0,
+		       g_strdup_printf("this file is for one person, but git %s it",
+				       is_tracked ? "tracks" : "would add"),
+		       g_strdup_printf("add %s to .gitignore%s", name,
+				       is_tracked ? ", and untrack it with git rm --cached" : ""));
+	}
 }

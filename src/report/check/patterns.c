@@ -186,17 +186,14 @@ static char *fixed_start(const Decision *rule, const Pattern *pattern)
 }
 
 /* Whether files that the survey does not cover may be there: in a submodule, or ignored by git. */
-static bool may_hold_other_files(const Checker *checker, const char *path)
+static bool may_hold_other_files(Checker *checker, const char *path)
 {
 	const char *relative = path_below(checker->options->repository, path);
 	const RepoFile *file = relative ? file_list_find(checker->files, relative) : NULL;
 	if (!relative || file)
 		return !file || file->type != SOURCE_FILE;
-	g_autofree char *inside = path_join(relative, "file");
-	g_autoptr(GBytes) ignored =
-		git_run(checker->options->repository,
-			GIT_ARGUMENTS("check-ignore", "--", relative, inside), NULL);
-	return ignored != NULL;
+	g_autofree char *inside = path_join(path, "file");
+	return is_ignored(checker, inside);
 }
 
 static void check_unmatched(Checker *checker, const Decision *rule)

@@ -1,0 +1,123 @@
+/* Hooks that never run. */
+#include "checker.h"
+
+/* As of client 2.1.358. It has others, and MCP servers add more, so a strange name is no finding.
+ */
+static const char *const tools[] = {
+	"Agent", "Bash",  "Edit",     "Glob",      "Grep",  "NotebookEdit",
+	"Read",  "Skill", "WebFetch", "WebSearch", "Write",
+};
+static const char *const events[] = {
+	"Notification", "PermissionRequest", "PostToolUse",  "PostToolUseFailure",
+	"PreCompact",   "PreToolUse",        "SessionEnd",   "SessionStart",
+	"Stop",         "SubagentStart",     "SubagentStop", "UserPromptSubmit",
+};
+
+/* The name that `word` is in other letter case, or NULL. */
+static const char *find_miscased(const char *word, const char *const *names, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (g_ascii_strcasecmp(word, names[i]) == 0 && strcmp(word, names[i]) != 0)
+			return names[i];
+	return NULL;
+}
+
+static bool list_can_match(const char *matcher)
+{
+	g_auto(GStrv) names = g_strsplit_set(matcher, "|,", -1);
+	for (char **name = names; *name; name++)
+		if (*g_strstrip(*name) && !strchr(*name, ' ') && strcmp(*name, "MultiEdit") != 0 &&
+		    !find_miscased(*name, tools, G_N_ELEMENTS(tools)))
+			return true;
+	return false;
+}
+
+static bool is_permission_rule(const char *matcher)
+{
+	bool starts_as_one = false;
+	for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
+		if (hook_matcher_matches(matcher, tools[i]))
+			return false;
+		starts_as_one |=
+			g_str_has_prefix(matcher, tools[i]) && matcher[strlen(tools[i])] == '(';
+	}
+	return starts_as_one;
+}
+
+static void report_hook(Checker *checker, const Hook *hook, const char *text, const char *fault,
+			const char *fix)
+{
+	report(checker, CODE_HOOK_DEAD, hook->file,
+	       hook->settings ? settings_cause(hook->settings, text).line : 0,
+	       display_printf("the %s hook for %s never runs: %s", hook->event, text, fault),
+	       g_strdup(fix));
+}
+
+static void check_matcher(Checker *checker, const Hook *hook)
+{
+	const char *matcher = hook->matcher;
+	if (is_permission_rule(matcher))
+		report_hook(checker, hook, matcher, "a matcher sees only the tool's name",
+			    "keep the name in \"matcher\", and put the whole rule in the hook's "
+			    "\"if\"");
+	else if (!hook_matcher_is_valid(matcher))
+		report_hook(checker, hook, matcher, "the matcher is not a valid regular expression",
+			    "name tools, as in \"Edit|Write\"; a path pattern belongs in the "
+			    "hook's \"if\"");
+	else if (hook_matcher_is_list(matcher) && !list_can_match(matcher))
+		report_hook(checker, hook, matcher, "the matcher names no tool",
+			    "write exact names, split by |, as in \"Edit|Write\"");
+}
+
+static void check_condition(Checker *checker, const Hook *hook)
+{
+	g_auto(RuleText) text = rule_text_parse(hook->condition);
+	if (!hook_event_is_about_a_tool(hook->event))
+		report_hook(checker, hook, hook->condition,
+			    "\"if\" is only for events about a tool", "remove the \"if\"");
+	else if (!text.name || strpbrk(text.name, "|, *") ||
+		 !hook_matcher_matches(hook->matcher, text.name))
+		report_hook(checker, hook, hook->condition,
+			    "\"if\" must name one tool that the matcher takes",
+			    "give each tool a hook with an \"if\" of its own");
+}
+
+static void check_events(Checker *checker, const SettingsFile *file)
+{
+	const cJSON *hooks = json_get(file->json->root, "hooks");
+	const cJSON *event = NULL;
+	cJSON_ArrayForEach (event, hooks) {
+		const char *meant =
+			event->string ? find_miscased(event->string, events, G_N_ELEMENTS(events))
+				      : NULL;
+		if (meant)
+			report(checker, CODE_HOOK_DEAD, file->path,
+			       settings_cause(file, event->string).line,
+			       display_printf(
+				       "hooks for %s never run: event names are case-sensitive",
+				       event->string),
+			       g_strdup_printf("write \"%s\"", meant));
+		else if (event->string && g_ascii_isupper(*event->string) &&
+			 !hook_event_is_valid(event))
+			report(checker, CODE_HOOK_DEAD, file->path,
+			       settings_cause(file, event->string).line,
+			       display_printf("a hook for %s is not valid, so Claude Code drops it",
+					      event->string),
+			       g_strdup("write [{\"hooks\": [{\"type\": \"command\", \"command\": "
+					"\"...\"}]}]"));
+	}
+}
+
+void check_hooks(Checker *checker)
+{
+	const Launch *launch = checker->launch;
+	for (guint i = 0; i < launch->hooks->len; i++) {
+		const Hook *hook = &g_array_index(launch->hooks, Hook, i);
+		if (hook->matcher && *hook->matcher && hook_event_is_about_a_tool(hook->event))
+			check_matcher(checker, hook);
+		if (hook->condition)
+			check_condition(checker, hook);
+	}
+	for (guint i = 0; i < launch->settings->len; i++)
+		check_events(checker, launch->settings->pdata[i]);
+}

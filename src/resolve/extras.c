@@ -1,0 +1,32 @@
+#include "ctxfs/extras.h"
+
+static void extra_clear(void *data)
+{
+	Extra *extra = data;
+	g_free(extra->name);
+	content_unref(extra->content);
+}
+
+Extras *extras_new(void)
+{
+	Extras *extras = g_array_new(FALSE, FALSE, sizeof(Extra));
+	g_array_set_clear_func(extras, extra_clear);
+	return extras;
+}
+
+void extras_add(Extras *extras, const Decision *decision, const char *name, Content *content)
+{
+	Extra extra = { decision, g_strdup(name), content };
+	if (text_trim(content_span(content)).length > 0)
+		g_array_append_val(extras, extra);
+	else
+		extra_clear(&extra);
+}
+
+size_t extras_tokens(const Extras *extras, TokenFamily family)
+{
+	size_t tokens = 0;
+	for (guint i = 0; i < extras->len; i++)
+		tokens += content_tokens(g_array_index(extras, Extra, i).content, family);
+	return tokens;
+}

@@ -1,0 +1,237 @@
+#include "ctxfs/hooks.h"
+
+#include "ctxfs/path.h"
+#include "ctxfs/words.h"
+
+#include <string.h>
+
+/* As of client 2.1.358. */
+#define FATAL_EVENTS "PreToolUse PermissionRequest"
+#define FILE_EVENTS FATAL_EVENTS " PostToolUse"
+
+#define MAX_HOOKS 1000 /* each is tried on every path, and against the others */
+#define MAX_MATCHER_BYTES 4096
+
+static const char *string_of(const cJSON *object, const char *key)
+{
+	return cJSON_GetStringValue(json_get(object, key));
+}
+
+static bool is_absent_or(const cJSON *object, const char *key,
+			 cJSON_bool (*has_type)(const cJSON *))
+{
+	return !json_get(object, key) || has_type(json_get(object, key));
+}
+
+static bool command_is_valid(const cJSON *entry)
+{
+	const char *shell = string_of(entry, "shell");
+	return string_of(entry, "command") && is_absent_or(entry, "args", cJSON_IsArray) &&
+	       is_absent_or(entry, "async", cJSON_IsBool) &&
+	       (!json_get(entry, "shell") || (shell && words_contain("bash powershell", shell)));
+}
+
+static bool entry_is_valid(const cJSON *entry)
+{
+	const char *type = string_of(entry, "type");
+	const cJSON *timeout = json_get(entry, "timeout");
+	if (!type || !is_absent_or(entry, "if", cJSON_IsString) ||
+	    (timeout && !(cJSON_IsNumber(timeout) && timeout->valuedouble > 0)))
+		return false;
+	if (strcmp(type, "command") == 0)
+		return command_is_valid(entry);
+	if (strcmp(type, "http") == 0)
+		return string_of(entry, "url") && g_uri_peek_scheme(string_of(entry, "url"));
+	if (strcmp(type, "mcp_tool") == 0)
+		return string_of(entry, "server") && string_of(entry, "tool");
+	return words_contain("prompt agent", type) && string_of(entry, "prompt");
+}
+
+static bool group_is_valid(const cJSON *group)
+{
+	return cJSON_IsArray(json_get(group, "hooks")) &&
+	       is_absent_or(group, "matcher", cJSON_IsString);
+}
+
+bool hook_event_is_valid(const cJSON *event)
+{
+	const cJSON *group = NULL;
+	cJSON_ArrayForEach (group, event) {
+		if (!group_is_valid(group))
+			return false;
+		const cJSON *entry = NULL;
+		cJSON_ArrayForEach (entry, json_get(group, "hooks"))
+			if (!entry_is_valid(entry))
+				return false;
+	}
+	return cJSON_IsArray(event);
+}
+
+const char *hooks_find_fatal_fault(const cJSON *events)
+{
+	if (!cJSON_IsObject(events))
+		return NULL;
+	const cJSON *event = NULL;
+	cJSON_ArrayForEach (event, events)
+		if (words_contain(FATAL_EVENTS, event->string) && !hook_event_is_valid(event))
+			return event->string;
+	return NULL;
+}
+
+bool hook_event_is_about_a_tool(const char *event)
+{
+	return words_contain(FILE_EVENTS " PostToolUseFailure PermissionDenied", event);
+}
+
+static bool matches_all(const char *matcher)
+{
+	return !matcher || !*matcher || strcmp(matcher, "*") == 0;
+}
+
+bool hook_matcher_is_list(const char *matcher)
+{
+	return !matcher[strspn(matcher, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-,| ")];
+}
+
+static GRegex *compile_matcher(const char *matcher)
+{
+	/* PCRE takes inline flags and verbs, and JavaScript does not. */
+	if (strlen(matcher) > MAX_MATCHER_BYTES || strstr(matcher, "(?i)") || strstr(matcher, "(*"))
+		return NULL;
+	return g_regex_new(matcher, 0, 0, NULL);
+}
+
+bool hook_matcher_is_valid(const char *matcher)
+{
+	if (matches_all(matcher) || hook_matcher_is_list(matcher))
+		return true;
+	g_autoptr(GRegex) regex = compile_matcher(matcher);
+	return regex != NULL;
+}
+
+bool hook_matcher_matches(const char *matcher, const char *subject)
+{
+	if (matches_all(matcher))
+		return true;
+	if (!hook_matcher_is_list(matcher)) {
+		g_autoptr(GRegex) regex = compile_matcher(matcher);
+		return regex && g_regex_match(regex, subject, 0, NULL);
+	}
+	g_auto(GStrv) names = g_strsplit_set(matcher, "|,", -1);
+	for (char **name = names; *name; name++)
+		if (strcmp(g_strstrip(*name), subject) == 0)
+			return true;
+	return false;
+}
+
+static Tools tools_of_group(const char *event, const char *matcher)
+{
+	Tools tools = 0;
+	for (Tool tool = TOOL_READ; tool <= TOOL_WRITE && words_contain(FILE_EVENTS, event); tool++)
+		tools |= hook_matcher_matches(matcher, tool_name(tool)) ? TOOL_BIT(tool) : 0;
+	return tools;
+}
+
+static void apply_condition(Hook *hook, const PatternBases *bases)
+{
+	hook->condition = string_of(hook->entry, "if");
+	if (!hook->condition || !*hook->condition) {
+		hook->condition = NULL;
+		return;
+	}
+	g_auto(RuleText) text = rule_text_parse(hook->condition);
+	hook->tools &= tools_named(text.name);
+	hook->has_pattern =
+		hook->tools && text.argument && *text.argument && strcmp(text.argument, "*") != 0;
+	if (hook->has_pattern)
+		hook->pattern = path_pattern_compile(text.argument, bases, true);
+}
+
+static void add_group(Hooks *hooks, const cJSON *group, Hook common, const PatternBases *bases)
+{
+	common.matcher = string_of(group, "matcher");
+	common.tools = tools_of_group(common.event, common.matcher);
+	const cJSON *entry = NULL;
+	cJSON_ArrayForEach (entry, json_get(group, "hooks")) {
+		if (!entry_is_valid(entry) || hooks->len == MAX_HOOKS)
+			continue;
+		Hook hook = common;
+		hook.entry = entry;
+		apply_condition(&hook, bases);
+		g_array_append_val(hooks, hook);
+	}
+}
+
+static void hook_clear(void *data)
+{
+	path_pattern_clear(&((Hook *)data)->pattern);
+}
+
+Hooks *hooks_new(void)
+{
+	Hooks *hooks = g_array_new(FALSE, FALSE, sizeof(Hook));
+	g_array_set_clear_func(hooks, hook_clear);
+	return hooks;
+}
+
+void hooks_add(Hooks *hooks, const cJSON *events, const Hook *origin, const PatternBases *bases)
+{
+	if (!cJSON_IsObject(events) || hooks_find_fatal_fault(events))
+		return;
+	const cJSON *event = NULL;
+	cJSON_ArrayForEach (event, events) {
+		Hook common = *origin;
+		common.event = event->string;
+		const cJSON *group = NULL;
+		cJSON_ArrayForEach (group, event)
+			if (cJSON_IsArray(event) && group_is_valid(group) && hooks->len < MAX_HOOKS)
+				add_group(hooks, group, common, bases);
+	}
+}
+
+static bool is_managed(const Hook *hook)
+{
+	return hook->settings && hook->settings->scope == SCOPE_MANAGED;
+}
+
+bool hooks_are_duplicates(const Hook *one, const Hook *other)
+{
+	static const char *const keys[] = { "type", "command", "args", "prompt",
+					    "url",  "server",  "tool" };
+	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+		const cJSON *a = json_get(one->entry, keys[i]);
+		const cJSON *b = json_get(other->entry, keys[i]);
+		if ((a || b) && !cJSON_Compare(a, b, true))
+			return false;
+	}
+	return strcmp(one->event, other->event) == 0 && is_managed(one) == is_managed(other) &&
+	       g_strcmp0(one->condition, other->condition) == 0;
+}
+
+/* The first word that sets no variable; or NULL where it is not sure what that is. */
+static char *program_of(const char *command)
+{
+	g_auto(GStrv) words = NULL;
+	g_shell_parse_argv(command, NULL, &words, NULL);
+	for (char **word = words; word && *word; word++) {
+		if (!strchr(*word, '=')) {
+			const char *name = path_name(*word);
+			return g_strndup(name, strcspn(name, ";|&<> \t\n"));
+		}
+		if (strpbrk(*word, "(`{"))
+			break;
+	}
+	return NULL;
+}
+
+char *hook_describe_command(const Hook *hook)
+{
+	const char *type = string_of(hook->entry, "type");
+	if (strcmp(type, "command") != 0)
+		return g_strdup(type);
+	const char *command = string_of(hook->entry, "command");
+	if (hook->settings && hook->settings->scope == SCOPE_PROJECT)
+		return g_strdup(command);
+	char *program = program_of(command);
+	return program ? program : g_strdup("sh");
+}
