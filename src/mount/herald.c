@@ -138,10 +138,10 @@ static void begin_round(Herald *herald)
 	herald->changes = source_status(daemon->source).changes;
 	herald->generation = source_generation(daemon->source);
 	herald->must_sweep |= contexts_changed;
-	/* After one `find`, the kernel knows every folder, and to poke all their files takes
-	 * seconds. */
-	if (daemon->mirror->entry_count > FEW_ENTRIES &&
-	    (contexts_changed || daemon->mirror->pokes.length > FEW_ENTRIES)) {
+	/* After one `find`, the kernel knows every folder, and to poke them all takes seconds. */
+	bool will_take_long = contexts_changed || herald->surveys_left > FOLDERS_A_TICK ||
+			      daemon->mirror->pokes.length > FEW_ENTRIES;
+	if (will_take_long && daemon->mirror->entry_count > FEW_ENTRIES) {
 		find_watchers(herald);
 		tell_watchers(herald, MAX_URGENT_FOLDERS);
 	}

@@ -5,7 +5,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <syslog.h>
@@ -85,8 +87,31 @@ static void log_to_syslog(enum fuse_log_level level, const char *format, va_list
 		values);
 }
 
-static MountResult serve(Daemon *daemon, struct fuse_session *session, Site *site, GError **error)
+/* Mounts at `site`, which is locked, and links to it. */
+static struct fuse_session *occupy(Daemon *daemon, const Site *site, GError **error)
 {
+	struct fuse_session *session =
+		site_prepare(site, error) ? daemon_attach(daemon, error) : NULL;
+	if (session && !site_link(site, error)) {
+		fuse_session_unmount(session);
+		g_clear_pointer(&session, fuse_session_destroy);
+	}
+	return session;
+}
+
+static MountResult serve(Daemon *daemon, Site *site, GError **error)
+{
+	struct fuse_session *session = occupy(daemon, site, error);
+	if (!session) {
+		site_clean(site);
+		return MOUNT_FAILED;
+	}
+	site_unlock(site);
+	if (!daemon->config
+		     ->foreground) { /* only now: libfuse's complaints were wanted on stderr */
+		openlog("ctxfs", LOG_PID, LOG_USER);
+		fuse_set_log_func(log_to_syslog);
+	}
 	if (chdir("/") < 0) /* so as not to keep a disk busy */
 		fuse_log(FUSE_LOG_WARNING, "ctxfs: cannot leave the current folder\n");
 	start_janitor(site);
@@ -96,35 +121,37 @@ static MountResult serve(Daemon *daemon, struct fuse_session *session, Site *sit
 	return served ? MOUNT_ENDED : MOUNT_FAILED;
 }
 
+/* The daemon writes once to `ready`: a line feed, or why it has given up. */
 static MountResult await_daemon(int ready, Site *site, GError **error)
 {
-	bool is_ready = TEMP_FAILURE_RETRY(read(ready, &(char){ 0 }, 1)) == 1;
+	char word[PIPE_BUF] = "";
+	ssize_t length = TEMP_FAILURE_RETRY(read(ready, word, sizeof(word) - 1));
 	close(ready);
-	if (is_ready)
+	if (*word == '\n')
 		return MOUNT_READY;
 	site_clean(site);
-	error_set(error, "the daemon did not start; run 'ctxfs mount -f' to see why");
+	error_set(error, "%s",
+		  length > 0 ? word : "the daemon did not start; run 'ctxfs mount -f' to see why");
 	return MOUNT_FAILED;
 }
 
-static MountResult serve_in_background(Daemon *daemon, struct fuse_session *session, Site *site,
-				       GError **error)
+static MountResult serve_in_background(Daemon *daemon, Site *site, GError **error)
 {
 	int ready[2] = { -1, -1 };
 	pid_t child = pipe2(ready, O_CLOEXEC) == 0 ? fork() : -1;
 	if (child != 0) {
 		close(ready[1]);
-		fuse_session_destroy(session);
+		site_unlock(site); /* the child still has the lock */
 		return await_daemon(ready[0], site, error);
 	}
 	detach_from_caller();
-	close_all_but(ready[1], daemon->session_fd);
-	openlog("ctxfs", LOG_PID, LOG_USER);
-	fuse_set_log_func(log_to_syslog);
+	close_all_but(ready[1], site->lock);
 	daemon->ready = ready[1];
-	MountResult result = serve(daemon, session, site, error);
-	if (result == MOUNT_FAILED)
+	MountResult result = serve(daemon, site, error);
+	if (result == MOUNT_FAILED && daemon->herald_id)
 		fuse_log(FUSE_LOG_ERR, "ctxfs: %s\n", (*error)->message);
+	else if (result == MOUNT_FAILED)
+		dprintf(daemon->ready, "%s", (*error)->message);
 	return result;
 }
 
@@ -156,20 +183,8 @@ MountResult mount_run(const MountConfig *config, GError **error)
 		return join_mount(config, site, mount, error);
 
 	Daemon daemon = { .config = config, .folder = site->folder, .ready = -1 };
-	struct fuse_session *session = NULL;
-	if (site_prepare(site, error))
-		session = daemon_attach(&daemon, error);
-	if (session && !site_link(site, error)) {
-		fuse_session_unmount(session);
-		g_clear_pointer(&session, fuse_session_destroy);
-	}
-	if (!session) {
-		site_clean(site);
-		return MOUNT_FAILED;
-	}
-	site_unlock(site);
-	return config->foreground ? serve(&daemon, session, site, error)
-				  : serve_in_background(&daemon, session, site, error);
+	return config->foreground ? serve(&daemon, site, error)
+				  : serve_in_background(&daemon, site, error);
 }
 
 bool mount_remove(const char *mount_point, GError **error)

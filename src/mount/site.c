@@ -135,8 +135,7 @@ Site *site_at(const char *mount_point)
 
 void site_free(Site *site)
 {
-	if (site->lock >= 0)
-		close(site->lock);
+	site_unlock(site);
 	g_free(site->folder);
 	g_free(site->link);
 	g_free(site);
@@ -156,10 +155,8 @@ void site_lock(Site *site)
 
 void site_unlock(Site *site)
 {
-	if (site->lock < 0)
-		return;
-	flock(site->lock, LOCK_UN); /* for the processes that share the descriptor too */
-	close(site->lock);
+	if (site->lock >= 0)
+		close(site->lock);
 	site->lock = -1;
 }
 

@@ -21,7 +21,8 @@ def repo(repo, fuse):
     catch_sanitizer_reports(repo)
     yield repo
     unmount_all(repo)
-    assert not sanitizer_reports(repo)
+    if reports := sanitizer_reports(repo):
+        pytest.fail(reports, pytrace=False)
 
 
 @pytest.fixture

@@ -143,6 +143,13 @@ def test_without_the_fuse_device(repo, namespace):
     assert os.listdir(repo.path) == [".git"]
 
 
+def test_without_the_right_to_mount(repo, namespace):
+    namespace.entry += ["setpriv", "--bounding-set=-sys_admin"]
+    assert "cannot mount at" in refusal(namespace.call(CTXFS, "mount", status=None))
+    assert os.listdir(repo.path) == [".git"]
+    assert os.listdir(repo.root / "run/ctxfs") == []
+
+
 def test_unmount_needs_a_mount(repo):
     repo.link({"ctxfs": "elsewhere"})
     assert "no ctxfs is mounted" in refusal(repo.run("unmount", status=None))

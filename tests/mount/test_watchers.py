@@ -168,14 +168,14 @@ def test_tokens_that_stay_the_same_raise_no_event(project, mount, watch):
     assert {line.partition(".context")[2] for line in all_heard(project, program)} == {"", ".json"}
 
 
-def test_a_watcher_is_told_before_all_that_was_merely_walked(repo, mount, watch):
+def test_a_watched_file_goes_before_thousands_of_others(repo, mount, watch):
     repo.write({f"many/{folder}/{file}": "" for folder in range(40) for file in range(50)} | {"CLAUDE.md": "Start."})
     mounted = mount()
-    assert len(list(mounted.path.glob("many/*/*"))) == 2000
-    favourite = mounted / "many/20/7.context"
-    program = watch(favourite, "inotifywait", mounted / "many/21")
+    others = [folder for folder in mounted.path.glob("many/*") if folder.name != "20"]
+    program = watch(mounted / "many/20/7.context", "inotifywait", *others)
     repo.write({"CLAUDE.md": "Changed."})
     assert program.hear("MODIFY $") == []
+    program.hear("MODIFY 7.context")
 
 
 def test_a_checkout_is_heard(project, mount, watch):
