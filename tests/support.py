@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import pty
 import subprocess
 import time
 from pathlib import Path
@@ -76,6 +77,18 @@ class Repository:
 
     def run(self, *words, **options):
         return self.call(CTXFS, *words, **options)
+
+    def run_on_terminal(self, *words):
+        """All that the command prints, to a terminal."""
+        ours, theirs = pty.openpty()
+        with subprocess.Popen([CTXFS, *words], cwd=self.path, env=self.env, stdout=theirs, stderr=theirs):
+            os.close(theirs)
+            output = b""
+            with contextlib.suppress(OSError):  # Reading ends with EIO.
+                while block := os.read(ours, 65536):
+                    output += block
+        os.close(ours)
+        return output.decode()
 
     def json_lines(self, *words, **options):
         return [json.loads(line) for line in self.run(*words, "--json", **options).stdout.split("\n") if line]

@@ -83,8 +83,9 @@ static void append_near_misses(GString *out, const Context *context, Screen scre
 		g_autofree char *subject =
 			explain_subject(context->launch->options, miss->decision);
 		g_autofree char *reason = explain_outcome(context, miss);
-		if (previous && strcmp(reason, previous) == 0 && !miss->decision->importer) {
-			g_string_append(out, "; "); /* neighbours share their reason */
+		if (previous && strcmp(reason, previous) == 0 && !miss->decision->importer &&
+		    !miss[-1].decision->importer) {
+			g_string_append(out, ",\n  "); /* neighbours share their reason */
 		} else {
 			if (previous)
 				g_string_append_printf(out, ": %s.", previous);

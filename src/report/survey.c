@@ -60,6 +60,7 @@ Inventory *inventory_new(Resolver *resolver)
 	inventory->seen = g_hash_table_new(NULL, NULL);
 	inventory->kinds = g_hash_table_new(decision_hash, decision_equal);
 	add_decisions(inventory, inventory->launch->launch->decisions);
+	add_decisions(inventory, inventory->launch->key.plan->decisions);
 	inventory_add(NULL,
 		      resolver_resolve(resolver, inventory->launch->launch->options->launch_dir),
 		      inventory);

@@ -230,10 +230,10 @@ static void preload(Pass *pass, const Agent *agent, const char *wanted)
 	decision->twin = skill;
 	decision->cause.line =
 		front_matter_key_line(agent->definition->document->front_matter, "skills");
-	if (!loads)
+	if (!loads) /* a built-in skill or a plugin's has no file to find */
 		decision->code = skill || !(skill_name_is_reserved(wanted) || strchr(wanted, ':'))
 					 ? DECISION_NO_SUCH_SKILL
-					 : DECISION_MENTION;
+					 : DECISION_BYSTANDER;
 	else if (agent != launch->agent)
 		decision->code = DECISION_OTHER_AGENT;
 	else

@@ -1,0 +1,182 @@
+import re
+from pathlib import Path
+
+import pytest
+from support import PROJECT, scoped
+
+RULE = ".claude/rules/r.md"
+SETTINGS = ".claude/settings.json"
+AGENT = ".claude/agents/a.md"
+SOURCES = {"src/a.ts": "", "src/gen/g.ts": "", "lib/b.ts": "", "app/[id]/page.tsx": ""}
+
+
+def lines(count):
+    return "".join(f"Line {number}.\n" for number in range(count))
+
+
+def rule(front_matter):
+    return {RULE: f"---\n{front_matter}\n---\nA rule.\n"}
+
+
+def paths(*patterns):
+    return {RULE: scoped(*patterns)}
+
+
+def excludes(glob):
+    return {"lib/CLAUDE.md": "Lib.", SETTINGS: {"claudeMdExcludes": [glob]}}
+
+
+def permissions(**rules):
+    return {SETTINGS: {"permissions": rules}}
+
+
+def hooks(matcher, event="PostToolUse", **keys):
+    return {SETTINGS: {"hooks": {event: [{"matcher": matcher, "hooks": [{"type": "command", "command": "x", **keys}]}]}}}
+
+
+def memory(count):
+    return {"~/.claude/settings.json": {"autoMemoryDirectory": "~/memory"}, "~/memory/MEMORY.md": lines(count)}
+
+
+def agent(extra):
+    return {AGENT: f"---\nname: a\ndescription: Helps\n{extra}\n---\nHelp.\n", ".claude/skills/s/SKILL.md": "A skill."}
+
+
+# For each code: set-ups that raise it and nothing else, and then one like them that raises nothing.
+# A Path is a link to that target.
+CODES = {
+    "front-matter-broken": [
+        rule("paths:\n  - **/*.ts"), {RULE: "---\npaths: src/**\nA rule.\n"}, rule("note: a --- b\npaths: src/**"),
+        rule("paths:\n  - !lib/b.ts"), rule("paths: **/*.ts"),
+    ],
+    "front-matter-misplaced": [{RULE: "\n" + scoped("*.ts")}, {RULE: "<!-- a -->\n" + scoped("*.ts")}, {RULE: "\ufeff" + scoped("*.ts").replace("\n", "\r\n")}],
+    "front-matter-foreign": [rule("globs: src/**"), rule('applyTo: "**/*.ts"'), rule("Paths: [src/**]"), rule('applyTo: "**/*"\nglobs:')],
+    "front-matter-cut": [rule("paths: '*.ts'\nnote: a --- b"), rule("paths: '*.ts'\nnote: a -- b")],
+    "paths-ignored": [{"CLAUDE.md": scoped("*.ts")}, {"CLAUDE.md": f"@{RULE}", **paths("*.ts")}, {"CLAUDE.md": f"`@{RULE}`", **paths("*.ts")}],
+    "rule-support-file": [{".claude/rules/README.md": "About."}, {".claude/rules/examples/a.md": "x"}, {".claude/rules/README.md": scoped("*.md", "*.ts")}],
+    "rule-import-unscoped": [{RULE: scoped("*.ts", text="@../../x.md"), "x.md": "x"}, {RULE: scoped("*.ts", text="@../../x.md"), "x.md": scoped("*.ts")}],
+    "rule-extension": [{".claude/rules/r.mdc": "x"}, {".claude/rules/r.MD": "x"}, {".claude/rules/.gitkeep": ""}],
+    "rule-unmatched": [paths("source/**/*.ts"), paths("source/**/*.ts", "**/*.{ts,mts}")],
+    "rule-idle": [paths("**/*.rs"), {**paths("dist/**"), ".gitignore": "dist/\n"}, {"~/.claude/rules/r.md": scoped("**/*.rs")}],
+    "pattern-dead": [
+        paths("./src/**"), paths("*.ts", "../x/**"), paths("app/[id]/**"), paths("src/[a"), paths("src\\gen\\*.ts"),
+        paths("src/*.+(ts|tsx)"), paths("!lib/**"), paths("/home/me/repo/src/**"), rule("paths: *.ts # all"), paths("app/\\[id]/**", "src/[ab].ts"),
+    ],
+    "pattern-misread": [paths("src/[!a].ts"), paths("src/[a].ts")],
+    "pattern-too-wide": [{**paths("src/**"), "lib/src/c.ts": ""}, paths("src/*"), {**paths("/src/**", "gen/**"), "lib/src/c.ts": ""}],
+    "negation-void": [
+        paths("/src/**", "!src/gen/**"), paths("!b.ts", "*.ts"), rule("paths:\n  - '*.ts'\n  - !lib/b.ts"),
+        paths("**/*.ts", "!src/**/*.ts", "src/a.ts", "!nothing.ts"),
+    ],
+    "import-missing": [
+        {"CLAUDE.md": "@docs/gone.md"}, {"CLAUDE.md": "@src/gone.ts"},
+        {"CLAUDE.md": "Use @scope/package, @types/node, @/components/ui.tsx and @Override. Ask @octocat or a@b.md. @~/mine.md @made.md", "made.md.tmpl": ""},
+    ],
+    "import-refused": [{"CLAUDE.md": "@x.mdx", "x.mdx": "x"}, {"CLAUDE.md": "@1.md", **{f"{n}.md": f"@{n + 1}.md" for n in range(1, 6)}}, {"CLAUDE.md": "@x.txt", "x.txt": "x"}],
+    "import-miswritten": [{"CLAUDE.md": "See @src/a.ts."}, {"CLAUDE.md": "(@x.md)", "x.md": "x"}, {"CLAUDE.md": "See @x.md. (@x.md)", "x.md": "x"}],
+    "import-external": [{"CLAUDE.md": "@~/x.md", "~/x.md": "x"}, {"~/.claude/CLAUDE.md": "@~/x.md", "~/x.md": "x"}],
+    "agents-md-unused": [{"CLAUDE.md": "c", "AGENTS.md": "a"}, {"CLAUDE.md": "c", "src/AGENTS.md": "a"}, {"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "a", "src/AGENTS.md": "s", "src/CLAUDE.md": "@AGENTS.md"}],
+    "file-misnamed": [{"claude.md": "x"}, {".claude/CLAUDE.local.md": "x", ".gitignore": "*.local.md"}, {"docs/claude.md": "x"}],
+    "file-unreadable": [{"CLAUDE.md": Path("gone.md")}, {RULE: "x" * (4 * 2**20 + 1)}, {"CLAUDE.md": Path("x.md"), "x.md": "x"}],
+    "file-denied": [{RULE: "x", **permissions(deny=["Read(.claude/**)"])}, {RULE: "x", **permissions(deny=["Edit(.claude/**)"])}],
+    "file-encoding": [{"CLAUDE.md": "Text.".encode("utf-16")}, {"CLAUDE.md": b"caf\xe9"}, {"CLAUDE.md": "\ufeff항상 café\r\n"}],
+    "file-too-long": [{"CLAUDE.md": lines(201)}, {"CLAUDE.md": lines(200)}],
+    "link-as-text": [{"CLAUDE.md": "x.md", "x.md": "x"}, {"CLAUDE.md": "Read x.md", "x.md": "x"}],
+    "link-outside": [
+        {"CLAUDE.md": Path("../x.md"), "~/x.md": "x"}, {".claude/rules": Path("../../rules"), "~/rules/r.md": "x"},
+        {"CLAUDE.md": Path("../x.md"), "~/x.md": "x", ".gitignore": "CLAUDE.md"},
+    ],
+    "secret-loaded": [
+        {"CLAUDE.md": "@.env", ".env": "KEY=1"}, {"CLAUDE.md": "@.env"}, {"CLAUDE.md": Path(".env"), ".env": "KEY=1"},
+        {"CLAUDE.md": "Never read `@.env`. Ask @credentials.", ".env": "KEY=1"},
+    ],
+    "text-twice": [{"CLAUDE.md": "Same.", "src/CLAUDE.md": "Same.\n"}, {"lib/CLAUDE.md": "Same.", "src/CLAUDE.md": "Same."}],
+    "launch-too-large": [{"CLAUDE.md": "word " * 10_001}, {"src/CLAUDE.md": "word " * 10_001}],
+    "memory-cut": [memory(201), memory(200)],
+    "settings-void": [{SETTINGS: "{,}"}, {SETTINGS: {"model": 3}}, hooks("Edit", "PreToolUse", timeout="soon"), {SETTINGS: {"unheard-of": 3}}],
+    "exclude-dead": [excludes("lib/CLAUDE.md"), excludes("~/repo/lib/**"), excludes("**/lib/CLAUDE.md")],
+    "exclude-negated": [excludes("!**/lib/**"), excludes("**/lib/**")],
+    "exclude-unmatched": [excludes("**/lib"), excludes("**/LIB/**"), excludes("**/node_modules/**")],
+    "permission-dead": [
+        permissions(deny=["Write(lib/**)"]), permissions(ask=["read(.env)"]), permissions(deny=["Read(*.{pem,key})"]),
+        permissions(deny=["Read(/home/me/.ssh/**)"]), permissions(deny=["Edit(lib"]),
+        permissions(deny=["Write(lib/**)", "Edit(lib/**)", "Read(//home/me/**)", "Bash(rm:*)", "mcp__db__drop"]),
+    ],
+    "allow-dead": [permissions(allow=["Write(src/**)"]), permissions(allow=["Write", "Edit(src/**)"])],
+    "allow-overridden": [
+        permissions(allow=["Edit(lib/old/*.ts)"], deny=["Edit(lib/**)"]), permissions(allow=["Bash(git push:*)"], deny=["Bash(git:*)"]),
+        permissions(allow=["Edit(lib/**)", "Bash(git:*)", "Bash(gitk)"], deny=["Edit(lib/old/**)", "Bash(git push:*)"]),
+    ],
+    "hook-dead": [
+        hooks("edit"), hooks("*.ts"), hooks("Edit(src/**)"), hooks("Bash(git commit)"), hooks("Edit", "postToolUse"),
+        hooks("Edit", **{"if": "Write(src/**)"}), hooks("", "Stop", **{"if": "Edit"}), hooks("Edit", timeout=0),
+        hooks("Edit|MultiEdit|mcp__.*", **{"if": "Edit(src/**)"}),
+    ],
+    "definition-broken": [agent("<example>\nx"), {".claude/skills/s/SKILL.md": "---\nname: s\ntags:\n- *x\n---\nBody."}, {**agent(""), ".claude/agents/README.md": "About."}],
+    "agent-skill-missing": [agent("skills: s, gone"), agent("skills: s, plugin:skill")],
+    "local-file-shared": [{"CLAUDE.local.md": "x"}, {".claude/settings.local.json": {}}, {"CLAUDE.local.md": "x", ".gitignore": "*.local.*"}],
+}
+
+
+def set_up(repo, files):
+    repo.write(SOURCES | {name: text for name, text in files.items() if not isinstance(text, Path)})
+    repo.link({name: target for name, target in files.items() if isinstance(target, Path)})
+
+
+def documented():
+    rows = re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning|note) \|", (PROJECT / "docs/findings.md").read_text())
+    return dict(rows)
+
+
+@pytest.mark.parametrize(("code", "files"), [
+    pytest.param(code, files, id=f"{code}-{number}") for code, set_ups in CODES.items() for number, files in enumerate(set_ups[:-1])
+])
+def test_a_mistake_raises_its_code(repo, code, files):
+    set_up(repo, files)
+    severity = documented()[code]
+    (finding,) = repo.json_lines("check", status=int(severity == "error"))
+    assert (finding["code"], finding["severity"]) == (code, severity)
+    assert finding["fix"] and finding["line"] >= 1
+    repo.run("check", "--strict", status=int(severity != "note"))
+    assert repo.run("check", "--strict", "--disable", f"memory-cut,{code}").stdout == ""
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_a_sound_set_up_raises_nothing(repo, code):
+    set_up(repo, CODES[code][-1])
+    assert repo.json_lines("check") == []
+
+
+def test_numbered_rules_out_of_order(repo):
+    rules = {f".claude/rules/{number}-rule.md": f"Rule {number}." for number in (3, 9, 1, 7, 5, 2, 8, 4, 6)}
+    repo.write(rules)
+    assert repo.layers("a.c") != sorted(rules), "this file system lists by name"
+    assert [finding["code"] for finding in repo.json_lines("check")] == ["rule-order"]
+    repo.write({"CLAUDE.md": "\n".join(f"@{name}" for name in sorted(rules))})
+    assert repo.json_lines("check") == []
+
+
+def test_every_code_is_tested_and_documented():
+    implemented = re.findall(r'= \{ "([a-z-]+)", SEVERITY_', (PROJECT / "src/report/check/check.c").read_text())
+    assert sorted(implemented) == sorted(documented()) == sorted([*CODES, "rule-order"])
+
+
+def test_an_accident_is_reported_with_its_line_and_waste(repo):
+    set_up(repo, {RULE: "---\nnote: x\nglobs: src/**\n---\nConfidential words.\n"})
+    tokens = repo.show("a.c")["tokens"]["launch"]
+    first, second = repo.run("check", status=1).stdout.splitlines()
+    assert re.fullmatch(rf"\.claude/rules/r\.md:3: error: .*\({tokens} tokens\).* \[front-matter-foreign\]", first)
+    assert second.startswith("  fix: ") and "Confidential" not in first + second
+
+
+def test_github_annotations_cannot_be_forged(repo):
+    repo.write({".claude/rules/a,b:%\n::error::x.mdc": "x"})
+    (line,) = repo.run("check", "--format", "github").stdout.splitlines()
+    assert line.startswith("::warning file=.claude/rules/a%2Cb%3A%25\\n%3A%3Aerror%3A%3Ax.mdc,line=1,title=rule-extension::")
+    assert "%0Afix: " in line
+
+
+def test_a_missing_import_is_pointed_at_the_file_meant(repo):
+    repo.write({".claude/CLAUDE.md": "@docs/a.md\n@notes.md\n", "docs/a.md": "a", ".claude/NOTES.md": "n"})
+    findings = repo.json_lines("check", status=1)
+    assert [(one["line"], one["fix"]) for one in findings] == [(1, "write @../docs/a.md"), (2, "write @NOTES.md")]

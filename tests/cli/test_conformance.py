@@ -1,0 +1,117 @@
+"""ctxfs against the recordings of the real client, and its other commands against `show`."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import cases
+import pytest
+from support import CTXFS, PROJECT
+
+# CTXFS_MORE_CASES names a folder of recordings that are not the project's to publish.
+FOLDERS = [PROJECT / "tests/conformance/recorded", *map(Path, filter(None, [os.environ.get("CTXFS_MORE_CASES")]))]
+FILES = [pytest.param(file, id=file.stem) for folder in FOLDERS for file in sorted(folder.glob("*.jsonl"))]
+LAYERS_ASKED_A_CASE = 8
+
+
+def check(file, *options):
+    done = subprocess.run([sys.executable, PROJECT / "tests/conformance/check", *options, CTXFS, file],
+                          capture_output=True, text=True, timeout=900)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_show_agrees_with_the_client(file):
+    check(file)
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_the_mount_agrees_with_the_client(fuse, file):
+    check(file, "--mount")
+
+
+class LaidOut:
+    def __init__(self, case, root):
+        cases.lay_out(case, root)
+        self.case, self.root = case, root
+        self.launch = cases.launch_dir(case, root)
+        self.options = ["--from", self.launch, "--managed-dir", root / "managed", *cases.add_dir_options(case, root)]
+        self.options += ["--agent", case["agent"]] if "agent" in case else []
+        self.options += ["--after-compact"] if case.get("after_compact") else []
+
+    def run(self, *words, text=None):
+        done = subprocess.run([CTXFS, *words, *self.options], env=cases.environment(self.case, self.root), input=text,
+                              cwd=self.root, capture_output=True, timeout=60)
+        assert done.returncode in (0, 1) and not done.stderr, (self.case["name"], words, done.stderr)
+        return done
+
+    def objects(self, *words, text=None):
+        return [json.loads(line) for line in self.run(*words, "--json", text=text).stdout.splitlines()]
+
+    def show(self, paths):
+        text = b"\0".join(os.fsencode(path) for path in paths)
+        return dict(zip(paths, self.objects("show", "--stdin", "-z", text=text), strict=True))
+
+    def repository_files(self):
+        """Relative name to absolute path, found without ctxfs."""
+        git = subprocess.run(["git", "rev-parse", "--show-toplevel"], cwd=self.launch, capture_output=True, text=True)
+        top = Path(git.stdout.strip() or self.launch)
+        if git.returncode == 0:
+            listed = subprocess.check_output(["git", "ls-files", "-zco", "--exclude-standard"], cwd=top)
+            paths = [top / os.fsdecode(name) for name in listed.split(b"\0") if name]
+        else:
+            paths = [Path(folder, name) for folder, _, names in os.walk(top) for name in names]
+        return {str(path.relative_to(top)): path for path in paths if os.path.isfile(path)}
+
+
+def phases_of(file, answer):
+    return [layer["loads"] for layer in answer["layers"] if os.path.realpath(layer["file"]) == os.path.realpath(file)]
+
+
+def hold_budget(laid_out, shown):
+    groups = laid_out.objects("budget")
+    expected = Counter(tuple(layer["file"] for layer in answer["layers"]) for answer in shown.values())
+    assert {tuple(group["layers"]): group["files"] for group in groups} == expected
+    assert [group["tokens"] for group in groups] == sorted((group["tokens"] for group in groups), reverse=True)
+    for group in groups:
+        tokens = shown[group["example"]]["tokens"]
+        assert [group["tokens"], group["launch"], group["access"]] == [tokens[key] for key in ("total", "launch", "access")]
+
+
+def hold_reach(laid_out, shown, file):
+    done = laid_out.run("reach", "-z", file)
+    expected = sorted((name for name, answer in shown.items() if phases_of(file, answer)), key=os.fsencode)
+    assert [os.fsdecode(name) for name in done.stdout.split(b"\0")[:-1]] == expected
+    assert done.returncode == (0 if expected else 1)
+
+
+def hold_why(laid_out, path, answer, file):
+    done = laid_out.run("why", "--json", path, file)
+    verdict = json.loads(done.stdout)
+    phases = phases_of(file, answer)
+    assert verdict["loads"] == (phases[0] if phases else "never")
+    assert done.returncode == (0 if phases else 1)
+    assert verdict["reason"] and (phases or verdict["fix"])
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_why_reach_and_budget_agree_with_show(file, tmp_path):
+    for number, case in enumerate(cases.load(file)):
+        print(case["name"])
+        laid_out = LaidOut(case, tmp_path.resolve() / str(number))
+        files = laid_out.repository_files()
+        shown = dict(zip(files, laid_out.show(list(files.values())).values()))
+        hold_budget(laid_out, shown)
+
+        asked = laid_out.show([laid_out.root / cases.place(path) for path in case["paths"]])
+        names = sorted([*case.get("files", {}), *case.get("links", {})])
+        candidates = [laid_out.root / cases.place(cases.expand(name, laid_out.root)) for name in names]
+        candidates = [path for path in candidates if os.path.isfile(path)]
+        for candidate in random.Random(case["name"]).sample(candidates, min(len(candidates), LAYERS_ASKED_A_CASE)):
+            hold_reach(laid_out, shown, candidate)
+            for path, answer in asked.items():
+                hold_why(laid_out, path, answer, candidate)
