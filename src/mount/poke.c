@@ -68,6 +68,7 @@ static void perform(Daemon *daemon, Act act, const char *path)
 	}
 	pthread_mutex_lock(&daemon->lock);
 	daemon->act = (Act){ 0 };
+	daemon->mirror->pokes_done += act.kind != ACT_NONE;
 }
 
 static void perform_by_name(Daemon *daemon, Act act)
@@ -76,7 +77,6 @@ static void perform_by_name(Daemon *daemon, Act act)
 	g_autofree char *path = path_join(parent->path, act.name);
 	if (parent->entry || parent == daemon->mirror->root)
 		perform(daemon, act, path_below(daemon->config->repository, path));
-	daemon->mirror->pokes_done++;
 }
 
 /* A watch on a file stays with the inode that it was set on, which has no name any more. */

@@ -19,8 +19,7 @@ bool confinement_admits(const Source *source, const char *path)
 	return path_below(source->confined_to, path) || path_below(path, source->confined_to);
 }
 
-/* Until an untracked `path` was first asked about, nothing may have watched it or its ignore files.
- */
+/* Until an untracked `path` is first asked about, nothing need watch it or its ignore files. */
 static void expire_older_list(Source *source, const char *path, const char *relative)
 {
 	Node *node = node_at(source, path);

@@ -182,6 +182,20 @@ def approval_of_imports(repo):
 
 
 @kind
+def skill(repo):
+    text = "---\ndescription: Writes a migration.\n---\nSteps."
+    return switches("migrate-skill", lambda: repo.write({"~/.claude/skills/migrate-skill/SKILL.md": text}),
+                    lambda: shutil.rmtree(repo / "~/.claude/skills"))
+
+
+@kind
+def permission_rule(repo):
+    name = ".claude/settings.local.json"
+    return switches("Edit(*.sql)", lambda: repo.write({name: {"permissions": {"ask": ["Edit(*.sql)"]}}}),
+                    (repo / name).unlink)
+
+
+@kind
 def folder_of_the_target(repo):
     folder = (repo / TARGET).parent
     for mark in marks("folder"):

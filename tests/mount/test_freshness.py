@@ -14,8 +14,9 @@ from support import wait_until
 
 @pytest.fixture(params=["idle", "loaded"])
 def load(request, start):
-    for _ in range(2 * len(os.sched_getaffinity(0)) if request.param == "loaded" else 0):
-        start("sh", "-c", "while :; do :; done")
+    """Each loop has a session of its own, as the daemon has: the scheduler shares the processors among those."""
+    for _ in range(len(os.sched_getaffinity(0)) + 1 if request.param == "loaded" else 0):
+        start("setsid", "sh", "-c", "while :; do :; done")
 
 
 def edit_then_read(repo, mount, rounds, *words, **options):

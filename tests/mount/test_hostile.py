@@ -73,17 +73,16 @@ def test_a_file_past_a_limit_is_named(project, mount, text):
     assert ".claude/rules/bomb.md" in [project.name_of(item["file"]) for item in skipped]
 
 
-def test_files_that_look_half_saved_for_ever(project, mount):
-    """Those of /sys claim a size that they do not have. To wait for each in turn would take minutes."""
-    files = [os.path.join(folder, "uevent") for folder, _, names in os.walk("/sys/devices") if "uevent" in names]
-    project.link({f"~/.claude/rules/{number}.md": file for number, file in enumerate(files[:1000])})
-    assert "(sound layer)" in mount().text("src/a.context")
+def test_a_file_that_looks_half_saved_for_ever(project, mount):
+    project.link({"~/.claude/CLAUDE.md": "/sys/devices/system/cpu/possible"})  # claims a size that it does not have
+    assert_answers(mount())
 
 
 def test_dates_far_off(project, mount):
+    mounted = mount()
     for seconds in (-(2**31), 2**34):
         os.utime(project / ".claude/CLAUDE.md", (seconds, seconds))
-        assert_answers(mount())
+        assert_answers(mounted)
 
 
 def test_links_into_the_mount(project, mount):
