@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
 	GPtrArray *decisions; /* of Decision */
 	GHashTable *by_file;  /* the name of each that can load -> its Decision */
+	GHashTable *folders;  /* that those files are in */
 } Plan;
 
 /* A scoped decision, and the pattern by which it matches. */

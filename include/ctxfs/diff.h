@@ -5,7 +5,7 @@
 #include "ctxfs/survey.h"
 
 typedef struct {
-	Survey survey;
+	Survey survey;        /* of a confined source */
 	const char *revision; /* NULL for the work tree */
 } DiffSide;
 

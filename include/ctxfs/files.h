@@ -33,6 +33,9 @@ bool file_list_complete(FileList *list, GError **error);
  */
 GPtrArray *file_list_present(FileList *list, GError **error);
 
+/* Has git start on what file_list_present() needs, so that other work overlaps with that. */
+void file_list_look_for_deleted(FileList *list);
+
 /* The file at `path`, or the submodule that holds it; else NULL. */
 const RepoFile *file_list_find(FileList *list, const char *path);
 

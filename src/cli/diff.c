@@ -82,8 +82,12 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 	DiffSide before, after;
 	int format = output_choose_format(arguments, formats, error);
 	if (format < 0 ||
-	    !name_revisions(arguments, session->options.repository, &old, &new, error) ||
-	    !revision_open(&old, survey, &before, error) ||
+	    !name_revisions(arguments, session->options.repository, &old, &new, error))
+		return EXIT_TROUBLE;
+	if (!new.name)
+		file_list_look_for_deleted(
+			source_files(session->source, session->options.repository, NULL));
+	if (!revision_open(&old, survey, &before, error) ||
 	    !revision_open(&new, survey, &after, error))
 		return EXIT_TROUBLE;
 	g_autoptr(Diff) diff = diff_new(&before, &after, error);

@@ -155,10 +155,13 @@ static gboolean pair_equal(const void *a, const void *b)
 	       ((const Pair *)a)->after == ((const Pair *)b)->after;
 }
 
-static void compare(Comparison *comparison, const RepoFile *was, const RepoFile *is, bool moved)
+/* `before` is the context that `is` had, at the path `moved_from` if that is not NULL. */
+static void compare(Comparison *comparison, const Context *before, const RepoFile *is,
+		    const char *moved_from)
 {
-	Pair wanted = { survey_resolve(&comparison->before->survey, was, comparison->scratch),
-			survey_resolve(&comparison->after->survey, is, comparison->scratch), NULL };
+	bool moved = moved_from != NULL;
+	Pair wanted = { before, survey_resolve(&comparison->after->survey, is, comparison->scratch),
+			NULL };
 	if (!wanted.before || !wanted.after)
 		return;
 	const Pair *pair = g_hash_table_lookup(comparison->pairs[moved], &wanted);
@@ -173,11 +176,16 @@ static void compare(Comparison *comparison, const RepoFile *was, const RepoFile 
 		return;
 	if (!group->example || strcmp(is->path, group->example) < 0) {
 		group->example = is->path;
-		group->moved_from = moved ? was->path : NULL;
+		group->moved_from = moved_from;
 	}
 	group->files++;
 	group->change->files++;
 	comparison->diff->files++;
+}
+
+static const Context *resolve_before(Comparison *comparison, const RepoFile *file)
+{
+	return survey_resolve(&comparison->before->survey, file, comparison->scratch);
 }
 
 /* A new file is compared with what it would have had; one that is simply gone has no context. */
@@ -190,22 +198,29 @@ static void compare_unpaired(Comparison *comparison, const GPtrArray *removed,
 	for (guint i = 0; i < added->len; i++) {
 		const RepoFile *file = added->pdata[i];
 		const RepoFile *origin = g_hash_table_lookup(moves, file);
-		compare(comparison, origin ? origin : &(RepoFile){ file->path, SOURCE_FILE, NULL },
-			file, origin != NULL);
+		RepoFile was = origin ? *origin : (RepoFile){ file->path, SOURCE_FILE, NULL };
+		compare(comparison, resolve_before(comparison, &was), file,
+			origin ? origin->path : NULL);
 	}
 }
 
-static GPtrArray *list_files(const DiffSide *side, GError **error)
+/* Both sides are confined, so they have their lists already. */
+static FileList *files_of(const DiffSide *side)
 {
-	FileList *list = source_files(resolver_source(side->survey.resolver),
-				      side->survey.options->repository, error);
-	return list ? file_list_present(list, error) : NULL;
+	return source_files(resolver_source(side->survey.resolver),
+			    side->survey.options->repository, NULL);
 }
 
 static bool compare_all(Comparison *comparison, GError **error)
 {
-	g_autoptr(GPtrArray) old = list_files(comparison->before, error);
-	g_autoptr(GPtrArray) new = old ? list_files(comparison->after, error) : NULL;
+	g_autoptr(GPtrArray) old = file_list_present(files_of(comparison->before), error);
+	if (!old)
+		return false;
+	g_autoptr(GPtrArray) contexts = g_ptr_array_sized_new(old->len);
+	for (guint i = 0; i < old->len; i++) /* while git is still at work on the other side */
+		g_ptr_array_add(contexts, (void *)resolve_before(comparison, old->pdata[i]));
+
+	g_autoptr(GPtrArray) new = file_list_present(files_of(comparison->after), error);
 	if (!new)
 		return false;
 	g_autoptr(GPtrArray) removed = g_ptr_array_new();
@@ -215,22 +230,18 @@ static bool compare_all(Comparison *comparison, GError **error)
 		RepoFile *is = j < new->len ? new->pdata[j] : NULL;
 		int order = was && is ? strcmp(was->path, is->path) : !was - !is;
 		if (order == 0)
-			compare(comparison, was, is, false);
+			compare(comparison, contexts->pdata[i], is, NULL);
 		else
 			g_ptr_array_add(order < 0 ? removed : added, order < 0 ? was : is);
 		i += order <= 0;
 		j += order >= 0;
 	}
 	compare_unpaired(comparison, removed, added);
-	return true;
-}
 
-/* A revision's files are read as they are needed, so only now is it known that all were there. */
-static bool was_read_whole(const DiffSide *side, GError **error)
-{
-	return file_list_complete(source_files(resolver_source(side->survey.resolver),
-					       side->survey.options->repository, NULL),
-				  error);
+	/* A revision's files are read as they are needed, so only now is it known that all were
+	 * there. */
+	return file_list_complete(files_of(comparison->before), error) &&
+	       file_list_complete(files_of(comparison->after), error);
 }
 
 static int dearest_first(const void *a, const void *b)
@@ -276,8 +287,7 @@ Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error)
 	g_autoptr(GString) scratch = g_string_new(NULL);
 	Comparison comparison = { before,  after,  diff, { staying, moving },
 				  changes, groups, same, scratch };
-	if (!compare_all(&comparison, error) || !was_read_whole(before, error) ||
-	    !was_read_whole(after, error))
+	if (!compare_all(&comparison, error))
 		return NULL;
 
 	for (guint i = 0; i < diff->changes->len; i++)

@@ -6,10 +6,12 @@ const Context *survey_resolve(const Survey *survey, const RepoFile *file, GStrin
 	g_string_assign(scratch, repository[1] ? repository : "");
 	g_string_append(g_string_append_c(scratch, '/'), file->path);
 	g_atomic_int_inc(survey->paths_done);
-	if (file->type == SOURCE_FOLDER)
-		return NULL;
-	const Context *context = resolver_resolve_known(survey->resolver, scratch->str, file->type);
-	return context->key.target == TARGET_FILE ? context : NULL;
+	SourceType end = file->type;
+	if (end == SOURCE_LINK)
+		end = source_find_any(resolver_source(survey->resolver), scratch->str)->type;
+	return end == SOURCE_FILE
+		       ? resolver_resolve_known(survey->resolver, scratch->str, file->type)
+		       : NULL;
 }
 
 bool survey_run(const Survey *survey, SurveyVisitor visit, void *data, GError **error)

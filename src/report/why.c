@@ -281,7 +281,8 @@ Verdict *verdict_new(const Survey *survey, const char *path, const LayerName *la
 			    resolver_resolve(survey->resolver, path), layer, verdict };
 
 	Outcome outcome = find_outcome(inquiry.context, layer);
-	if (outcome.code == DECISION_SCOPED && inquiry.context->key.outside)
+	if (outcome.decision && outcome.code == DECISION_NO_MATCH &&
+	    !path_below(outcome.decision->base, path))
 		outcome.code = DECISION_OUTSIDE_LAUNCH;
 	if (outcome.decision) {
 		present(&inquiry, &outcome);

@@ -9,8 +9,9 @@ struct Place {
 	char *path;          /* as spelled */
 	char *real;
 	bool is_behind_link;
-	bool is_outside; /* the working folders, as spelled */
-	bool matters;    /* it has instruction files of its own */
+	bool is_outside;   /* the working folders, as spelled */
+	bool matters;      /* it has instruction files of its own */
+	bool holds_layers; /* of its plan, so that a file in it may be one itself */
 	Plan *plan;
 
 	/* The plan's scoped decisions that can match here: with a pattern if all files do. */

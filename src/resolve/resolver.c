@@ -144,7 +144,8 @@ static Context *resolve_in(Resolver *resolver, const Place *place, Target target
 	ContextKey key = { place->plan, .target = target };
 	key.outside =
 		place->is_outside || (access.real && !is_in_working_folder(options, access.real));
-	key.self = g_hash_table_lookup(place->plan->by_file, access.path);
+	key.self =
+		place->holds_layers ? g_hash_table_lookup(place->plan->by_file, access.path) : NULL;
 	find_guards(resolver->launch, &key, access);
 	g_array_set_size(resolver->matches, 0);
 	if (target == TARGET_FOLDER)

@@ -134,12 +134,29 @@ static Probe probe_open_file(const Disk *disk, const Node *parent, int fd)
 	return probe;
 }
 
+/* Only a daemon has a mount of its own to keep out of. Others settle the usual cases in one call.
+ */
+static bool probe_quickly(const Node *parent, const char *path, Probe *probe)
+{
+	struct statx status;
+	if (statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW | AT_STATX_DONT_SYNC, 0, &status) < 0) {
+		*probe = failed_probe(errno);
+		return true;
+	}
+	*probe = (Probe){ .type = type_of_mode(status.stx_mode), .stamp = stamp_of(&status) };
+	return probe->type != SOURCE_LINK && parent && !parent->eventless &&
+	       probe->stamp.device == parent->stamp.device;
+}
+
 static Probe probe_path(const Disk *disk, const Node *parent, const char *path)
 {
+	Probe probe;
+	if (!disk->live && probe_quickly(parent, path, &probe))
+		return probe;
 	int fd = disk_open(path, O_PATH);
 	if (fd < 0)
 		return failed_probe(errno);
-	Probe probe = probe_open_file(disk, parent, fd);
+	probe = probe_open_file(disk, parent, fd);
 	close(fd);
 	return probe;
 }

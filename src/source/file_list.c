@@ -21,6 +21,8 @@ void file_list_free(FileList *list)
 {
 	if (list->search)
 		g_bytes_unref(git_finish(list->search, NULL));
+	if (list->deleted)
+		g_bytes_unref(git_finish(list->deleted, NULL));
 	g_array_unref(list->tracked);
 	g_array_unref(list->untracked);
 	g_clear_pointer(&list->git_output, g_bytes_unref);
@@ -163,17 +165,19 @@ bool file_list_complete(FileList *list, GError **error)
 	return !list->error;
 }
 
-/* The tracked paths that the work tree lacks, in order, each followed by NUL. */
-static GBytes *find_deleted(const FileList *list, GError **error)
+void file_list_look_for_deleted(FileList *list)
 {
-	if (!list->source || !file_list_is_from_git(list))
-		return g_bytes_new_static("", 0);
-	return git_run(list->repository, GIT_ARGUMENTS("ls-files", "-zd", "--deduplicate"), error);
+	if (list->source && file_list_is_from_git(list) && !list->deleted)
+		list->deleted = git_start(list->repository,
+					  GIT_ARGUMENTS("ls-files", "-zd", "--deduplicate"));
 }
 
 GPtrArray *file_list_present(FileList *list, GError **error)
 {
-	g_autoptr(GBytes) output = find_deleted(list, error);
+	file_list_look_for_deleted(list);
+	g_autoptr(GBytes) output = list->deleted
+					   ? git_finish(g_steal_pointer(&list->deleted), error)
+					   : g_bytes_new_static("", 0);
 	if (!output || !file_list_complete(list, error))
 		return NULL;
 	const char *deleted = g_bytes_get_data(output, NULL);

@@ -10,7 +10,8 @@ struct FileList {
 	GStringChunk *paths;         /* holds those of `untracked` */
 	Source *source;
 	char *repository;
-	GitJob *search; /* for untracked files, until it is awaited */
+	GitJob *search;  /* for untracked files, until it is awaited */
+	GitJob *deleted; /* likewise, for tracked files that are gone */
 	GError *error;
 	uint64_t generation,
 		refresh; /* the source's counts when it was made; 0 once it has expired */

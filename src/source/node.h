@@ -59,6 +59,7 @@ struct Backend {
 struct Source {
 	Backend *backend;
 	Node *root;
+	Node *last_folder; /* where the last walk ended, or NULL */
 	SourceNotes *notes;
 	struct Watcher *watcher; /* NULL unless it stays fresh */
 	struct FileList *files;  /* NULL until it is asked for */

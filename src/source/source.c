@@ -112,6 +112,21 @@ static Node *follow(Walk *walk, Node *at, const char *path, bool through_last)
 	return at;
 }
 
+/* The deepest folder that `path` shares with the last walk, if the way to it need not be noted
+ * again. */
+static Node *find_shortcut(const Source *source, const char *path)
+{
+	Node *folder = source->last_folder;
+	if (!folder || folder->found_in != source->generation || source->status.unwatched)
+		return NULL;
+	for (; folder->parent; folder = folder->parent) {
+		const char *rest = path_below(folder->file.path, path);
+		if (rest && *rest && *rest != '/')
+			return folder;
+	}
+	return NULL;
+}
+
 static const SourceFile *find(Source *source, const char *path, bool through_last, bool confined)
 {
 	static const SourceFile failures[] = {
@@ -122,7 +137,11 @@ static const SourceFile *find(Source *source, const char *path, bool through_las
 	node_update(source, source->root);
 	note(source, source->root);
 	Walk walk = { source, confined && source->confined_to, MAX_LINKS, SOURCE_ABSENT };
-	Node *node = follow(&walk, source->root, path, through_last);
+	Node *start = find_shortcut(source, path);
+	Node *node = start ? follow(&walk, start, path + strlen(start->file.path) + 1, through_last)
+			   : follow(&walk, source->root, path, through_last);
+	if (node)
+		source->last_folder = node->file.type == SOURCE_FOLDER ? node : node->parent;
 	return node ? &node->file : &failures[walk.failure];
 }
 
@@ -247,6 +266,7 @@ static gboolean sweep_child(G_GNUC_UNUSED void *name, void *child, void *data)
 
 void source_sweep(Source *source)
 {
+	source->last_folder = NULL;
 	if (source->root->children)
 		g_hash_table_foreach_remove(source->root->children, sweep_child, source);
 	watch_reclaim(source);

@@ -65,6 +65,7 @@ class LaidOut:
             paths = [top / os.fsdecode(name) for name in listed.split(b"\0") if name]
         else:
             paths = [Path(folder, name) for folder, _, names in os.walk(top) for name in names]
+            paths = [path for path in paths if ".git" not in path.parts]
         return {str(path.relative_to(top)): path for path in paths if os.path.isfile(path)}
 
 
