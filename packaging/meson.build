@@ -10,6 +10,4 @@ install_data('completions/ctxfs.fish', install_dir: datadir / 'fish/vendor_compl
 
 # Laid out as in the source, so that links between the pages hold.
 install_subdir('../docs', exclude_directories: 'man', install_dir: datadir / 'doc/ctxfs')
-if import('fs').exists('../README.md')
-  install_data('../README.md', install_dir: datadir / 'doc/ctxfs')
-endif
+install_data('../README.md', install_dir: datadir / 'doc/ctxfs')

@@ -97,7 +97,7 @@ and how to mend a no.
 
 ## reach LAYER
 
-List the paths that _LAYER_ loads for, one a line.
+List the paths that _LAYER_ loads for, one a line, from the repository's root.
 
 *-z*, *--null*
 	End each path with NUL, not a line feed.
@@ -110,7 +110,8 @@ Group paths by identical context, and show what each group costs, dearest first.
 	Fail if a path costs more than _TOKENS_.
 
 *--baseline* _FILE_
-	Fail if a path costs more than it does in _FILE_. Implies *--project-only*.
+	Fail if a path costs more than it does in _FILE_, and more than any *--max*.
+	Implies *--project-only*.
 
 *--update-baseline*
 	Write today's costs to the baseline.
