@@ -4,22 +4,25 @@
 #include "ctxfs/mount.h"
 #include "ctxfs/path.h"
 
-static char *find_mount_point(const Arguments *arguments, GError **error)
+static ExitStatus unmount(const char *mount_point)
 {
-	const char *operand = arguments_operand(arguments, 0);
-	if (operand)
-		return path_resolve(NULL, operand);
-	g_autofree char *repository = folder_from_operand(arguments->from, error);
-	return repository ? path_join(repository, DEFAULT_MOUNT_POINT) : NULL;
+	g_autoptr(GError) error = NULL;
+	return mount_remove(mount_point, &error) ? EXIT_YES : complain("%s", error->message);
 }
 
 static ExitStatus run(Arguments *arguments)
 {
+	const char *operand = arguments_operand(arguments, 0);
+	if (operand) {
+		g_autofree char *named = path_resolve(NULL, operand);
+		return unmount(named);
+	}
 	g_autoptr(GError) error = NULL;
-	g_autofree char *mount_point = find_mount_point(arguments, &error);
-	if (!mount_point || !mount_remove(mount_point, &error))
+	g_autofree char *repository = folder_from_operand(arguments->from, &error);
+	if (!repository)
 		return complain("%s", error->message);
-	return EXIT_YES;
+	g_autofree char *usual = path_join(repository, DEFAULT_MOUNT_POINT);
+	return unmount(usual);
 }
 
 const Command unmount_command = {

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define FUSE_DEVICE "/dev/fuse"
+#define LOG_PREFIX "ctxfs: "
 
 static bool check_device(GError **error)
 {
@@ -83,8 +84,9 @@ static void start_janitor(Site *site)
 G_GNUC_PRINTF(2, 0)
 static void log_to_syslog(enum fuse_log_level level, const char *format, va_list values)
 {
-	vsyslog((int)level, format + (g_str_has_prefix(format, "ctxfs: ") ? strlen("ctxfs: ") : 0),
-		values);
+	if (g_str_has_prefix(format, LOG_PREFIX)) /* syslog adds its own */
+		format += strlen(LOG_PREFIX);
+	vsyslog((int)level, format, values);
 }
 
 /* Mounts at `site`, which is locked, and links to it. */

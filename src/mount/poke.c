@@ -93,11 +93,11 @@ static void perform_on_old_versions(Daemon *daemon, Act act)
 		versions->len ? g_strconcat(OWN_FOLDER "/", daemon->password, "/old", NULL) : NULL;
 	for (guint i = 0; i < versions->len; i++) {
 		Version *version = versions->pdata[i];
-		perform(daemon, (Act){ act.kind, .alias = version }, alias);
+		perform(daemon, (Act){ .kind = act.kind, .alias = version }, alias);
 		inode_forget(daemon->mirror, &version->inode, 1);
 	}
 	if (alias)
-		perform(daemon, (Act){ ACT_NONE }, alias);
+		perform(daemon, (Act){ .kind = ACT_NONE }, alias);
 }
 
 static void poke_files(Daemon *daemon, Entry *entry, ActKind kind, Formats formats)

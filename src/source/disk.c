@@ -164,8 +164,7 @@ static Probe probe_path(const Disk *disk, const Node *parent, const char *path)
 static Probe disk_probe(Backend *backend, const Node *parent, const char *path)
 {
 	Probe probe = probe_path((Disk *)backend, parent, path);
-	/* This is how NFS and FUSE say that the name, which they had cached, is another file's now.
-	 */
+	/* So NFS and FUSE say that a name which they had cached is another file's now. */
 	bool was_replaced = probe.error == ESTALE || probe.error == EIO;
 	return was_replaced ? probe_path((Disk *)backend, parent, path) : probe;
 }
@@ -229,9 +228,8 @@ static bool wait_a_moment(Disk *disk)
 static GBytes *disk_read(Backend *backend, const Node *file, size_t max_bytes, GError **error)
 {
 	Disk *disk = (Disk *)backend;
-	/* Many FUSE daemons describe an open file by its path, and so give it the size of a file
-	 * that has replaced it. There, only a stamp from before the opening vouches for the bytes.
-	 */
+	/* Many FUSE daemons describe an open file by its path, where another may be by now. So on
+	 * those, only a stamp from before the opening vouches for the bytes. */
 	Stamp by_path = file->stamp;
 	for (;;) {
 		int fd = disk_open(file->file.path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
