@@ -15,7 +15,8 @@ const char *token_family_name(TokenFamily family);
 
 /*
  * Finds the family of `model`: a family's own name, a model's name in any provider's spelling, or
- * an alias such as "haiku" or "sonnet[1m]". Returns false, leaving `family` alone, if it is unknown.
+ * an alias such as "haiku" or "sonnet[1m]". Returns false, leaving `family` alone, if it is
+ * unknown.
  */
 bool token_family_of_model(const char *model, TokenFamily *family);
 

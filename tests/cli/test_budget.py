@@ -13,7 +13,11 @@ FILES = {
     "web/CLAUDE.md": "Use hooks. @../docs/web.md\n",
     "docs/web.md": "More about the web.\n",
     ".claude/settings.json": {"permissions": {"deny": ["Read(/web/keys/**)"]}},
-    "db/a.sql": "", "db/b.sql": "", "web/app.ts": "", "web/keys/key.pem": "", "tests/t.c": "",
+    "db/a.sql": "",
+    "db/b.sql": "",
+    "web/app.ts": "",
+    "web/keys/key.pem": "",
+    "tests/t.c": "",
 }
 GATE = ("budget", "--baseline", "costs.txt")
 
@@ -42,24 +46,32 @@ def test_the_text_has_groups_and_layers_but_no_text_of_theirs(repo):
     assert "█" in repo.run_on_terminal("budget")
 
 
-@pytest.mark.parametrize("change", [
-    {},
-    {"CLAUDE.md": "Short.\n"},
-    {"web/new.sql": "", "new/deep/b.test.ts": ""},
-    {"CLAUDE.local.md": "Mine alone. " * 50, "~/.claude/CLAUDE.md": "Mine too. " * 50},
-    {"CLAUDE.md": "Brief.\n", "docs/web.md": "More about the web app.\n"},
-], ids=["nothing", "a cost falls", "new source files", "private files", "a rise is paid for"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"CLAUDE.md": "Short.\n"},
+        {"web/new.sql": "", "new/deep/b.test.ts": ""},
+        {"CLAUDE.local.md": "Mine alone. " * 50, "~/.claude/CLAUDE.md": "Mine too. " * 50},
+        {"CLAUDE.md": "Brief.\n", "docs/web.md": "More about the web app.\n"},
+    ],
+    ids=["nothing", "a cost falls", "new source files", "private files", "a rise is paid for"],
+)
 def test_the_baseline_lets_pass(gated, change):
     gated.write(change)
     gated.run(*GATE)
 
 
-@pytest.mark.parametrize(("change", "example"), [
-    ({"docs/web.md": "Much, much more about the web.\n"}, "web/CLAUDE.md"),
-    ({SQL_RULE: FILES[SQL_RULE].replace("**/*.sql", "**/*.{sql,c}")}, "tests/t.c"),
-    ({"db/CLAUDE.md": "New.\n"}, "db/a.sql"),
-    ({".claude/settings.json": {}}, "web/keys/key.pem"),
-], ids=["a layer grows", "a pattern widens", "a layer is added", "a deny goes"])
+@pytest.mark.parametrize(
+    ("change", "example"),
+    [
+        ({"docs/web.md": "Much, much more about the web.\n"}, "web/CLAUDE.md"),
+        ({SQL_RULE: FILES[SQL_RULE].replace("**/*.sql", "**/*.{sql,c}")}, "tests/t.c"),
+        ({"db/CLAUDE.md": "New.\n"}, "db/a.sql"),
+        ({".claude/settings.json": {}}, "web/keys/key.pem"),
+    ],
+    ids=["a layer grows", "a pattern widens", "a layer is added", "a deny goes"],
+)
 def test_the_baseline_stops_a_rise(gated, change, example):
     gated.write(change)
     assert example in [group["over"]["example"] for group in gated.json_lines(*GATE, status=1) if "over" in group]
@@ -120,13 +132,16 @@ def test_odd_names_survive_a_baseline(repo):
     repo.run(*GATE)
 
 
-@pytest.mark.parametrize(("damage", "cause"), [
-    (lambda text: "", "does not start"),
-    (lambda text: text.replace("baseline 1", "baseline 9"), "newer ctxfs"),
-    (lambda text: text.replace("\nlaunch", "\n<<<<<<< HEAD\nlaunch"), "is damaged"),
-    (lambda text: text[:text.index("\nlaunch")], "is missing"),
-    (lambda text: text.replace("v4.7", "v3"), "counts for v3"),
-])
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: "", "does not start"),
+        (lambda text: text.replace("baseline 1", "baseline 9"), "newer ctxfs"),
+        (lambda text: text.replace("\nlaunch", "\n<<<<<<< HEAD\nlaunch"), "is damaged"),
+        (lambda text: text[: text.index("\nlaunch")], "is missing"),
+        (lambda text: text.replace("v4.7", "v3"), "counts for v3"),
+    ],
+)
 def test_a_damaged_baseline_is_trouble(gated, damage, cause):
     gated.write({"costs.txt": damage((gated / "costs.txt").read_text())})
     assert cause in gated.run(*GATE, status=2).stderr

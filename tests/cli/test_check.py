@@ -31,7 +31,9 @@ def permissions(**rules):
 
 
 def hooks(matcher, event="PostToolUse", **keys):
-    return {SETTINGS: {"hooks": {event: [{"matcher": matcher, "hooks": [{"type": "command", "command": "x", **keys}]}]}}}
+    return {
+        SETTINGS: {"hooks": {event: [{"matcher": matcher, "hooks": [{"type": "command", "command": "x", **keys}]}]}}
+    }
 
 
 def memory(count):
@@ -46,75 +48,177 @@ def agent(extra):
 # A Path is a link to that target.
 CODES = {
     "front-matter-broken": [
-        rule("paths:\n  - **/*.ts"), {RULE: "---\npaths: src/**\nA rule.\n"}, rule("note: a --- b\npaths: src/**"),
-        rule("paths:\n  - !lib/b.ts"), rule("paths: **/*.ts"),
+        rule("paths:\n  - **/*.ts"),
+        {RULE: "---\npaths: src/**\nA rule.\n"},
+        rule("note: a --- b\npaths: src/**"),
+        rule("paths:\n  - !lib/b.ts"),
+        rule("paths: **/*.ts"),
     ],
-    "front-matter-misplaced": [{RULE: "\n" + scoped("*.ts")}, {RULE: "<!-- a -->\n" + scoped("*.ts")}, {RULE: "\ufeff" + scoped("*.ts").replace("\n", "\r\n")}],
-    "front-matter-foreign": [rule("globs: src/**"), rule('applyTo: "**/*.ts"'), rule("Paths: [src/**]"), rule('applyTo: "**/*"\nglobs:')],
+    "front-matter-misplaced": [
+        {RULE: "\n" + scoped("*.ts")},
+        {RULE: "<!-- a -->\n" + scoped("*.ts")},
+        {RULE: "\ufeff" + scoped("*.ts").replace("\n", "\r\n")},
+    ],
+    "front-matter-foreign": [
+        rule("globs: src/**"),
+        rule('applyTo: "**/*.ts"'),
+        rule("Paths: [src/**]"),
+        rule('applyTo: "**/*"\nglobs:'),
+    ],
     "front-matter-cut": [rule("paths: '*.ts'\nnote: a --- b"), rule("paths: '*.ts'\nnote: a -- b")],
-    "paths-ignored": [{"CLAUDE.md": scoped("*.ts")}, {"CLAUDE.md": f"@{RULE}", **paths("*.ts")}, {"CLAUDE.md": f"`@{RULE}`", **paths("*.ts")}],
-    "rule-support-file": [{".claude/rules/README.md": "About."}, {".claude/rules/examples/a.md": "x"}, {".claude/rules/README.md": scoped("*.md", "*.ts")}],
-    "rule-import-unscoped": [{RULE: scoped("*.ts", text="@../../x.md"), "x.md": "x"}, {RULE: scoped("*.ts", text="@../../x.md"), "x.md": scoped("*.ts")}],
+    "paths-ignored": [
+        {"CLAUDE.md": scoped("*.ts")},
+        {"CLAUDE.md": f"@{RULE}", **paths("*.ts")},
+        {"CLAUDE.md": f"`@{RULE}`", **paths("*.ts")},
+    ],
+    "rule-support-file": [
+        {".claude/rules/README.md": "About."},
+        {".claude/rules/examples/a.md": "x"},
+        {".claude/rules/README.md": scoped("*.md", "*.ts")},
+    ],
+    "rule-import-unscoped": [
+        {RULE: scoped("*.ts", text="@../../x.md"), "x.md": "x"},
+        {RULE: scoped("*.ts", text="@../../x.md"), "x.md": scoped("*.ts")},
+    ],
     "rule-extension": [{".claude/rules/r.mdc": "x"}, {".claude/rules/r.MD": "x"}, {".claude/rules/.gitkeep": ""}],
     "rule-unmatched": [paths("source/**/*.ts"), paths("source/**/*.ts", "**/*.{ts,mts}")],
-    "rule-idle": [paths("**/*.rs"), {**paths("dist/**"), ".gitignore": "dist/\n"}, {"~/.claude/rules/r.md": scoped("**/*.rs")}],
+    "rule-idle": [
+        paths("**/*.rs"),
+        {**paths("dist/**"), ".gitignore": "dist/\n"},
+        {"~/.claude/rules/r.md": scoped("**/*.rs")},
+    ],
     "pattern-dead": [
-        paths("./src/**"), paths("*.ts", "../x/**"), paths("app/[id]/**"), paths("src/[a"), paths("src\\gen\\*.ts"),
-        paths("src/*.+(ts|tsx)"), paths("!lib/**"), paths("/home/me/repo/src/**"), rule("paths: *.ts # all"), paths("app/\\[id]/**", "src/[ab].ts"),
+        paths("./src/**"),
+        paths("*.ts", "../x/**"),
+        paths("app/[id]/**"),
+        paths("src/[a"),
+        paths("src\\gen\\*.ts"),
+        paths("src/*.+(ts|tsx)"),
+        paths("!lib/**"),
+        paths("/home/me/repo/src/**"),
+        rule("paths: *.ts # all"),
+        paths("app/\\[id]/**", "src/[ab].ts"),
     ],
     "pattern-misread": [paths("src/[!a].ts"), paths("src/[a].ts")],
-    "pattern-too-wide": [{**paths("src/**"), "lib/src/c.ts": ""}, paths("src/*"), {**paths("/src/**", "gen/**"), "lib/src/c.ts": ""}],
+    "pattern-too-wide": [
+        {**paths("src/**"), "lib/src/c.ts": ""},
+        paths("src/*"),
+        {**paths("/src/**", "gen/**"), "lib/src/c.ts": ""},
+    ],
     "negation-void": [
-        paths("/src/**", "!src/gen/**"), paths("!b.ts", "*.ts"), rule("paths:\n  - '*.ts'\n  - !lib/b.ts"),
+        paths("/src/**", "!src/gen/**"),
+        paths("!b.ts", "*.ts"),
+        rule("paths:\n  - '*.ts'\n  - !lib/b.ts"),
         paths("**/*.ts", "!src/**/*.ts", "src/a.ts", "!nothing.ts"),
     ],
     "import-missing": [
-        {"CLAUDE.md": "@docs/gone.md"}, {"CLAUDE.md": "@src/gone.ts"},
-        {"CLAUDE.md": "Use @scope/package, @types/node, @/components/ui.tsx and @Override. Ask @octocat or a@b.md. @~/mine.md @made.md", "made.md.tmpl": ""},
+        {"CLAUDE.md": "@docs/gone.md"},
+        {"CLAUDE.md": "@src/gone.ts"},
+        {
+            "CLAUDE.md": "Use @scope/package, @types/node, @/components/ui.tsx and @Override. "
+            "Ask @octocat or a@b.md. @~/mine.md @made.md",
+            "made.md.tmpl": "",
+        },
     ],
-    "import-refused": [{"CLAUDE.md": "@x.mdx", "x.mdx": "x"}, {"CLAUDE.md": "@1.md", **{f"{n}.md": f"@{n + 1}.md" for n in range(1, 6)}}, {"CLAUDE.md": "@x.txt", "x.txt": "x"}],
-    "import-miswritten": [{"CLAUDE.md": "See @src/a.ts."}, {"CLAUDE.md": "(@x.md)", "x.md": "x"}, {"CLAUDE.md": "See @x.md. (@x.md)", "x.md": "x"}],
+    "import-refused": [
+        {"CLAUDE.md": "@x.mdx", "x.mdx": "x"},
+        {"CLAUDE.md": "@1.md", **{f"{n}.md": f"@{n + 1}.md" for n in range(1, 6)}},
+        {"CLAUDE.md": "@x.txt", "x.txt": "x"},
+    ],
+    "import-miswritten": [
+        {"CLAUDE.md": "See @src/a.ts."},
+        {"CLAUDE.md": "(@x.md)", "x.md": "x"},
+        {"CLAUDE.md": "See @x.md. (@x.md)", "x.md": "x"},
+    ],
     "import-external": [{"CLAUDE.md": "@~/x.md", "~/x.md": "x"}, {"~/.claude/CLAUDE.md": "@~/x.md", "~/x.md": "x"}],
-    "agents-md-unused": [{"CLAUDE.md": "c", "AGENTS.md": "a"}, {"CLAUDE.md": "c", "src/AGENTS.md": "a"}, {"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "a", "src/AGENTS.md": "s", "src/CLAUDE.md": "@AGENTS.md"}],
-    "file-misnamed": [{"claude.md": "x"}, {".claude/CLAUDE.local.md": "x", ".gitignore": "*.local.md"}, {"docs/claude.md": "x"}],
-    "file-unreadable": [{"CLAUDE.md": Path("gone.md")}, {RULE: "x" * (4 * 2**20 + 1)}, {"CLAUDE.md": Path("x.md"), "x.md": "x"}],
-    "file-denied": [{RULE: "x", **permissions(deny=["Read(.claude/**)"])}, {RULE: "x", **permissions(deny=["Edit(.claude/**)"])}],
-    "file-encoding": [{"CLAUDE.md": "Text.".encode("utf-16")}, {"CLAUDE.md": b"caf\xe9"}, {"CLAUDE.md": "\ufeff항상 café\r\n"}],
+    "agents-md-unused": [
+        {"CLAUDE.md": "c", "AGENTS.md": "a"},
+        {"CLAUDE.md": "c", "src/AGENTS.md": "a"},
+        {"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "a", "src/AGENTS.md": "s", "src/CLAUDE.md": "@AGENTS.md"},
+    ],
+    "file-misnamed": [
+        {"claude.md": "x"},
+        {".claude/CLAUDE.local.md": "x", ".gitignore": "*.local.md"},
+        {"docs/claude.md": "x"},
+    ],
+    "file-unreadable": [
+        {"CLAUDE.md": Path("gone.md")},
+        {RULE: "x" * (4 * 2**20 + 1)},
+        {"CLAUDE.md": Path("x.md"), "x.md": "x"},
+    ],
+    "file-denied": [
+        {RULE: "x", **permissions(deny=["Read(.claude/**)"])},
+        {RULE: "x", **permissions(deny=["Edit(.claude/**)"])},
+    ],
+    "file-encoding": [
+        {"CLAUDE.md": "Text.".encode("utf-16")},
+        {"CLAUDE.md": b"caf\xe9"},
+        {"CLAUDE.md": "\ufeff항상 café\r\n"},
+    ],
     "file-too-long": [{"CLAUDE.md": lines(201)}, {"CLAUDE.md": lines(200)}],
     "link-as-text": [{"CLAUDE.md": "x.md", "x.md": "x"}, {"CLAUDE.md": "Read x.md", "x.md": "x"}],
     "link-outside": [
-        {"CLAUDE.md": Path("../x.md"), "~/x.md": "x"}, {".claude/rules": Path("../../rules"), "~/rules/r.md": "x"},
+        {"CLAUDE.md": Path("../x.md"), "~/x.md": "x"},
+        {".claude/rules": Path("../../rules"), "~/rules/r.md": "x"},
         {"CLAUDE.md": Path("../x.md"), "~/x.md": "x", ".gitignore": "CLAUDE.md"},
     ],
     "secret-loaded": [
-        {"CLAUDE.md": "@.env", ".env": "KEY=1"}, {"CLAUDE.md": "@.env"}, {"CLAUDE.md": Path(".env"), ".env": "KEY=1"},
+        {"CLAUDE.md": "@.env", ".env": "KEY=1"},
+        {"CLAUDE.md": "@.env"},
+        {"CLAUDE.md": Path(".env"), ".env": "KEY=1"},
         {"CLAUDE.md": "Never read `@.env`. Ask @credentials.", ".env": "KEY=1"},
     ],
-    "text-twice": [{"CLAUDE.md": "Same.", "src/CLAUDE.md": "Same.\n"}, {"lib/CLAUDE.md": "Same.", "src/CLAUDE.md": "Same."}],
+    "text-twice": [
+        {"CLAUDE.md": "Same.", "src/CLAUDE.md": "Same.\n"},
+        {"lib/CLAUDE.md": "Same.", "src/CLAUDE.md": "Same."},
+    ],
     "launch-too-large": [{"CLAUDE.md": "word " * 10_001}, {"src/CLAUDE.md": "word " * 10_001}],
     "memory-cut": [memory(201), memory(200)],
-    "settings-void": [{SETTINGS: "{,}"}, {SETTINGS: {"model": 3}}, hooks("Edit", "PreToolUse", timeout="soon"), {SETTINGS: {"unheard-of": 3}}],
+    "settings-void": [
+        {SETTINGS: "{,}"},
+        {SETTINGS: {"model": 3}},
+        hooks("Edit", "PreToolUse", timeout="soon"),
+        {SETTINGS: {"unheard-of": 3}},
+    ],
     "exclude-dead": [excludes("lib/CLAUDE.md"), excludes("~/repo/lib/**"), excludes("**/lib/CLAUDE.md")],
     "exclude-negated": [excludes("!**/lib/**"), excludes("**/lib/**")],
     "exclude-unmatched": [excludes("**/lib"), excludes("**/LIB/**"), excludes("**/node_modules/**")],
     "permission-dead": [
-        permissions(deny=["Write(lib/**)"]), permissions(ask=["read(.env)"]), permissions(deny=["Read(*.{pem,key})"]),
-        permissions(deny=["Read(/home/me/.ssh/**)"]), permissions(deny=["Edit(lib"]),
+        permissions(deny=["Write(lib/**)"]),
+        permissions(ask=["read(.env)"]),
+        permissions(deny=["Read(*.{pem,key})"]),
+        permissions(deny=["Read(/home/me/.ssh/**)"]),
+        permissions(deny=["Edit(lib"]),
         permissions(deny=["Write(lib/**)", "Edit(lib/**)", "Read(//home/me/**)", "Bash(rm:*)", "mcp__db__drop"]),
     ],
     "allow-dead": [permissions(allow=["Write(src/**)"]), permissions(allow=["Write", "Edit(src/**)"])],
     "allow-overridden": [
-        permissions(allow=["Edit(lib/old/*.ts)"], deny=["Edit(lib/**)"]), permissions(allow=["Bash(git push:*)"], deny=["Bash(git:*)"]),
+        permissions(allow=["Edit(lib/old/*.ts)"], deny=["Edit(lib/**)"]),
+        permissions(allow=["Bash(git push:*)"], deny=["Bash(git:*)"]),
         permissions(allow=["Edit(lib/**)", "Bash(git:*)", "Bash(gitk)"], deny=["Edit(lib/old/**)", "Bash(git push:*)"]),
     ],
     "hook-dead": [
-        hooks("edit"), hooks("*.ts"), hooks("Edit(src/**)"), hooks("Bash(git commit)"), hooks("Edit", "postToolUse"),
-        hooks("Edit", **{"if": "Write(src/**)"}), hooks("", "Stop", **{"if": "Edit"}), hooks("Edit", timeout=0),
+        hooks("edit"),
+        hooks("*.ts"),
+        hooks("Edit(src/**)"),
+        hooks("Bash(git commit)"),
+        hooks("Edit", "postToolUse"),
+        hooks("Edit", **{"if": "Write(src/**)"}),
+        hooks("", "Stop", **{"if": "Edit"}),
+        hooks("Edit", timeout=0),
         hooks("Edit|MultiEdit|mcp__.*", **{"if": "Edit(src/**)"}),
     ],
-    "definition-broken": [agent("<example>\nx"), {".claude/skills/s/SKILL.md": "---\nname: s\ntags:\n- *x\n---\nBody."}, {**agent(""), ".claude/agents/README.md": "About."}],
+    "definition-broken": [
+        agent("<example>\nx"),
+        {".claude/skills/s/SKILL.md": "---\nname: s\ntags:\n- *x\n---\nBody."},
+        {**agent(""), ".claude/agents/README.md": "About."},
+    ],
     "agent-skill-missing": [agent("skills: s, gone"), agent("skills: s, plugin:skill")],
-    "local-file-shared": [{"CLAUDE.local.md": "x"}, {".claude/settings.local.json": {}}, {"CLAUDE.local.md": "x", ".gitignore": "*.local.*"}],
+    "local-file-shared": [
+        {"CLAUDE.local.md": "x"},
+        {".claude/settings.local.json": {}},
+        {"CLAUDE.local.md": "x", ".gitignore": "*.local.*"},
+    ],
 }
 
 
@@ -128,9 +232,14 @@ def documented():
     return dict(rows)
 
 
-@pytest.mark.parametrize(("code", "files"), [
-    pytest.param(code, files, id=f"{code}-{number}") for code, set_ups in CODES.items() for number, files in enumerate(set_ups[:-1])
-])
+@pytest.mark.parametrize(
+    ("code", "files"),
+    [
+        pytest.param(code, files, id=f"{code}-{number}")
+        for code, set_ups in CODES.items()
+        for number, files in enumerate(set_ups[:-1])
+    ],
+)
 def test_a_mistake_raises_its_code(repo, code, files):
     set_up(repo, files)
     severity = documented()[code]
@@ -172,7 +281,9 @@ def test_an_accident_is_reported_with_its_line_and_waste(repo):
 def test_github_annotations_cannot_be_forged(repo):
     repo.write({".claude/rules/a,b:%\n::error::x.mdc": "x"})
     (line,) = repo.run("check", "--format", "github").stdout.splitlines()
-    assert line.startswith("::warning file=.claude/rules/a%2Cb%3A%25\\n%3A%3Aerror%3A%3Ax.mdc,line=1,title=rule-extension::")
+    assert line.startswith(
+        "::warning file=.claude/rules/a%2Cb%3A%25\\n%3A%3Aerror%3A%3Ax.mdc,line=1,title=rule-extension::"
+    )
     assert "%0Afix: " in line
 
 

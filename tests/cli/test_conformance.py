@@ -19,8 +19,12 @@ LAYERS_ASKED_A_CASE = 8
 
 
 def check(file, *options):
-    done = subprocess.run([sys.executable, PROJECT / "tests/conformance/check", *options, CTXFS, file],
-                          capture_output=True, text=True, timeout=900)
+    done = subprocess.run(
+        [sys.executable, PROJECT / "tests/conformance/check", *options, CTXFS, file],
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
     assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -44,8 +48,14 @@ class LaidOut:
         self.options += ["--after-compact"] if case.get("after_compact") else []
 
     def run(self, *words, text=None):
-        done = subprocess.run([CTXFS, *words, *self.options], env=cases.environment(self.case, self.root), input=text,
-                              cwd=self.root, capture_output=True, timeout=60)
+        done = subprocess.run(
+            [CTXFS, *words, *self.options],
+            env=cases.environment(self.case, self.root),
+            input=text,
+            cwd=self.root,
+            capture_output=True,
+            timeout=60,
+        )
         assert done.returncode in (0, 1) and not done.stderr, (self.case["name"], words, done.stderr)
         return done
 
@@ -80,7 +90,9 @@ def hold_budget(laid_out, shown):
     assert [group["tokens"] for group in groups] == sorted((group["tokens"] for group in groups), reverse=True)
     for group in groups:
         tokens = shown[group["example"]]["tokens"]
-        assert [group["tokens"], group["launch"], group["access"]] == [tokens[key] for key in ("total", "launch", "access")]
+        assert [group["tokens"], group["launch"], group["access"]] == [
+            tokens[key] for key in ("total", "launch", "access")
+        ]
 
 
 def hold_reach(laid_out, shown, file):

@@ -9,7 +9,9 @@ RULE = ".claude/rules/db.md"
 FILES = {
     "CLAUDE.md": "Root.\n",
     RULE: scoped("/db/**", text="State every transaction.\n"),
-    "db/a.sql": "create table a;\n" * 9, "db/b.sql": "create table b;\n", "web/app.ts": "app\n",
+    "db/a.sql": "create table a;\n" * 9,
+    "db/b.sql": "create table b;\n",
+    "web/app.ts": "app\n",
 }
 
 
@@ -22,17 +24,32 @@ def committed(repo):
 
 def changes(repo, *words):
     groups = repo.json_lines("diff", *words, status=1)
-    return [(group["files"], group["example"], *([repo.name_of(file) for file in group[key]]
-                                                 for key in ("added", "removed", "changed"))) for group in groups]
+    return [
+        (
+            group["files"],
+            group["example"],
+            *([repo.name_of(file) for file in group[key]] for key in ("added", "removed", "changed")),
+        )
+        for group in groups
+    ]
 
 
-@pytest.mark.parametrize("change", [
-    {},
-    {"db/c.sql": "", "web/app.ts": "changed"},
-    {"CLAUDE.md": "<!-- a note -->\n\nRoot.\n"},
-    {RULE: FILES[RULE].replace("\n", "\r\n")},
-    {"CLAUDE.local.md": "Mine.", "~/.claude/CLAUDE.md": "Mine.", ".gitignore": "x.md", ".claude/rules/x.md": "Ignored."},
-], ids=["nothing", "source files", "a comment", "line ends", "private files"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"db/c.sql": "", "web/app.ts": "changed"},
+        {"CLAUDE.md": "<!-- a note -->\n\nRoot.\n"},
+        {RULE: FILES[RULE].replace("\n", "\r\n")},
+        {
+            "CLAUDE.local.md": "Mine.",
+            "~/.claude/CLAUDE.md": "Mine.",
+            ".gitignore": "x.md",
+            ".claude/rules/x.md": "Ignored.",
+        },
+    ],
+    ids=["nothing", "source files", "a comment", "line ends", "private files"],
+)
 def test_no_difference(committed, change):
     committed.write(change)
     (committed / "db/b.sql").unlink()
@@ -49,10 +66,16 @@ def test_paths_gain_lose_and_change_layers(committed):
     assert "transaction" not in committed.run("diff", "HEAD~", status=1).stdout
 
 
-@pytest.mark.parametrize(("target", "edit", "stage"), [
-    ("web/a.sql", "", None), ("web/z.sql", "", None), ("web/a.sql", "more", None),
-    ("web/z.sql", "more", "add"), ("web/z.sql", "more", "commit"),
-])
+@pytest.mark.parametrize(
+    ("target", "edit", "stage"),
+    [
+        ("web/a.sql", "", None),
+        ("web/z.sql", "", None),
+        ("web/a.sql", "more", None),
+        ("web/z.sql", "more", "add"),
+        ("web/z.sql", "more", "commit"),
+    ],
+)
 def test_a_moved_file_loses_its_rules(committed, target, edit, stage):
     (committed / "db/a.sql").unlink()
     committed.write({target: FILES["db/a.sql"] + edit})
@@ -73,10 +96,24 @@ def test_markdown_keeps_names_as_code(committed):
 
 def test_nothing_that_git_is_configured_with_is_run(committed):
     trap = f"touch {committed / '~/ran'}; cat"
-    for key in ("core.fsmonitor", "core.pager", "diff.external", "diff.x.textconv", "filter.x.clean", "filter.x.smudge"):
+    for key in (
+        "core.fsmonitor",
+        "core.pager",
+        "diff.external",
+        "diff.x.textconv",
+        "filter.x.clean",
+        "filter.x.smudge",
+    ):
         committed.git("config", key, trap)
-    committed.write({".gitattributes": "* filter=x diff=x\n", "CLAUDE.md": "New.\n", "web/b.sql": FILES["db/b.sql"],
-                     "web/.claude/skills/s/SKILL.md": "x", ".claude/rules/gone.md": scoped("gone/x/**")})
+    committed.write(
+        {
+            ".gitattributes": "* filter=x diff=x\n",
+            "CLAUDE.md": "New.\n",
+            "web/b.sql": FILES["db/b.sql"],
+            "web/.claude/skills/s/SKILL.md": "x",
+            ".claude/rules/gone.md": scoped("gone/x/**"),
+        }
+    )
     (committed / "db/b.sql").unlink()
     for words in (["diff"], ["check"], ["budget"], ["reach", "CLAUDE.md"], ["show", "--project-only", "web/app.ts"]):
         assert not committed.run(*words, status=None).stderr
@@ -94,7 +131,10 @@ def random_state(rng):
     texts = ["One.\n", "Two words.\n", "See @../docs/x.md\n", "See @docs/x.md\n"]
     names = [folder + name for folder in folders for name in ("CLAUDE.md", "AGENTS.md", ".claude/rules/r.md")]
     files = {folder + name: folder + name for folder in folders for name in ("a.sql", "b.ts")}
-    files |= {name: rng.choice(["", scoped("*.sql", text=""), scoped("ui/**", text="")]) + rng.choice(["", "", *texts]) for name in names}
+    files |= {
+        name: rng.choice(["", scoped("*.sql", text=""), scoped("ui/**", text="")]) + rng.choice(["", "", *texts])
+        for name in names
+    }
     return files | {"docs/x.md": rng.choice(texts[:2]), "docs/r.md": rng.choice(texts[:2])}
 
 
@@ -103,8 +143,13 @@ def show_checkout(repo, revision, paths):
     folder = repo / f"~/{revision}"
     repo.git("worktree", "add", "-q", "--detach", folder, revision)
     answers = repo.json_lines("show", "--project-only", *paths, cwd=f"~/{revision}")
-    return [(one["tokens"]["total"], {(os.path.relpath(layer["file"], folder), layer["loads"], layer["content"])
-                                      for layer in one["layers"]}) for one in answers]
+    return [
+        (
+            one["tokens"]["total"],
+            {(os.path.relpath(layer["file"], folder), layer["loads"], layer["content"]) for layer in one["layers"]},
+        )
+        for one in answers
+    ]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -121,10 +166,16 @@ def test_diff_agrees_with_two_checkouts(repo, seed):
     for (before, old), (after, new) in zip(show_checkout(repo, "old", paths), show_checkout(repo, "new", paths)):
         had, has, differing = ({name for name, *_ in layers} for layers in (old, new, old ^ new))
         if differing:
-            expected[before, after, *(tuple(sorted(names)) for names in (has - had, had - has, differing & had & has))] += 1
+            expected[
+                before, after, *(tuple(sorted(names)) for names in (has - had, had - has, differing & had & has))
+            ] += 1
     assert expected
     for revisions in (["old", "new"], ["old"]):
         assert expected == {
-            (group["before"], group["after"], *(tuple(map(repo.name_of, group[key])) for key in ("added", "removed", "changed"))):
-            group["files"] for group in repo.json_lines("diff", *revisions, status=1)
+            (
+                group["before"],
+                group["after"],
+                *(tuple(map(repo.name_of, group[key])) for key in ("added", "removed", "changed")),
+            ): group["files"]
+            for group in repo.json_lines("diff", *revisions, status=1)
         }

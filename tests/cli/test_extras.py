@@ -17,11 +17,13 @@ def hook(command, matcher="Edit|Write", **keys):
 def test_extras_have_a_sum_of_their_own(repo):
     repo.write({"CLAUDE.md": "Root.", "src/a.c": ""})
     before = repo.show("src/a.c")["tokens"]
-    repo.write({
-        ".claude/skills/deploy/SKILL.md": definition(description="Ships it"),
-        "src/.claude/skills/lint/SKILL.md": definition(description="Lints it"),
-        ".claude/skills/secret/SKILL.md": definition(description="Manual", disable_model_invocation="true"),
-    })
+    repo.write(
+        {
+            ".claude/skills/deploy/SKILL.md": definition(description="Ships it"),
+            "src/.claude/skills/lint/SKILL.md": definition(description="Lints it"),
+            ".claude/skills/secret/SKILL.md": definition(description="Manual", disable_model_invocation="true"),
+        }
+    )
     answer = repo.show("src/a.c")
     assert [(one["name"], one["loads"]) for one in answer["extras"]] == [("deploy", "launch"), ("lint", "access")]
     assert answer["tokens"] == before | {"extras": sum(one["tokens"] for one in answer["extras"])}
@@ -31,13 +33,20 @@ def test_extras_have_a_sum_of_their_own(repo):
 
 
 def test_the_agents_table_has_what_each_gets_and_lacks(repo):
-    repo.write({
-        "CLAUDE.md": "Root.", ".claude/rules/c.md": scoped("*.c"), "a.c": "",
-        ".claude/agents/reviewer.md": definition(name="reviewer", description="Reviews", omitClaudeMd="true"),
-        ".claude/agents/broken.md": definition(name="broken"),
-    })
+    repo.write(
+        {
+            "CLAUDE.md": "Root.",
+            ".claude/rules/c.md": scoped("*.c"),
+            "a.c": "",
+            ".claude/agents/reviewer.md": definition(name="reviewer", description="Reviews", omitClaudeMd="true"),
+            ".claude/agents/broken.md": definition(name="broken"),
+        }
+    )
     text = repo.run("show", "--agents", "a.c").stdout
-    rows = {row[1]: row[2:] for row in ([cell.strip() for cell in line.split("|")] for line in text.split("\n") if "| " in line)}
+    rows = {
+        row[1]: row[2:]
+        for row in ([cell.strip() for cell in line.split("|")] for line in text.split("\n") if "| " in line)
+    }
     assert rows["(main)"][4:6] == ["2 layers", ""]
     assert rows["Explore"][4:6] == ["1 layer", "CLAUDE.md"]
     assert rows["reviewer"][4:6] == ["1 layer, its prompt", "CLAUDE.md"]
@@ -51,26 +60,35 @@ def test_compaction_loses_the_access_layers(repo):
     repo.write({"CLAUDE.md": "Root.", ".claude/rules/c.md": scoped("*.c"), "a.c": ""})
     answer = repo.show("a.c", "--after-compact")
     assert [repo.name_of(one["file"]) for one in answer["layers"]] == ["CLAUDE.md"]
-    assert [(repo.name_of(one["file"]), one["code"]) for one in answer["skipped"]] == [(".claude/rules/c.md", "compacted")]
+    assert [(repo.name_of(one["file"]), one["code"]) for one in answer["skipped"]] == [
+        (".claude/rules/c.md", "compacted")
+    ]
 
 
 def test_guards_name_the_deciding_rule(repo):
     repo.write({"legacy/a.c": "", "a.c": "", ".claude/settings.json": {"permissions": {"deny": ["Edit(/legacy/**)"]}}})
     assert repo.show("legacy/a.c")["guards"] == {
-        "read": "default", "edit": "deny", "hooks": [],
-        "rules": [{"rule": "Edit(/legacy/**)", "effect": "deny", "file": str(repo / ".claude/settings.json"), "line": 4}],
+        "read": "default",
+        "edit": "deny",
+        "hooks": [],
+        "rules": [
+            {"rule": "Edit(/legacy/**)", "effect": "deny", "file": str(repo / ".claude/settings.json"), "line": 4}
+        ],
     }
     assert "edit: deny, by Edit(/legacy/**) at .claude/settings.json:4." in repo.run("show", "legacy/a.c").stdout
     assert "no permission rule or hook applies" in repo.run("show", "a.c").stdout
 
 
-@pytest.mark.parametrize(("command", "shown"), [
-    ("/opt/bin/notify --token hunter2", "notify"),
-    ("TOKEN=hunter2 notify", "notify"),
-    ("TOKEN='a hunter2' notify;hunter2", "notify"),
-    ("TOKEN=$(echo hunter2) notify", "sh"),
-    ("notify 'hunter2", "sh"),
-])
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        ("/opt/bin/notify --token hunter2", "notify"),
+        ("TOKEN=hunter2 notify", "notify"),
+        ("TOKEN='a hunter2' notify;hunter2", "notify"),
+        ("TOKEN=$(echo hunter2) notify", "sh"),
+        ("notify 'hunter2", "sh"),
+    ],
+)
 @pytest.mark.parametrize("settings", ["~/.claude/settings.json", ".claude/settings.local.json"])
 def test_a_private_hook_is_shown_by_its_program_alone(repo, settings, command, shown):
     repo.write({"a.c": "", settings: {"hooks": hook(command)}})
@@ -87,16 +105,25 @@ def test_a_shared_hook_is_shown_and_never_run(repo):
 
 def test_no_secret_is_printed(repo, fuse):
     web_hook = {"type": "http", "url": "https://example.invalid/hunter2", "headers": {"Key": "hunter2"}}
-    servers = {"db": {"command": "db", "args": ["hunter2"], "env": {"KEY": "hunter2"}},
-               "web": {"type": "http", "url": "https://example.invalid/?hunter2", "headers": {"Key": "hunter2"}}}
-    repo.write({
-        "a.c": "", ".mcp.json": '{"hunter2',
-        "~/.claude.json": {"mcpServers": servers},
-        ".claude/settings.json": {"env": {"KEY": "hunter2"}, "hooks": {"PreToolUse": [{"hooks": [web_hook]}]}},
-        ".claude/settings.local.json": {"permissions": {"deny": ["Bash(curl:*)"], "allow": ["Bash(curl -u hunter2)", "bash(hunter2)"]}},
-    })
+    servers = {
+        "db": {"command": "db", "args": ["hunter2"], "env": {"KEY": "hunter2"}},
+        "web": {"type": "http", "url": "https://example.invalid/?hunter2", "headers": {"Key": "hunter2"}},
+    }
+    repo.write(
+        {
+            "a.c": "",
+            ".mcp.json": '{"hunter2',
+            "~/.claude.json": {"mcpServers": servers},
+            ".claude/settings.json": {"env": {"KEY": "hunter2"}, "hooks": {"PreToolUse": [{"hooks": [web_hook]}]}},
+            ".claude/settings.local.json": {
+                "permissions": {"deny": ["Bash(curl:*)"], "allow": ["Bash(curl -u hunter2)", "bash(hunter2)"]}
+            },
+        }
+    )
     with repo.mounted() as mount:
-        texts = [(mount / name).read_text() for name in (".ctxfs/launch.context", ".ctxfs/launch.json", "a.c.context.json")]
+        texts = [
+            (mount / name).read_text() for name in (".ctxfs/launch.context", ".ctxfs/launch.json", "a.c.context.json")
+        ]
     findings = repo.run("check", status=1).stdout
     assert "allow-overridden" in findings and "hunter2" not in "".join(texts) + findings
     assert [server["name"] for server in json.loads(texts[1])["mcp_servers"]] == ["db", "web"]
@@ -124,7 +151,11 @@ def test_the_new_inputs_are_watched(repo, fuse):
             assert after != before and json.loads(after) == repo.show("src/a.c", "--agent", "helper"), edit
             before = after
         assert json.loads((mount / ".ctxfs/launch.json").read_text())["mcp_servers"] == []
-        repo.write({".mcp.json": {"mcpServers": {"db": {"command": "db"}}},
-                    ".claude/settings.local.json": {"enableAllProjectMcpServers": True, "outputStyle": "learning"}})
+        repo.write(
+            {
+                ".mcp.json": {"mcpServers": {"db": {"command": "db"}}},
+                ".claude/settings.local.json": {"enableAllProjectMcpServers": True, "outputStyle": "learning"},
+            }
+        )
         launch = json.loads((mount / ".ctxfs/launch.json").read_text())
         assert (launch["mcp_servers"][0]["name"], launch["output_style"]) == ("db", "Learning")

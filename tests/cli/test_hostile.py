@@ -23,23 +23,41 @@ REFUSED = {
     "brace bomb": lambda: {RULE: scoped("{a,b}" * 500)},
     "exclude bomb": lambda: {".claude/settings.json": {"claudeMdExcludes": ["+(a|*)" * 500]}},
     "endless lists": lambda: {".claude/settings.json": {"permissions": {"deny": ["Read(*a*b)"] * 50_000}}},
-    "endless imports": lambda: {f".claude/rules/{n}.md": " ".join(f"@{n}-{m}.md" for m in range(9_000)) for n in range(9)},
+    "endless imports": lambda: {
+        f".claude/rules/{n}.md": " ".join(f"@{n}-{m}.md" for m in range(9_000)) for n in range(9)
+    },
     "too much text": lambda: {f".claude/rules/{n}.md": f"{n}" * 4 * MIB for n in range(7)},
     "too deep a folder": lambda: {".claude/rules/" + "d/" * 100 + "r.md": "x"},
 }
 SURVIVED = {
     "star bomb": lambda: {RULE: scoped("*a" * 500 + "b", "**/a/" * 500 + "b"), "a" * 250: ""},
     "combining marks": lambda: {RULE: "a" + "\u0301\u0323" * (MIB // 2)},
-    "matcher bomb": lambda: {".claude/settings.json": {"hooks": {"PreToolUse": [
-        {"matcher": "(.*)*" * 300 + "x", "hooks": [{"type": "command", "command": f"{n}"}]} for n in range(2_000)]}}},
+    "matcher bomb": lambda: {
+        ".claude/settings.json": {
+            "hooks": {
+                "PreToolUse": [
+                    {"matcher": "(.*)*" * 300 + "x", "hooks": [{"type": "command", "command": f"{n}"}]}
+                    for n in range(2_000)
+                ]
+            }
+        }
+    },
     "many skills": lambda: {f".claude/skills/s{n}/SKILL.md": scoped("*.c") for n in range(3_000)},
-    "bad names": lambda: {os.fsdecode(b".claude/%s/\xff\n\x1b.md" % kind): "x" for kind in (b"rules", b"commands", b"agents")},
+    "bad names": lambda: {
+        os.fsdecode(b".claude/%s/\xff\n\x1b.md" % kind): "x" for kind in (b"rules", b"commands", b"agents")
+    },
 }
 
 
 def ask_everything(repo):
     """Each command must end in an answer, and print nothing that a terminal would act on."""
-    for words in (["show", "--summary", "a.c"], ["show", "--agents", "a.c"], ["check"], ["budget"], ["why", "a.c", "a.c"]):
+    for words in (
+        ["show", "--summary", "a.c"],
+        ["show", "--agents", "a.c"],
+        ["check"],
+        ["budget"],
+        ["why", "a.c", "a.c"],
+    ):
         done = repo.run(*words, status=None)
         assert done.returncode in (0, 1) and not done.stderr
         assert "\x1b" not in done.stdout and done.stdout.encode()

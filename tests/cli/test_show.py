@@ -41,7 +41,9 @@ def test_tokens_are_those_of_the_content(repo, model):
     answer = repo.show("src/db/schema.sql", "--model", model)
     counts = [repo.run("tokens", "--model", model, "-", input=one["content"]).stdout for one in answer["layers"]]
     assert counts == [f"{one['tokens']}\t-\n" for one in answer["layers"]]
-    launch, access = (sum(one["tokens"] for one in answer["layers"] if one["loads"] == phase) for phase in ("launch", "access"))
+    launch, access = (
+        sum(one["tokens"] for one in answer["layers"] if one["loads"] == phase) for phase in ("launch", "access")
+    )
     assert answer["tokens"] == {"total": launch + access, "launch": launch, "access": access, "extras": 0}
     assert answer["tokenizer"] == model
 
@@ -70,7 +72,9 @@ def test_paths_are_from_the_current_folder(repo):
 def test_a_launch_folder_may_be_named_through_a_link(repo):
     repo.write(DATABASE)
     repo.link({"~/alias": "repo"})
-    assert repo.layers(repo / "~/alias/src/db/schema.sql", "--from", repo / "~/alias") == repo.layers("src/db/schema.sql")
+    assert repo.layers(repo / "~/alias/src/db/schema.sql", "--from", repo / "~/alias") == repo.layers(
+        "src/db/schema.sql"
+    )
 
 
 def test_a_missing_path_is_about_to_be_created(repo):
@@ -79,10 +83,18 @@ def test_a_missing_path_is_about_to_be_created(repo):
     assert skipped(repo, "src/new.c") == {"src/AGENTS.md": "not-on-create"}
 
 
-@pytest.mark.parametrize(("patterns", "loads"), [
-    (["src/**"], True), (["src/db/*"], True), (["src/**/*"], True),
-    (["src/db/*.sql"], False), (["src/db/?"], False), (["src/db/*", "!*.md"], False), (["lib/**"], False),
-])
+@pytest.mark.parametrize(
+    ("patterns", "loads"),
+    [
+        (["src/**"], True),
+        (["src/db/*"], True),
+        (["src/**/*"], True),
+        (["src/db/*.sql"], False),
+        (["src/db/?"], False),
+        (["src/db/*", "!*.md"], False),
+        (["lib/**"], False),
+    ],
+)
 def test_a_folder_gets_what_any_file_in_it_would(repo, patterns, loads):
     repo.write({".claude/rules/r.md": scoped(*patterns), "src/db/CLAUDE.md": "Here.\n"})
     assert repo.layers("src/db") == ["src/db/CLAUDE.md", *[".claude/rules/r.md"] * loads]
@@ -95,12 +107,19 @@ def test_paths_come_from_standard_input(repo):
 
 
 def test_project_only_leaves_out_what_other_clones_lack(repo):
-    repo.write({
-        "~/.claude/CLAUDE.md": "Mine.", "~/CLAUDE.md": "Above.", "~/note.md": "Outside.", "CLAUDE.local.md": "Local.",
-        "CLAUDE.md": "Shared. @~/note.md @ignored.md", "ignored.md": "Ignored.", ".gitignore": "ignored.md\n",
-        ".claude/settings.local.json": {"claudeMdExcludes": ["**/a.md"]},
-        **{f".claude/rules/{name}.md": name for name in ("c", "a", "ignored", "b")},
-    })
+    repo.write(
+        {
+            "~/.claude/CLAUDE.md": "Mine.",
+            "~/CLAUDE.md": "Above.",
+            "~/note.md": "Outside.",
+            "CLAUDE.local.md": "Local.",
+            "CLAUDE.md": "Shared. @~/note.md @ignored.md",
+            "ignored.md": "Ignored.",
+            ".gitignore": "ignored.md\n",
+            ".claude/settings.local.json": {"claudeMdExcludes": ["**/a.md"]},
+            **{f".claude/rules/{name}.md": name for name in ("c", "a", "ignored", "b")},
+        }
+    )
     repo.env["CLAUDE_CODE_DISABLE_CLAUDE_MDS"] = "1"
     assert repo.layers("x.c", "--project-only") == ["CLAUDE.md", *(f".claude/rules/{name}.md" for name in "abc")]
 
@@ -127,18 +146,24 @@ def test_bad_files_are_named_and_spoil_nothing_else(repo):
     os.mkfifo(repo / "CLAUDE.local.md")
     assert repo.layers("a.c") == ["CLAUDE.md"]
     assert skipped(repo, "a.c") == {
-        ".claude/settings.json": "void", ".claude/rules/big.md": "too-large", "CLAUDE.local.md": "not-a-file",
-        ".claude/rules/gone.md": "broken-link", ".claude/rules/loop.md": "broken-link",
+        ".claude/settings.json": "void",
+        ".claude/rules/big.md": "too-large",
+        "CLAUDE.local.md": "not-a-file",
+        ".claude/rules/gone.md": "broken-link",
+        ".claude/rules/loop.md": "broken-link",
     }
 
 
-@pytest.mark.parametrize(("content", "cause"), [
-    (b"---\npaths:\n- **/*.ts\n---\nx", "not valid YAML at line 3"),
-    (b"---\nglobs: src/**\n---\nx", 'not "globs"'),
-    ("Text.".encode("utf-16"), "UTF-16"),
-    ("café".encode("latin-1"), "not valid UTF-8"),
-    (b"\xef\xbb\xbf<!-- note -->\nx", "byte order mark"),
-])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"---\npaths:\n- **/*.ts\n---\nx", "not valid YAML at line 3"),
+        (b"---\nglobs: src/**\n---\nx", 'not "globs"'),
+        ("Text.".encode("utf-16"), "UTF-16"),
+        ("café".encode("latin-1"), "not valid UTF-8"),
+        (b"\xef\xbb\xbf<!-- note -->\nx", "byte order mark"),
+    ],
+)
 def test_a_misread_file_loads_with_its_cause(repo, content, cause):
     repo.write({".claude/rules/r.md": content})
     (layer,) = repo.show("a.c")["layers"]
@@ -164,17 +189,33 @@ def test_a_terminal_gets_colour_and_bars(repo):
     assert "█" in plain and "\x1b" not in plain
 
 
-@pytest.mark.parametrize(("words", "advice"), [
-    ([], "--help"), (["frob"], "--help"), (["show"], "name a path"), (["show", "--frob", "a"], "--help"),
-    (["show", "a", "--from"], "needs a value"), (["show", "a", "--from", "nowhere"], "not a folder"),
-    (["show", "a", "--add-dir", "nowhere"], "not a folder"), (["show", ""], "empty"),
-    (["show", "a", "--agent", "nobody"], "Explore"), (["show", "a", "--model", "gpt"], "v4.7"),
-    (["show", "a", "--json", "--summary"], "choose one"), (["tokens"], "usage"), (["tokens", "nothing"], "cannot read"),
-    (["why", "a"], "usage"), (["why", "a", "nothing.md"], "unknown layer"), (["reach", "nothing.md"], "unknown layer"),
-    (["budget", "--max", "many"], "whole number"), (["budget", "--update-baseline"], "--baseline"),
-    (["check", "--disable", "nonsense"], "unknown code"), (["check", "--format", "xml"], "github"),
-    (["diff", "nonsense"], "revision 'nonsense'"), (["show", "a", "--agent", "\x1b[2J\n"], "\\033[2J\\n"),
-])
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ([], "--help"),
+        (["frob"], "--help"),
+        (["show"], "name a path"),
+        (["show", "--frob", "a"], "--help"),
+        (["show", "a", "--from"], "needs a value"),
+        (["show", "a", "--from", "nowhere"], "not a folder"),
+        (["show", "a", "--add-dir", "nowhere"], "not a folder"),
+        (["show", ""], "empty"),
+        (["show", "a", "--agent", "nobody"], "Explore"),
+        (["show", "a", "--model", "gpt"], "v4.7"),
+        (["show", "a", "--json", "--summary"], "choose one"),
+        (["tokens"], "usage"),
+        (["tokens", "nothing"], "cannot read"),
+        (["why", "a"], "usage"),
+        (["why", "a", "nothing.md"], "unknown layer"),
+        (["reach", "nothing.md"], "unknown layer"),
+        (["budget", "--max", "many"], "whole number"),
+        (["budget", "--update-baseline"], "--baseline"),
+        (["check", "--disable", "nonsense"], "unknown code"),
+        (["check", "--format", "xml"], "github"),
+        (["diff", "nonsense"], "revision 'nonsense'"),
+        (["show", "a", "--agent", "\x1b[2J\n"], "\\033[2J\\n"),
+    ],
+)
 def test_a_wrong_argument_gets_one_line(repo, words, advice):
     done = repo.run(*words, status=2)
     assert not done.stdout and done.stderr.count("\n") == 1 and advice in done.stderr
