@@ -55,6 +55,7 @@ typedef enum {
 	DECISION_NOT_AN_IMPORT, /* the file is there, but `mention` is miswritten */
 	DECISION_FILE_TYPE,
 	DECISION_EXTENSION, /* a rule whose name does not end in .md */
+	DECISION_MISPLACED, /* a skill that is not skills/NAME/SKILL.md */
 	DECISION_TOO_DEEP,
 	DECISION_EXTERNAL,
 	DECISION_PRIVATE, /* outside the repository, with --project-only */

@@ -16,6 +16,9 @@ GBytes *git_run(const char *repository, const char *const *arguments, GError **e
 
 #define GIT_ARGUMENTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
+/* The set of those `paths`, which are relative and need not exist, that git ignores. */
+GHashTable *git_find_ignored(const char *repository, const GList *paths);
+
 /* Where a folder stands in git, as told by the files alone. */
 typedef struct {
 	char *work_tree;  /* the root of the work tree in use; without git, the folder itself */

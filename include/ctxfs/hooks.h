@@ -3,12 +3,15 @@
 
 #include "ctxfs/permissions.h"
 
+#define MAX_HOOKS 1000 /* each is tried on every path */
+
 /* Strings point into the hook's settings. */
 typedef struct {
 	const char *event;
 	const char *matcher;   /* NULL if it has none */
 	const char *condition; /* its `if`, or NULL */
-	const cJSON *entry;
+	const cJSON *group, *entry;
+	guint original; /* the index of the first hook like it; of those, only one is run */
 	const char *file;
 	const SettingsFile *settings; /* NULL for a hook in an agent's front matter */
 
@@ -26,7 +29,7 @@ Hooks *hooks_new(void);
 void hooks_add(Hooks *hooks, const cJSON *events, const Hook *origin, const PatternBases *bases);
 
 /* The event whose invalid entry makes the client reject the whole file of `events`, or NULL. */
-const char *hooks_find_fatal_fault(const cJSON *events);
+const cJSON *hooks_find_fatal_fault(const cJSON *events);
 
 /* Whether the client takes this member of `hooks`, with all that is in it. */
 bool hook_event_is_valid(const cJSON *event);
@@ -37,9 +40,6 @@ bool hook_event_is_about_a_tool(const char *event);
 bool hook_matcher_is_list(const char *matcher);
 bool hook_matcher_is_valid(const char *matcher);
 bool hook_matcher_matches(const char *matcher, const char *subject);
-
-/* Whether the client runs only one of the two. */
-bool hooks_are_duplicates(const Hook *one, const Hook *other);
 
 /* What may be shown of what it runs. Only the project's shared settings are sure to hold no secret.
  */

@@ -29,7 +29,7 @@ typedef struct {
 	/* What to work out besides the layers. */
 	bool with_extras;
 	bool with_guards;
-	bool with_agents; /* all of them, though `agent` names none */
+	bool with_agents; /* all of them, though `agent` names none; and the hooks */
 } LaunchOptions;
 
 /* An entry of `claudeMdExcludes`. */
@@ -81,6 +81,8 @@ typedef struct Launch {
 
 	GArray *agents;     /* of Agent; empty unless the options ask for them */
 	const Agent *agent; /* NULL for the main conversation, or if there is no such agent */
+
+	Tools tools; /* that the agent has; the `agent` setting can limit those of the main one */
 
 	Cause layers_off; /* its text is set if no layer loads at all */
 	AgentsMdMode agents_md_mode;

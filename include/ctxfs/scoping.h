@@ -7,6 +7,8 @@ typedef enum {
 	SCOPING_AS_MEANT,
 	SCOPING_BROKEN,      /* the front matter does not parse */
 	SCOPING_MISPLACED,   /* something comes before it */
+	SCOPING_UNOPENED,    /* its first line is not exactly --- */
+	SCOPING_NESTED,      /* `paths` is inside another key */
 	SCOPING_UNCLOSED,    /* it has no end */
 	SCOPING_CUT_SHORT,   /* a --- inside a line ends it before `paths` */
 	SCOPING_FOREIGN_KEY, /* the patterns are under another tool's key */

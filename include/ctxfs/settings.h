@@ -39,10 +39,7 @@ Setting settings_get(const Settings *settings, const char *key, const char *subk
 /* The strings of that list in all the files, as Setting, the weakest first. */
 GArray *settings_list(const Settings *settings, const char *key, const char *subkey);
 
-/* Where `text` stands in `file`, which may be NULL for the environment. */
-Cause settings_cause(const SettingsFile *file, const char *text);
-
-/* Where the string `setting` stands. */
+/* Where `setting` stands, which is nowhere if it is not set. A member is known by its key. */
 Cause setting_cause(Setting setting);
 
 /* The strongest value of `key` if that is a number above zero, else `fallback`. */

@@ -41,6 +41,7 @@ typedef struct {
 /* A folder's entries, in the file system's order. Immutable and reference counted. */
 typedef struct {
 	GArray *entries; /* of ListingEntry */
+	int error;       /* why it is empty, if the folder cannot be read */
 	GStringChunk *names;
 	GHashTable *types; /* by name; made when it is first needed */
 } Listing;

@@ -44,7 +44,7 @@ static ExitStatus answer(const Arguments *arguments, G_GNUC_UNUSED const Session
 
 static ExitStatus run(Arguments *arguments)
 {
-	arguments->with_extras = arguments->with_guards = arguments->with_agents = true;
+	arguments->with_extras = arguments->with_agents = true;
 	return output_answer(arguments, answer);
 }
 

@@ -16,23 +16,14 @@ typedef enum {
 
 /* The command line, as typed. options.c has the table that fills it in. */
 typedef struct {
-	GPtrArray *operands;
-	bool help;
+	GPtrArray *operands, *add_dirs, *mount_options, *disabled;
+	char *from, *agent, *model, *managed_dir, *format, *list, *max_watches, *max, *baseline;
+	bool help, project_only, after_compact, json, summary, agents, from_stdin, zero;
+	bool foreground, no_events, update_baseline, all, strict;
 
-	char *from, *agent, *model, *managed_dir;
-	GPtrArray *add_dirs;
-	bool project_only, after_compact;
-	bool with_extras, with_guards, with_agents; /* set by the command, not by an option */
-
-	bool json, summary, agents, from_stdin, zero;
-	char *format;
-	bool foreground;
-	GPtrArray *mount_options;
-	char *list, *max_watches;
-	bool no_events;
-	char *max, *baseline;
-	bool update_baseline, all, strict;
-	GPtrArray *disabled;
+	/* Set by the command, not by an option. */
+	bool with_extras, with_guards, with_agents;
+	bool finds_own_agent; /* it need not be in the work tree */
 } Arguments;
 
 typedef struct {
@@ -66,7 +57,7 @@ void options_print_help(const char *names);
 typedef struct {
 	LaunchOptions options;
 	char *current_dir;
-	char *spelled_launch_dir;
+	char *spelled_launch_dir; /* NULL unless it was named */
 	Source *source;
 	Resolver *resolver;
 } Session;
@@ -79,6 +70,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
 /* Frees the source and the resolver, and keeps the options. */
 void session_forget(Session *session);
+
+/* Fails, naming the choices, unless the resolver's launch has the agent that its options name. */
+bool agent_is_known(Resolver *resolver, GError **error);
 
 /* An operand as an absolute path. */
 char *session_path(const Session *session, const char *operand, GError **error);

@@ -90,6 +90,9 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 	if (!revision_open(&old, survey, &before, error) ||
 	    !revision_open(&new, survey, &after, error))
 		return EXIT_TROUBLE;
+	if (arguments->agent && !agent_is_known(before.survey.resolver, NULL) &&
+	    !agent_is_known(after.survey.resolver, error))
+		return EXIT_TROUBLE;
 	g_autoptr(Diff) diff = diff_new(&before, &after, error);
 	if (!diff)
 		return EXIT_TROUBLE;
@@ -105,7 +108,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 
 static ExitStatus run(Arguments *arguments)
 {
-	arguments->project_only = true;
+	arguments->project_only = arguments->finds_own_agent = true;
 	return output_answer(arguments, answer);
 }
 

@@ -61,8 +61,7 @@ static bool locate(Session *session, const char *from, GError **error)
 	options->launch_dir = choose_folder(session->source, session->current_dir, from, error);
 	if (!options->launch_dir)
 		return false;
-	session->spelled_launch_dir =
-		path_resolve(session->current_dir, from ? from : options->launch_dir);
+	session->spelled_launch_dir = from ? path_resolve(session->current_dir, from) : NULL;
 	g_auto(GitPlace) git = git_locate(session->source, options->launch_dir);
 	options->repository = g_strdup(git.work_tree);
 	return true;
@@ -103,16 +102,16 @@ static bool describe_launch(Session *session, const Arguments *arguments, GError
 	return true;
 }
 
-static bool check_agent(Session *session, GError **error)
+bool agent_is_known(Resolver *resolver, GError **error)
 {
-	const Launch *launch = resolver_launch(session->resolver)->launch;
+	const Launch *launch = resolver_launch(resolver)->launch;
 	if (launch->agent)
 		return true;
 	g_autoptr(GString) names = g_string_new(NULL);
 	for (guint i = 0; i < launch->agents->len; i++)
 		g_string_append_printf(names, "%s%s", i ? ", " : "",
 				       g_array_index(launch->agents, Agent, i).name);
-	return error_set(error, "unknown agent '%s'; choose one of: %s", session->options.agent,
+	return error_set(error, "unknown agent '%s'; choose one of: %s", launch->options->agent,
 			 names->str);
 }
 
@@ -127,7 +126,8 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 		return NULL;
 	if (options->project_only && !source_confine(session->source, options->repository, error))
 		return NULL;
-	if (options->agent && !check_agent(session, error))
+	if (options->agent && !arguments->finds_own_agent &&
+	    !agent_is_known(session->resolver, error))
 		return NULL;
 	return g_steal_pointer(&session);
 }
@@ -155,6 +155,22 @@ void session_free(Session *session)
 	g_free(session);
 }
 
+/* The part of `path` below a name for the launch folder, such as a shell's $PWD may be; or NULL. */
+static const char *below_launch_dir(const Session *session, const char *path)
+{
+	const char *launch_dir = session->options.launch_dir;
+	if (session->spelled_launch_dir)
+		return path_below(session->spelled_launch_dir, path);
+	if (path_below(launch_dir, path))
+		return NULL;
+	g_autoptr(GPtrArray) chain = path_chain(path);
+	for (guint i = 0; i < chain->len; i++)
+		if (strcmp(source_find_any(session->source, chain->pdata[i])->path, launch_dir) ==
+		    0)
+			return path_below(chain->pdata[i], path);
+	return NULL;
+}
+
 char *session_path(const Session *session, const char *operand, GError **error)
 {
 	if (!*operand || strlen(operand) >= PATH_MAX) {
@@ -164,6 +180,6 @@ char *session_path(const Session *session, const char *operand, GError **error)
 	}
 	/* The client works in the real launch folder, however it was spelled on the way there. */
 	g_autofree char *path = path_resolve(session->current_dir, operand);
-	const char *inside = path_below(session->spelled_launch_dir, path);
+	const char *inside = below_launch_dir(session, path);
 	return inside ? path_resolve(session->options.launch_dir, inside) : g_steal_pointer(&path);
 }

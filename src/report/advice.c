@@ -7,20 +7,31 @@
 
 #include <string.h>
 
-static char *replaced(const char *text, const char *old, const char *new)
+#define SECRET_NAMES                                                                               \
+	".env .envrc .netrc .npmrc .pgpass .pypirc .git-credentials .htpasswd id_rsa id_dsa "      \
+	"id_ecdsa "                                                                                \
+	"id_ed25519 credentials credentials.json credentials.toml secrets.json secrets.yaml "      \
+	"secrets.yml secrets.toml secrets.txt service-account.json .claude.json"
+
+bool name_suggests_secrets(const char *path)
 {
-	GString *result = g_string_new(text);
-	g_string_replace(result, old, new, 0);
-	return g_string_free(result, FALSE);
+	const char *name = path_name(path);
+	if (words_contain_any_case("example sample template dist defaults md",
+				   path_extension(name)) ||
+	    words_contain_any_case("example.env sample.env template.env", name))
+		return false;
+	return words_contain_any_case(SECRET_NAMES, name) || g_str_has_prefix(name, ".env.") ||
+	       g_str_has_suffix(name, ".env") || strstr(path, "/.ssh/") || strstr(path, "/.aws/");
 }
 
 char *advise_import(const char *importer, const char *file)
 {
 	g_autofree char *folder = g_path_get_dirname(importer);
 	g_autofree char *way = path_relative(folder, file);
-	g_autofree char *escaped = replaced(way, " ", "\\ ");
+	g_autoptr(GString) escaped = g_string_new(way);
+	g_string_replace(escaped, " ", "\\ ", 0);
 	bool starts_well = g_ascii_isalnum(*way) || *way == '.';
-	return display_printf("@%s%s", starts_well ? "" : "./", escaped);
+	return display_printf("@%s%s", starts_well ? "" : "./", escaped->str);
 }
 
 char *advise_name(const char *path)
@@ -50,7 +61,10 @@ char *advise_scoping(Scoping scoping)
 {
 	static const char *const fixes[] = {
 		[SCOPING_BROKEN] =
-			"put each pattern, and any value with YAML's punctuation, in double quotes",
+			"put a space after each colon, and each pattern in double quotes",
+		[SCOPING_UNOPENED] =
+			"put a line of exactly --- before the keys, and one after them",
+		[SCOPING_NESTED] = "start the line with paths, outside any other key",
 		[SCOPING_MISPLACED] = "make the opening --- the first line of the file",
 		[SCOPING_UNCLOSED] = "end the front matter with a line of ---",
 		[SCOPING_CUT_SHORT] = "take the --- out of that line",
@@ -60,78 +74,6 @@ char *advise_scoping(Scoping scoping)
 		return display_printf("add \"paths:\" with the same patterns as \"%s:\"",
 				      scoping.key);
 	return g_strdup(fixes[scoping.fault]);
-}
-
-static PatternAdvice advice(bool is_certain, const char *fault, char *fix)
-{
-	return (PatternAdvice){ g_strdup(fault), fix, is_certain };
-}
-
-static char *write_instead(char *pattern)
-{
-	g_autofree char *owned = pattern;
-	return display_printf("write \"%s\"", owned);
-}
-
-static PatternAdvice advise_sound_pattern(const char *written, const char *base)
-{
-	const char *inside = base[1] ? path_below(base, written) : NULL;
-	if (inside)
-		return advice(false, "a pattern is not an absolute path",
-			      write_instead(g_strconcat("/", inside, NULL)));
-	if (g_str_has_prefix(written, "/home/") || g_str_has_prefix(written, "/Users/"))
-		return advice(false, "a pattern is not an absolute path",
-			      g_strdup("start it at the folder that holds .claude"));
-	if (strstr(written, " #"))
-		return advice(false, "the comment after it became part of the pattern",
-			      g_strdup("put the pattern in double quotes"));
-	if (strchr(written, '\\') && !strchr(written, '/') && !strstr(written, "\\["))
-		return advice(false, "a backslash is no separator",
-			      write_instead(replaced(written, "\\", "/")));
-	return (PatternAdvice){ 0 };
-}
-
-PatternAdvice advise_pattern(const Pattern *pattern, const char *base)
-{
-	const char *written = pattern->written;
-	switch (pattern->flaw) {
-	case PATTERN_NOT_RELATIVE:
-		if (g_str_has_prefix(written + pattern->negated, "./"))
-			return advice(
-				true, "a pattern cannot start with ./",
-				write_instead(g_strconcat(pattern->negated ? "!" : "",
-							  written + pattern->negated + 1, NULL)));
-		return advice(true, "a pattern cannot lead out of the folder that holds .claude",
-			      g_strdup("move the rule to the .claude/rules of a folder above those "
-				       "files"));
-	case PATTERN_COMMENT:
-		return advice(true, "a leading # makes it a comment",
-			      write_instead(g_strconcat("**/", written, NULL)));
-	case PATTERN_BAD_CLASS:
-		return advice(true, "its [ starts no valid character class",
-			      g_strdup("close the class, or write \\[ for a bracket"));
-	case PATTERN_NEGATED_CLASS:
-		return advice(false, "[!a] and [^a] do not negate, but match those very characters",
-			      g_strdup("list the characters that it should match"));
-	case PATTERN_REGEX_ESCAPE:
-		return advice(false, "a backslash starts an escape, as in a regular expression",
-			      write_instead(replaced(written, "\\", "/")));
-	case PATTERN_EXTGLOB:
-		return advice(false, "groups such as +(a|b) are plain text here",
-			      g_strdup("use braces, as in {a,b}"));
-	case PATTERN_LITERAL_BRACES:
-		return advice(false,
-			      "its braces are unclosed or expand to too much, and stay plain text",
-			      g_strdup("close the braces, or use fewer alternatives"));
-	default:
-		return advise_sound_pattern(written, base);
-	}
-}
-
-void pattern_advice_clear(PatternAdvice *advice)
-{
-	g_free(advice->fault);
-	g_free(advice->fix);
 }
 
 /* The file that a missing import was meant to name: from the repository's root, or in other case.
@@ -216,8 +158,7 @@ static const char *fixed_advice(DecisionCode code)
 		[DECISION_SELF] = "none is needed: the agent has the file from reading it",
 		[DECISION_BYSTANDER] = "rename it to end in .md",
 		[DECISION_EXTENSION] = "rename it to end in .md",
-		[DECISION_FILE_TYPE] =
-			"rename it to end in .md, or import a link to it whose name does",
+		[DECISION_MISPLACED] = "move it to skills/NAME/SKILL.md",
 		[DECISION_TOO_DEEP] = "import it from a file nearer the start of the chain",
 		[DECISION_PRIVATE] = "move the file into the repository",
 		[DECISION_BROKEN_LINK] = "point the link at a file, or remove it",
@@ -229,8 +170,7 @@ static const char *fixed_advice(DecisionCode code)
 		[DECISION_NO_SUCH_SKILL] = "correct the name, or add the skill without paths or "
 					   "disable-model-invocation",
 		[DECISION_WORKTREE] = "launch Claude Code in the worktree",
-		[DECISION_AGENT_OMITS] = "use another agent, or move the text to a rule with "
-					 "paths, which every agent gets",
+		[DECISION_AGENT_OMITS] = "move the text to a rule with paths",
 		[DECISION_NOT_ON_CREATE] = "put the line @AGENTS.md in a CLAUDE.md beside it",
 		[DECISION_OUTSIDE_LAUNCH] = "launch in a folder that holds the path",
 		[DECISION_COMPACTED] = "move the text to a file that loads at launch",
@@ -242,7 +182,15 @@ char *advise_outcome(Source *source, const Context *context, const Outcome *outc
 {
 	const LaunchOptions *options = context->launch->options;
 	const Decision *decision = outcome->decision;
+	if (decision->importer && name_suggests_secrets(decision->file))
+		return g_strdup("remove the import: by its name, the file holds secrets");
 	switch (outcome->code) {
+	case DECISION_FILE_TYPE:
+		return g_strdup(
+			words_contain_any_case("mdx mdc markdown", path_extension(decision->file))
+				? "rename it to end in .md, or import a link to it whose name does"
+				: "put the path in backticks, for the agent to read when it needs "
+				  "to");
 	case DECISION_MISSING:
 		return advise_missing(source, options, decision);
 	case DECISION_NOT_AN_IMPORT:

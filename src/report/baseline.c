@@ -169,7 +169,7 @@ Baseline *baseline_parse(Span text, TokenFamily family, GError **error)
 	baseline->exceptions = g_hash_table_new(g_str_hash, g_str_equal);
 	if (!parse_lines(baseline, text_skip_bom(text), error))
 		return NULL;
-	if (strcmp(baseline->tokenizer, token_family_name(family)) != 0) {
+	if (g_strcmp0(baseline->tokenizer, token_family_name(family)) != 0) {
 		error_set(error, "it counts for %s, not %s", baseline->tokenizer,
 			  token_family_name(family));
 		return NULL;

@@ -23,16 +23,16 @@ static void append_rest(GString *out, guint shown, guint all, const char *noun)
 static void append_groups(const Budget *budget, GString *out, Screen screen, guint most)
 {
 	g_autoptr(Table) table =
-		table_new(">tokens", ">launch", ">access", ">layers", ">paths", "example", NULL);
+		table_new(CELLS(">tokens", ">launch", ">access", ">layers", ">paths", "example"));
 	guint shown = MIN(budget->groups->len, most);
 	for (guint i = 0; i < shown; i++) {
 		const BudgetGroup *group = budget->groups->pdata[i];
 		g_autofree char *example = display_text(group->example);
-		table_add(table, display_number(group->cost.total).text,
-			  display_number(group->cost.launch).text,
-			  display_number(group->cost.access).text,
-			  display_number(group->context->layers->len).text,
-			  display_number(group->files).text, example, NULL);
+		table_add(table, CELLS(display_number(group->cost.total).text,
+				       display_number(group->cost.launch).text,
+				       display_number(group->cost.access).text,
+				       display_number(group->context->layers->len).text,
+				       display_number(group->files).text, example));
 		table_add_bar(table, group->cost.launch, group->cost.access);
 	}
 	table_append_to(table, g_string_append_c(out, '\n'), screen);
@@ -77,16 +77,17 @@ static void append_layers(const Budget *budget, GString *out, Screen screen, gui
 	g_autoptr(GArray) uses = find_uses(budget);
 	if (uses->len == 0)
 		return;
-	g_autoptr(Table) table = table_new(">a path", ">tokens", ">paths", "loads", "layer", NULL);
+	g_autoptr(Table) table = table_new(CELLS(">a path", ">tokens", ">paths", "loads", "layer"));
 	guint shown = MIN(uses->len, most);
 	for (guint i = 0; i < shown; i++) {
 		const LayerUse *use = &g_array_index(uses, LayerUse, i);
 		size_t average = (use->tokens * use->files + budget->files / 2) / budget->files;
 		g_autofree char *name =
 			display_path(budget->launch->launch->options, use->decision->file);
-		table_add(table, display_number(average).text, display_number(use->tokens).text,
-			  display_number(use->files).text, phase_name(use->decision->phase), name,
-			  NULL);
+		table_add(table,
+			  CELLS(display_number(average).text, display_number(use->tokens).text,
+				display_number(use->files).text, phase_name(use->decision->phase),
+				name));
 		bool at_launch = use->decision->phase == PHASE_LAUNCH;
 		table_add_bar(table, at_launch ? average : 0, at_launch ? 0 : average);
 	}
@@ -97,16 +98,16 @@ static void append_layers(const Budget *budget, GString *out, Screen screen, gui
 
 static void append_excess(const Budget *budget, GString *out, Screen screen, guint most)
 {
-	g_autoptr(Table) table = table_new(">tokens", ">allowed", ">paths", "example", NULL);
+	g_autoptr(Table) table = table_new(CELLS(">tokens", ">allowed", ">paths", "example"));
 	guint groups = 0;
 	for (guint i = 0; i < budget->groups->len; i++) {
 		const BudgetGroup *group = budget->groups->pdata[i];
 		if (group->files_over == 0 || groups++ >= most)
 			continue;
 		g_autofree char *example = display_text(group->example_over);
-		table_add(table, display_number(group->cost.total).text,
-			  display_number(group->allowed).text,
-			  display_number(group->files_over).text, example, NULL);
+		table_add(table, CELLS(display_number(group->cost.total).text,
+				       display_number(group->allowed).text,
+				       display_number(group->files_over).text, example));
 	}
 	table_append_to(table, out, screen);
 	append_rest(out, MIN(groups, most), groups, "more group");

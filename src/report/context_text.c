@@ -52,17 +52,17 @@ static void append_layer_table(GString *out, const Context *context, Screen scre
 	if (context->layers->len == 0)
 		return;
 	g_autoptr(Table) table =
-		table_new(">tokens", ">lines", "loads", "compaction", "layer", "why", NULL);
+		table_new(CELLS(">tokens", ">lines", "loads", "compaction", "layer", "why"));
 	for (guint i = 0; i < context->layers->len; i++) {
 		const Outcome *layer = &g_array_index(context->layers, Outcome, i);
 		const Decision *decision = layer->decision;
 		size_t tokens = context_tokens_of(context, decision);
 		g_autofree char *name = display_path(context->launch->options, decision->file);
 		g_autofree char *reason = explain_outcome(context, layer);
-		table_add(table, display_number(tokens).text,
-			  display_number(content_lines(decision->content)).text,
-			  phase_name(decision->phase), fate_in_compaction(decision), name, reason,
-			  NULL);
+		table_add(table, CELLS(display_number(tokens).text,
+				       display_number(content_lines(decision->content)).text,
+				       phase_name(decision->phase), fate_in_compaction(decision),
+				       name, reason));
 		bool at_launch = decision->phase == PHASE_LAUNCH;
 		table_add_bar(table, at_launch ? tokens : 0, at_launch ? 0 : tokens);
 	}

@@ -88,19 +88,22 @@ static Change *find_change(Comparison *comparison, const Pair *pair, bool moved)
 	g_autoptr(GString) description = g_string_new(NULL);
 	g_autoptr(GArray) old = sorted_layers(pair->before);
 	g_autoptr(GArray) new = sorted_layers(pair->after);
-	for (guint i = 0, j = 0; i < old->len || j < new->len;) {
-		const Outcome *was = i < old->len ? &g_array_index(old, Outcome, i) : NULL;
-		const Outcome *is = j < new->len ? &g_array_index(new, Outcome, j) : NULL;
-		int order = was && is ? by_file(was, is) : !was - !is;
-		if (order < 0)
-			note(change->removed, description, '-', was);
-		else if (order > 0)
+	guint next_old = 0;
+	for (guint i = 0; i < new->len; i++) {
+		const Outcome *is = &g_array_index(new, Outcome, i);
+		while (next_old < old->len &&
+		       by_file(&g_array_index(old, Outcome, next_old), is) < 0)
+			note(change->removed, description, '-',
+			     &g_array_index(old, Outcome, next_old++));
+		if (next_old == old->len || by_file(&g_array_index(old, Outcome, next_old), is) > 0)
 			note(change->added, description, '+', is);
-		else if (!is_same_layer(comparison, was->decision, is->decision))
+		else if (!is_same_layer(comparison,
+					g_array_index(old, Outcome, next_old++).decision,
+					is->decision))
 			note(change->changed, description, '~', is);
-		i += order <= 0;
-		j += order >= 0;
 	}
+	while (next_old < old->len)
+		note(change->removed, description, '-', &g_array_index(old, Outcome, next_old++));
 	if (description->len == 0)
 		return NULL;
 
@@ -198,7 +201,7 @@ static void compare_unpaired(Comparison *comparison, const GPtrArray *removed,
 	for (guint i = 0; i < added->len; i++) {
 		const RepoFile *file = added->pdata[i];
 		const RepoFile *origin = g_hash_table_lookup(moves, file);
-		RepoFile was = origin ? *origin : (RepoFile){ file->path, SOURCE_FILE, NULL };
+		RepoFile was = origin ? *origin : (RepoFile){ file->path, .type = SOURCE_FILE };
 		compare(comparison, resolve_before(comparison, &was), file,
 			origin ? origin->path : NULL);
 	}
@@ -225,17 +228,20 @@ static bool compare_all(Comparison *comparison, GError **error)
 		return false;
 	g_autoptr(GPtrArray) removed = g_ptr_array_new();
 	g_autoptr(GPtrArray) added = g_ptr_array_new();
-	for (guint i = 0, j = 0; i < old->len || j < new->len;) {
-		RepoFile *was = i < old->len ? old->pdata[i] : NULL;
-		RepoFile *is = j < new->len ? new->pdata[j] : NULL;
-		int order = was && is ? strcmp(was->path, is->path) : !was - !is;
+	guint next_old = 0;
+	for (guint i = 0; i < new->len; i++) {
+		RepoFile *is = new->pdata[i];
+		int order = 1;
+		while (next_old < old->len &&
+		       (order = strcmp(((RepoFile *)old->pdata[next_old])->path, is->path)) < 0)
+			g_ptr_array_add(removed, old->pdata[next_old++]);
 		if (order == 0)
-			compare(comparison, contexts->pdata[i], is, NULL);
+			compare(comparison, contexts->pdata[next_old++], is, NULL);
 		else
-			g_ptr_array_add(order < 0 ? removed : added, order < 0 ? was : is);
-		i += order <= 0;
-		j += order >= 0;
+			g_ptr_array_add(added, is);
 	}
+	while (next_old < old->len)
+		g_ptr_array_add(removed, old->pdata[next_old++]);
 	compare_unpaired(comparison, removed, added);
 
 	/* A revision's files are read as they are needed, so only now is it known that all were

@@ -35,6 +35,10 @@ char *explain_scoping(const Document *rule)
 				       scoping.line);
 	case SCOPING_MISPLACED:
 		return g_strdup("its front matter does not start on the first line");
+	case SCOPING_UNOPENED:
+		return g_strdup("its front matter does not start with a line of ---");
+	case SCOPING_NESTED:
+		return g_strdup("its \"paths\" is indented, and so is no key of its own");
 	case SCOPING_UNCLOSED:
 		return g_strdup("its front matter has no closing ---");
 	case SCOPING_CUT_SHORT:
@@ -114,6 +118,7 @@ static char *explain_layer(const LaunchOptions *options, const Outcome *layer)
 static const char *explain_mention(const Mention *mention)
 {
 	static const char *const faults[] = {
+		[MENTION_IMPORT] = "what follows without a space is taken for part of the path",
 		[MENTION_PUNCTUATION] = "the punctuation after the path makes it no import",
 		[MENTION_FIRST_CHAR] = "an import cannot start with that character",
 		[MENTION_NO_SPACE] = "an import needs white space before its @",
@@ -183,6 +188,8 @@ static const char *fixed_reason(DecisionCode code)
 		[DECISION_MISSING] = "there is no such file",
 		[DECISION_BYSTANDER] = "a rule's name must end in .md",
 		[DECISION_EXTENSION] = "a rule's name must end in .md, in lower case",
+		[DECISION_MISPLACED] =
+			"a skill must be skills/NAME/SKILL.md, at that depth and in that case",
 		[DECISION_TOO_DEEP] = "it is more than four imports away",
 		[DECISION_PRIVATE] =
 			"it is outside the repository, which --project-only leaves out",

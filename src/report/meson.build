@@ -1,5 +1,6 @@
 library_sources += files(
   'advice.c',
+  'advice_patterns.c',
   'baseline.c',
   'budget.c',
   'budget_print.c',

@@ -15,7 +15,7 @@ bool layer_name_find(Resolver *resolver, const char *path, LayerName *layer, GEr
 	const SourceFile *found = source_find_any(source, path);
 	*layer = (LayerName){ path, found->type == SOURCE_FILE ? found->path : NULL };
 	SourceType type = source_peek(source, path);
-	if (type == SOURCE_ABSENT || type == SOURCE_FOLDER)
+	if ((type == SOURCE_ABSENT && found->type != SOURCE_UNREADABLE) || type == SOURCE_FOLDER)
 		return error_set(
 			error,
 			"unknown layer '%s': %s; 'ctxfs show --summary PATH' lists a path's layers",

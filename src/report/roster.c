@@ -141,8 +141,8 @@ static void append_unusable(const Launch *launch, const Context *conversation, G
 void roster_append_table(const GPtrArray *contexts, GString *out, Screen screen)
 {
 	const Context *conversation = contexts->pdata[0];
-	g_autoptr(Table) table = table_new("agent", ">tokens", ">launch", ">access", ">extras",
-					   "gets", "lacks", NULL);
+	g_autoptr(Table) table = table_new(
+		CELLS("agent", ">tokens", ">launch", ">access", ">extras", "gets", "lacks"));
 	for (guint i = 0; i < contexts->len; i++) {
 		const Context *context = contexts->pdata[i];
 		Cost cost = context_cost(context);
@@ -150,10 +150,11 @@ void roster_append_table(const GPtrArray *contexts, GString *out, Screen screen)
 			display_text(i ? context->launch->options->agent : "(main)");
 		g_autoptr(GString) gains = list_gains(context);
 		g_autoptr(GString) lacks = list_lacks(context, conversation);
-		table_add(table, name, display_number(cost.total).text,
-			  display_number(cost.launch).text, display_number(cost.access).text,
-			  display_number(extras_tokens_at(context)).text, gains->str, lacks->str,
-			  NULL);
+		table_add(table,
+			  CELLS(name, display_number(cost.total).text,
+				display_number(cost.launch).text, display_number(cost.access).text,
+				display_number(extras_tokens_at(context)).text, gains->str,
+				lacks->str));
 		table_add_bar(table, cost.launch, cost.access);
 	}
 	table_append_to(table, g_string_append_c(out, '\n'), screen);

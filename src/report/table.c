@@ -34,11 +34,12 @@ static char *escape_cell(const char *cell)
 	return g_string_free(escaped, FALSE);
 }
 
-static void add_row(Table *table, const char *cell, va_list rest)
+void table_add(Table *table, const char *const *cells)
 {
 	Row row = { 0 };
 	size_t column = 0;
-	for (; cell; cell = va_arg(rest, const char *), column++) {
+	for (; cells[column]; column++) {
+		const char *cell = cells[column];
 		g_assert(column < MAX_COLUMNS);
 		if (table->rows->len == 0 && *cell == '>') {
 			table->to_the_right[column] = true;
@@ -52,15 +53,12 @@ static void add_row(Table *table, const char *cell, va_list rest)
 	g_array_append_val(table->rows, row);
 }
 
-Table *table_new(const char *heading, ...)
+Table *table_new(const char *const *headings)
 {
 	Table *table = g_new0(Table, 1);
 	table->rows = g_array_new(FALSE, FALSE, sizeof(Row));
 	g_array_set_clear_func(table->rows, row_clear);
-	va_list rest;
-	va_start(rest, heading);
-	add_row(table, heading, rest);
-	va_end(rest);
+	table_add(table, headings);
 	return table;
 }
 
@@ -68,14 +66,6 @@ void table_free(Table *table)
 {
 	g_array_unref(table->rows);
 	g_free(table);
-}
-
-void table_add(Table *table, const char *cell, ...)
-{
-	va_list rest;
-	va_start(rest, cell);
-	add_row(table, cell, rest);
-	va_end(rest);
 }
 
 void table_add_bar(Table *table, size_t launch, size_t access)

@@ -39,7 +39,8 @@ static bool concerns(const Decision *decision, const LayerName *layer)
 {
 	if (decision->kind > KIND_SETTINGS)
 		return false;
-	bool is_folder_left_out = decision->kind == KIND_RULE && !decision->document;
+	bool is_folder_left_out = !decision->document && (decision->kind == KIND_RULE ||
+							  decision->code == DECISION_UNREADABLE);
 	return layer_name_is(layer, decision) ||
 	       (is_folder_left_out &&
 		(path_below(decision->spelled, layer->path) ||
@@ -66,17 +67,29 @@ static void conclude(Verdict *verdict, const char *code, char *reason, char *fix
 	verdict->fix = fix;
 }
 
-static bool blame_flawed_pattern(Verdict *verdict, const Decision *rule)
+static bool would_match(const char *pattern, const char *path)
+{
+	g_autoptr(PatternList) list = pattern_list_new_single(pattern);
+	return pattern_list_decide(list, path) != NULL;
+}
+
+/* A miswritten pattern is to blame if it is the only one, or if what it was meant as would match.
+ */
+static bool blame_flawed_pattern(Verdict *verdict, const Decision *rule, const char *relative)
 {
 	const PatternList *paths = rule->document->paths;
 	for (size_t i = 0; i < pattern_list_length(paths); i++) {
 		const Pattern *pattern = pattern_list_get(paths, i);
 		g_auto(PatternAdvice) advice = advise_pattern(pattern, rule->base);
-		if (!advice.fault || pattern->negated)
+		if (!advice.fault)
+			advice = advise_brackets(pattern);
+		bool is_cause = advice.rewritten ? would_match(advice.rewritten, relative)
+						 : advice.fault && pattern_list_length(paths) == 1;
+		if (!is_cause || pattern->negated)
 			continue;
 		verdict->pattern = pattern;
-		verdict->reason = display_printf("no pattern matches, and %s is miswritten: %s",
-						 pattern->written, advice.fault);
+		verdict->reason =
+			display_printf("%s is miswritten: %s", pattern->written, advice.fault);
 		verdict->fix = g_steal_pointer(&advice.fix);
 		return true;
 	}
@@ -107,7 +120,7 @@ static void explain_mismatch(const Inquiry *inquiry, const Decision *rule)
 		return;
 	}
 	verdict->pattern = NULL;
-	if (blame_flawed_pattern(verdict, rule))
+	if (*relative && blame_flawed_pattern(verdict, rule, relative))
 		return;
 
 	g_autoptr(GPtrArray) written = document_written_patterns(rule->document);
@@ -258,8 +271,7 @@ static void present_stranger(const Inquiry *inquiry)
 		conclude(inquiry->verdict, "not-a-layer",
 			 g_strdup("it defines a skill, command or agent, whose text loads only "
 				  "when that is used"),
-			 advise_importing(inquiry,
-					  "see what it costs under Extras in 'ctxfs show'"));
+			 advise_importing(inquiry, "see Extras and Not loaded in 'ctxfs show'"));
 	else if (has_instruction_name(layer->path))
 		present_out_of_reach(inquiry);
 	else

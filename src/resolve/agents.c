@@ -181,10 +181,16 @@ void agents_load(Pass *pass)
 			g_array_prepend_vals(launch->agents, &built_in[i], 1);
 	remove_denied(launch);
 
-	for (guint i = 0; i < launch->agents->len; i++)
-		if (g_strcmp0(g_array_index(launch->agents, Agent, i).name,
-			      launch->options->agent) == 0)
-			launch->agent = &g_array_index(launch->agents, Agent, i);
+	const char *name = launch->options->agent;
+	if (!name)
+		name = cJSON_GetStringValue(settings_get(launch->settings, "agent", NULL).value);
+	for (guint i = 0; i < launch->agents->len; i++) {
+		const Agent *agent = &g_array_index(launch->agents, Agent, i);
+		if (g_strcmp0(agent->name, name) != 0)
+			continue;
+		launch->tools = agent->tools;
+		launch->agent = launch->options->agent ? agent : NULL;
+	}
 }
 
 /* By its name first, then by its alias, then by the end of its name. */
@@ -253,7 +259,7 @@ void agent_add_extras(Pass *pass)
 {
 	Launch *launch = pass->launch;
 	const Agent *agent = launch->agent;
-	for (guint i = 0; !agent && i < launch->agents->len; i++)
+	for (guint i = 0; !agent && launch->options->with_agents && i < launch->agents->len; i++)
 		if (g_array_index(launch->agents, Agent, i).definition)
 			preload_all(pass, &g_array_index(launch->agents, Agent, i));
 	if (!agent || !agent->definition)

@@ -31,7 +31,7 @@ void agents_md_configure(Launch *launch, bool *managed_only)
 {
 	Setting setting = find_mode(launch->settings);
 	const char *mode = cJSON_GetStringValue(setting.value);
-	launch->agents_md_cause = settings_cause(setting.file, "instructionFiles");
+	launch->agents_md_cause = setting_cause(setting);
 	*managed_only = g_strcmp0(mode, "managed-only") == 0;
 	if (*managed_only || g_strcmp0(mode, "claude-md") == 0)
 		launch->agents_md_mode = AGENTS_MD_OFF;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Each is tried on every instruction file, or on every path. */
-#define MAX_LIST_ENTRIES 10000
+#define MAX_PATTERNS 2000
 
 /* As of client 2.1.358. */
 #define LARGE_WINDOW 1000000
@@ -30,19 +30,24 @@ static char *find_problem(const JsonFile *json, Scope scope, int *line)
 		return g_strdup("it is not a JSON object");
 
 	Fault fault = scope == SCOPE_MANAGED ? (Fault){ 0 } : schema_find_fault(json->root);
-	if (!fault.key)
+	if (!fault.member)
 		return NULL;
-	*line = json_find_line(text_span(json->text), fault.key);
-	return g_strdup_printf("\"%s\" must be %s", fault.key, fault.expected);
+	*line = json_line_of(text_span(json->text), json->root, fault.member);
+	return g_strdup_printf("\"%s\" must be %s", fault.member->string, fault.expected);
 }
 
-static bool has_overlong_list(const cJSON *root)
+static int count_patterns(const cJSON *root)
 {
-	int entries = cJSON_GetArraySize(json_get(root, "claudeMdExcludes"));
-	for (Effect effect = EFFECT_DENY; effect < EFFECT_DEFAULT; effect++)
-		entries += cJSON_GetArraySize(
-			json_get(json_get(root, "permissions"), effect_name(effect)));
-	return entries > MAX_LIST_ENTRIES;
+	int patterns = cJSON_GetArraySize(json_get(root, "claudeMdExcludes"));
+	for (Effect effect = EFFECT_DENY; effect < EFFECT_DEFAULT; effect++) {
+		const cJSON *rule = NULL;
+		cJSON_ArrayForEach (rule,
+				    json_get(json_get(root, "permissions"), effect_name(effect)))
+			patterns += cJSON_IsString(rule) &&
+				    (g_str_has_prefix(rule->valuestring, "Read") ||
+				     g_str_has_prefix(rule->valuestring, "Edit"));
+	}
+	return patterns;
 }
 
 static void add_file(Pass *pass, Scope scope, const char *folder, const char *name)
@@ -55,10 +60,10 @@ static void add_file(Pass *pass, Scope scope, const char *folder, const char *na
 	g_autofree char *problem = find_problem(json, scope, &line);
 	if (problem) {
 		pass_report(pass, scope, path, DECISION_VOID, problem, line);
-	} else if (has_overlong_list(json->root)) {
+	} else if (count_patterns(json->root) > MAX_PATTERNS) {
 		pass_report(pass, scope, path, DECISION_OVER_LIMIT,
 			    "it has more than " G_STRINGIFY(
-				    MAX_LIST_ENTRIES) " excludes and permission rules",
+				    MAX_PATTERNS) " excludes and rules for paths",
 			    0);
 	} else {
 		SettingsFile *file = g_new(SettingsFile, 1);
@@ -71,8 +76,7 @@ static void add_managed_files(Pass *pass, const char *folder)
 {
 	add_file(pass, SCOPE_MANAGED, folder, "managed-settings.json");
 	g_autofree char *drop_ins = path_join(folder, "managed-settings.d");
-	g_autoptr(GPtrArray) names =
-		tree_names(pass->source, source_find(pass->source, drop_ins), true);
+	g_autoptr(GPtrArray) names = tree_names(pass, source_find(pass->source, drop_ins), true);
 	for (guint i = 0; i < names->len; i++) {
 		const char *name = names->pdata[i];
 		if (*name != '.' && g_str_has_suffix(name, ".json"))
@@ -171,10 +175,11 @@ char *launch_variable_text(const Launch *launch, const char *name)
 Variable launch_variable(const Launch *launch, const char *name)
 {
 	g_autofree char *text = launch_variable_text(launch, name);
+	Cause cause = setting_cause(settings_get(launch->settings, "env", name));
+	cause.text = name;
 	g_strstrip(text);
 	return (Variable){ words_contain_any_case("1 true yes on", text),
-			   words_contain_any_case("0 false no off", text),
-			   settings_cause(settings_get(launch->settings, "env", name).file, name) };
+			   words_contain_any_case("0 false no off", text), cause };
 }
 
 char *launch_global_config_path(const Launch *launch)

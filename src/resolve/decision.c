@@ -19,6 +19,7 @@ const char *decision_code_name(DecisionCode code)
 		[DECISION_NOT_AN_IMPORT] = "not-an-import",
 		[DECISION_FILE_TYPE] = "file-type",
 		[DECISION_EXTENSION] = "extension",
+		[DECISION_MISPLACED] = "misplaced",
 		[DECISION_TOO_DEEP] = "too-deep",
 		[DECISION_EXTERNAL] = "external",
 		[DECISION_PRIVATE] = "private",

@@ -63,7 +63,7 @@ static Guard by_rule(Tool tool, const PermissionRule *rule)
 
 Guard guard_find_denial(const Launch *launch, Tool tool, Access access)
 {
-	if (launch->agent && !(launch->agent->tools & TOOL_BIT(tool)))
+	if (!(launch->tools & TOOL_BIT(tool)))
 		return (Guard){ tool, EFFECT_DENY, .ground = GROUND_NO_TOOL };
 	const PermissionRule *rule = find_rule(launch, EFFECT_DENY, tool, access);
 	if (!rule && tool != TOOL_READ)
@@ -115,25 +115,30 @@ static bool hook_runs(const Launch *launch, const Hook *hook, const Guard *guard
 	       (access.real && condition_matches(launch, hook, access.real));
 }
 
-static void add_once(GPtrArray *hooks, const Hook *hook)
+/* The hooks chosen so far, each kind once. */
+typedef struct {
+	GPtrArray *hooks; /* NULL while there is none */
+	bool has_original[MAX_HOOKS];
+} Choice;
+
+static void choose(Choice *choice, const Hook *hook)
 {
-	for (guint i = 0; i < hooks->len; i++)
-		if (hooks_are_duplicates(hooks->pdata[i], hook))
-			return;
-	g_ptr_array_add(hooks, (void *)hook);
+	if (choice->has_original[hook->original])
+		return;
+	choice->has_original[hook->original] = true;
+	if (!choice->hooks)
+		choice->hooks = g_ptr_array_new();
+	g_ptr_array_add(choice->hooks, (void *)hook);
 }
 
 Guard guard_find(const Launch *launch, Tool tool, Access access)
 {
 	Guard guard = find_verdict(launch, tool, access);
-	for (guint i = 0; i < launch->hooks->len && guard.effect != EFFECT_DENY; i++) {
-		const Hook *hook = &g_array_index(launch->hooks, Hook, i);
-		if (!hook_runs(launch, hook, &guard, access))
-			continue;
-		if (!guard.hooks)
-			guard.hooks = g_ptr_array_new();
-		add_once(guard.hooks, hook);
-	}
+	Choice choice = { 0 };
+	for (guint i = 0; i < launch->hooks->len && guard.effect != EFFECT_DENY; i++)
+		if (hook_runs(launch, &g_array_index(launch->hooks, Hook, i), &guard, access))
+			choose(&choice, &g_array_index(launch->hooks, Hook, i));
+	guard.hooks = choice.hooks;
 	return guard;
 }
 
@@ -174,9 +179,9 @@ static bool runs_at_launch(const Launch *launch, const Hook *hook)
 
 GPtrArray *guards_at_launch(const Launch *launch)
 {
-	GPtrArray *hooks = g_ptr_array_new();
+	Choice choice = { .hooks = g_ptr_array_new() };
 	for (guint i = 0; i < launch->hooks->len; i++)
 		if (runs_at_launch(launch, &g_array_index(launch->hooks, Hook, i)))
-			add_once(hooks, &g_array_index(launch->hooks, Hook, i));
-	return hooks;
+			choose(&choice, &g_array_index(launch->hooks, Hook, i));
+	return choice.hooks;
 }

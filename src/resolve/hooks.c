@@ -9,7 +9,6 @@
 #define FATAL_EVENTS "PreToolUse PermissionRequest"
 #define FILE_EVENTS FATAL_EVENTS " PostToolUse"
 
-#define MAX_HOOKS 1000 /* each is tried on every path, and against the others */
 #define MAX_MATCHER_BYTES 4096
 
 static const char *string_of(const cJSON *object, const char *key)
@@ -67,14 +66,14 @@ bool hook_event_is_valid(const cJSON *event)
 	return cJSON_IsArray(event);
 }
 
-const char *hooks_find_fatal_fault(const cJSON *events)
+const cJSON *hooks_find_fatal_fault(const cJSON *events)
 {
 	if (!cJSON_IsObject(events))
 		return NULL;
 	const cJSON *event = NULL;
 	cJSON_ArrayForEach (event, events)
 		if (words_contain(FATAL_EVENTS, event->string) && !hook_event_is_valid(event))
-			return event->string;
+			return event;
 	return NULL;
 }
 
@@ -98,7 +97,8 @@ static GRegex *compile_matcher(const char *matcher)
 	/* PCRE takes inline flags and verbs, and JavaScript does not. */
 	if (strlen(matcher) > MAX_MATCHER_BYTES || strstr(matcher, "(?i)") || strstr(matcher, "(*"))
 		return NULL;
-	return g_regex_new(matcher, 0, 0, NULL);
+	g_autofree char *bounded = g_strconcat("(*LIMIT_MATCH=5000)", matcher, NULL);
+	return g_regex_new(bounded, 0, 0, NULL);
 }
 
 bool hook_matcher_is_valid(const char *matcher)
@@ -147,8 +147,36 @@ static void apply_condition(Hook *hook, const PatternBases *bases)
 		hook->pattern = path_pattern_compile(text.argument, bases, true);
 }
 
+static bool is_managed(const Hook *hook)
+{
+	return hook->settings && hook->settings->scope == SCOPE_MANAGED;
+}
+
+static bool are_duplicates(const Hook *one, const Hook *other)
+{
+	static const char *const keys[] = { "command", "type",   "args", "prompt",
+					    "url",     "server", "tool" };
+	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+		const cJSON *a = json_get(one->entry, keys[i]);
+		const cJSON *b = json_get(other->entry, keys[i]);
+		if ((a || b) && !cJSON_Compare(a, b, true))
+			return false;
+	}
+	return strcmp(one->event, other->event) == 0 && is_managed(one) == is_managed(other) &&
+	       g_strcmp0(one->condition, other->condition) == 0;
+}
+
+static guint find_original(const Hooks *hooks, const Hook *hook)
+{
+	guint index = 0;
+	while (index < hooks->len && !are_duplicates(&g_array_index(hooks, Hook, index), hook))
+		index++;
+	return index;
+}
+
 static void add_group(Hooks *hooks, const cJSON *group, Hook common, const PatternBases *bases)
 {
+	common.group = group;
 	common.matcher = string_of(group, "matcher");
 	common.tools = tools_of_group(common.event, common.matcher);
 	const cJSON *entry = NULL;
@@ -158,6 +186,7 @@ static void add_group(Hooks *hooks, const cJSON *group, Hook common, const Patte
 		Hook hook = common;
 		hook.entry = entry;
 		apply_condition(&hook, bases);
+		hook.original = find_original(hooks, &hook);
 		g_array_append_val(hooks, hook);
 	}
 }
@@ -189,25 +218,6 @@ void hooks_add(Hooks *hooks, const cJSON *events, const Hook *origin, const Patt
 	}
 }
 
-static bool is_managed(const Hook *hook)
-{
-	return hook->settings && hook->settings->scope == SCOPE_MANAGED;
-}
-
-bool hooks_are_duplicates(const Hook *one, const Hook *other)
-{
-	static const char *const keys[] = { "type", "command", "args", "prompt",
-					    "url",  "server",  "tool" };
-	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-		const cJSON *a = json_get(one->entry, keys[i]);
-		const cJSON *b = json_get(other->entry, keys[i]);
-		if ((a || b) && !cJSON_Compare(a, b, true))
-			return false;
-	}
-	return strcmp(one->event, other->event) == 0 && is_managed(one) == is_managed(other) &&
-	       g_strcmp0(one->condition, other->condition) == 0;
-}
-
 /* The first word that sets no variable; or NULL where it is not sure what that is. */
 static char *program_of(const char *command)
 {
@@ -218,7 +228,7 @@ static char *program_of(const char *command)
 			const char *name = path_name(*word);
 			return g_strndup(name, strcspn(name, ";|&<> \t\n"));
 		}
-		if (strpbrk(*word, "(`{"))
+		if (strpbrk(*word, "(`{;&|<>"))
 			break;
 	}
 	return NULL;

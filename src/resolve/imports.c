@@ -70,6 +70,19 @@ static DecisionCode screen(Pass *pass, const Decision *import, const SourceFile 
 	return hops_to(import) > MAX_HOPS ? DECISION_TOO_DEEP : DECISION_LOADS;
 }
 
+/* The file that `path` starts with, if more follows its ".md": a particle, a stop or a line number.
+ */
+static char *find_file_before_tail(Pass *pass, const char *path)
+{
+	const char *extension = g_strrstr(path_name(path), ".md");
+	if (!extension || !extension[3] || g_ascii_isalnum(extension[3]) || extension[3] == '.')
+		return NULL;
+	g_autofree char *file = g_strndup(path, extension + strlen(".md") - path);
+	bool is_meant = source_find(pass->source, path)->type == SOURCE_ABSENT &&
+			source_find(pass->source, file)->type == SOURCE_FILE;
+	return is_meant ? g_steal_pointer(&file) : NULL;
+}
+
 static void follow(Pass *pass, const Decision *importer, const char *folder, const Mention *mention)
 {
 	if (strlen(mention->path) >= PATH_MAX)
@@ -78,7 +91,9 @@ static void follow(Pass *pass, const Decision *importer, const char *folder, con
 	g_autofree char *from = from_home
 					? path_join(pass->launch->options->home, mention->path + 2)
 					: g_strdup(mention->path);
-	g_autofree char *path = path_resolve(folder, from);
+	g_autofree char *written = path_resolve(folder, from);
+	g_autofree char *meant = find_file_before_tail(pass, written);
+	const char *path = meant ? meant : written;
 	Decision *import = pass_propose(pass, importer->scope, KIND_IMPORT, path);
 	if (!import)
 		return;
@@ -86,7 +101,7 @@ static void follow(Pass *pass, const Decision *importer, const char *folder, con
 	import->mention = mention;
 
 	const SourceFile *found = source_find(pass->source, path);
-	import->code = screen(pass, import, found);
+	import->code = meant ? DECISION_NOT_AN_IMPORT : screen(pass, import, found);
 	if (import->code == DECISION_LOADS)
 		pass_visit(pass, import, found);
 	else if (found->type == SOURCE_FILE && import->code != DECISION_PRIVATE)

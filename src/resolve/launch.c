@@ -97,9 +97,11 @@ static void load_definitions(Launch *launch, Source *source)
 {
 	const LaunchOptions *options = launch->options;
 	g_auto(Pass) pass = pass_begin(launch, source, PHASE_LAUNCH, launch->decisions);
-	if (options->agent || options->with_agents)
+	launch->tools = ALL_TOOLS;
+	if (options->agent || options->with_agents ||
+	    settings_get(launch->settings, "agent", NULL).value)
 		agents_load(&pass);
-	if (options->with_guards)
+	if (options->with_guards || options->with_agents)
 		policy_load_hooks(&pass);
 	if (!options->with_extras)
 		return;

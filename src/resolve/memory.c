@@ -83,7 +83,7 @@ Cause memory_switch(const Launch *launch)
 	if (disabled.is_on)
 		return disabled.cause;
 	if (!disabled.is_off && cJSON_IsFalse(enabled.value))
-		return settings_cause(enabled.file, "autoMemoryEnabled");
+		return setting_cause(enabled);
 	return (Cause){ 0 };
 }
 

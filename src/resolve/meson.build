@@ -21,6 +21,7 @@ library_sources += files(
   'permissions.c',
   'place.c',
   'policy.c',
+  'read_screen.c',
   'resolver.c',
   'rules.c',
   'schema.c',

@@ -75,12 +75,31 @@ Decision *pass_propose(Pass *pass, Scope scope, Kind kind, const char *path)
 	return NULL;
 }
 
+void pass_report_unreadable(Pass *pass, Scope scope, Kind kind, const char *folder, int error)
+{
+	Decision *decision = pass_propose(pass, scope, kind, folder);
+	if (decision) {
+		decision->code = DECISION_UNREADABLE;
+		decision->cause.text = g_strerror(error);
+	}
+}
+
+bool pass_has_name(Pass *pass, Scope scope, Kind kind, const char *path)
+{
+	const SourceFile *name = source_find_link(pass->source, path);
+	if (name->type == SOURCE_UNREADABLE && *name->path) {
+		g_autofree char *folder = g_path_get_dirname(name->path);
+		pass_report_unreadable(pass, scope, kind, folder, name->error);
+	}
+	return name->type == SOURCE_FILE || name->type == SOURCE_FOLDER ||
+	       name->type == SOURCE_LINK || name->type == SOURCE_SPECIAL;
+}
+
 Decision *pass_find(Pass *pass, Scope scope, Kind kind, const char *folder, const char *name,
 		    const SourceFile **found)
 {
 	g_autofree char *path = path_join(folder, name);
-	SourceType type = source_find_link(pass->source, path)->type;
-	if (type == SOURCE_ABSENT || type == SOURCE_OUTSIDE)
+	if (!pass_has_name(pass, scope, kind, path))
 		return NULL;
 	*found = source_find(pass->source, path);
 	return pass_propose(pass, scope, kind, path);

@@ -30,6 +30,11 @@ Decision *pass_propose(Pass *pass, Scope scope, Kind kind, const char *path);
 void pass_report(Pass *pass, Scope scope, const char *path, DecisionCode code, const char *problem,
 		 int line);
 
+void pass_report_unreadable(Pass *pass, Scope scope, Kind kind, const char *folder, int error);
+
+/* Whether anything has the name `path`. A folder on the way that cannot be read gets a decision. */
+bool pass_has_name(Pass *pass, Scope scope, Kind kind, const char *path);
+
 /* Proposes `folder`/`name` and says where it leads, unless nothing has that name. */
 Decision *pass_find(Pass *pass, Scope scope, Kind kind, const char *folder, const char *name,
 		    const SourceFile **found);
@@ -68,7 +73,7 @@ typedef bool (*TreeVisitor)(Pass *pass, const char *path, const SourceFile *foun
 void tree_visit(Pass *pass, const char *folder, TreeVisitor visitor, void *data);
 
 /* The names in `folder` in the client's order, which is the file system's, or else sorted. */
-GPtrArray *tree_names(Source *source, const SourceFile *folder, bool sorted);
+GPtrArray *tree_names(Pass *pass, const SourceFile *folder, bool sorted);
 
 /* folders.c: the folders from the top down to the launch folder, and which parts of them count. */
 GPtrArray *folders_to_launch(const Launch *launch);
@@ -109,9 +114,11 @@ bool launch_is_locked_down(const Launch *launch, const char *what);
 /* exclusions.c */
 void exclusions_load(Pass *pass);
 
-/* schema.c. The key, if any, whose value makes the client ignore the whole of a settings file. */
+/* schema.c. The member, if any, whose value makes the client ignore the whole of a settings file.
+ */
 typedef struct {
-	const char *key, *expected;
+	const cJSON *member;
+	const char *expected;
 } Fault;
 Fault schema_find_fault(const cJSON *settings);
 

@@ -138,34 +138,35 @@ const PermissionRule *permissions_find_bare(const Permissions *permissions, Effe
 	return NULL;
 }
 
-/* One file's rules are as a .gitignore: a later negation takes a file back, but not from its
- * folder. */
-static bool is_taken_back(const Permissions *permissions, guint index, const char *path)
+static bool matches_folder_of(const PermissionRule *rule, const char *path)
 {
-	const PermissionRule *rule = rule_at(permissions, index);
-	for (guint i = index + 1; i < permissions->len; i++) {
-		const PermissionRule *later = rule_at(permissions, i);
-		if (!later->negated || later->setting.file != rule->setting.file ||
-		    later->effect != rule->effect || later->tools != rule->tools ||
-		    !path_pattern_matches(&later->pattern, path))
-			continue;
-		g_autofree char *folder = g_path_get_dirname(path);
-		return !path_pattern_matches(&rule->pattern, folder);
-	}
-	return false;
+	g_autofree char *folder = g_path_get_dirname(path);
+	return path_pattern_matches(&rule->pattern, folder);
 }
 
+static bool is_pattern_for(const PermissionRule *rule, Effect effect, Tool tool)
+{
+	return rule->effect == effect && rule->tools == TOOL_BIT(tool) && !rule->is_bare;
+}
+
+/* One file's rules are as a .gitignore: a later negation takes a file back, but not from its
+ * folder. */
 static const PermissionRule *find_for(const Permissions *permissions, Effect effect, Tool tool,
 				      const char *path)
 {
-	for (guint i = 0; i < permissions->len; i++) {
+	const PermissionRule *first = NULL;
+	const SettingsFile *negated_in = NULL;
+	for (guint i = permissions->len; i-- > 0;) {
 		const PermissionRule *rule = rule_at(permissions, i);
-		if (rule->effect == effect && rule->tools == TOOL_BIT(tool) && !rule->is_bare &&
-		    !rule->negated && path_pattern_matches(&rule->pattern, path) &&
-		    !is_taken_back(permissions, i, path))
-			return rule;
+		if (!is_pattern_for(rule, effect, tool) ||
+		    !path_pattern_matches(&rule->pattern, path))
+			continue;
+		if (rule->negated)
+			negated_in = rule->setting.file;
+		else if (rule->setting.file != negated_in || matches_folder_of(rule, path))
+			first = rule;
 	}
-	return NULL;
+	return first;
 }
 
 const PermissionRule *permissions_find(const Permissions *permissions, Effect effect, Tool tool,

@@ -113,6 +113,8 @@ Place *place_new(Launch *launch, Source *source, const Place *parent, const char
 	} else {
 		make_plan(place, launch, source);
 	}
+	place->screen = is_nested ? read_screen_below(&parent->screen, path)
+				  : read_screen_new(launch->permissions, path);
 	place->holds_layers = g_hash_table_contains(place->plan->folders, path);
 	source_take_notes(source, outer_notes);
 	return place;
@@ -122,6 +124,7 @@ void place_free(Place *place)
 {
 	source_notes_clear(&place->notes);
 	g_array_unref(place->candidates);
+	g_ptr_array_unref(place->screen.suspects);
 	plan_unref(place->plan);
 	g_free(place->real);
 	g_free(place->path);

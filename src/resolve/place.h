@@ -3,6 +3,18 @@
 
 #include "ctxfs/context.h"
 
+/* read_screen.c. Which files of a folder a deny rule could keep from being read. */
+typedef struct {
+	GPtrArray *suspects; /* of PathPattern */
+	bool suspects_all;
+} ReadScreen;
+
+ReadScreen read_screen_new(const Permissions *permissions, const char *folder);
+ReadScreen read_screen_below(const ReadScreen *above, const char *folder);
+
+/* False only if no rule denies the file `path`, which is in the screen's folder. */
+bool read_screen_suspects(const ReadScreen *screen, const char *path);
+
 typedef struct Place Place;
 struct Place {
 	const Place *parent; /* NULL for the launch folder, which is the parent of all outside it */
@@ -16,6 +28,7 @@ struct Place {
 
 	/* The plan's scoped decisions that can match here: with a pattern if all files do. */
 	GArray *candidates; /* of Match */
+	ReadScreen screen;
 	SourceNotes notes;
 };
 

@@ -120,7 +120,7 @@ static Context *intern(Resolver *resolver, ContextKey *key)
 	return context;
 }
 
-static void find_guards(const Launch *launch, ContextKey *key, Access access)
+static void find_guards(const Launch *launch, const Place *place, ContextKey *key, Access access)
 {
 	bool creates = key->target == TARGET_NEW_FILE;
 	if (launch->options->with_guards) {
@@ -128,8 +128,10 @@ static void find_guards(const Launch *launch, ContextKey *key, Access access)
 		key->edit = guard_find(launch, creates ? TOOL_WRITE : TOOL_EDIT, access);
 	} else if (creates) {
 		key->edit = guard_find_denial(launch, TOOL_WRITE, access);
-	} else {
-		key->read = guard_find_denial(launch, TOOL_READ, access);
+	} else if (access.real || launch->tools != ALL_TOOLS ||
+		   read_screen_suspects(&place->screen, access.path)) {
+		Guard denial = guard_find_denial(launch, TOOL_READ, access);
+		key->read = denial.ground ? denial : key->read;
 	}
 }
 
@@ -137,16 +139,17 @@ static void find_guards(const Launch *launch, ContextKey *key, Access access)
 static Context *resolve_in(Resolver *resolver, const Place *place, Target target, Access access)
 {
 	const LaunchOptions *options = resolver->options;
-	g_autofree char *behind_links = NULL;
-	if (!access.real && place->is_behind_link)
-		access.real = behind_links = path_join(place->real, path_name(access.path));
+	g_autofree char *behind_links =
+		place->is_behind_link ? path_join(place->real, path_name(access.path)) : NULL;
+	if (!access.real)
+		access.real = behind_links;
 
 	ContextKey key = { place->plan, .target = target };
 	key.outside =
 		place->is_outside || (access.real && !is_in_working_folder(options, access.real));
 	key.self =
 		place->holds_layers ? g_hash_table_lookup(place->plan->by_file, access.path) : NULL;
-	find_guards(resolver->launch, &key, access);
+	find_guards(resolver->launch, place, &key, access);
 	g_array_set_size(resolver->matches, 0);
 	if (target == TARGET_FOLDER)
 		place_match_any_file(place, resolver->matches);

@@ -85,7 +85,7 @@ static Fault find_misfit(const cJSON *settings, const Shape *shape)
 		    (shape->keys && !words_contain(shape->keys, value->string)))
 			continue;
 		if (!fits(value, shape))
-			return (Fault){ value->string, shape->expected };
+			return (Fault){ value, shape->expected };
 	}
 	return (Fault){ 0 };
 }
@@ -103,7 +103,7 @@ static Fault find_missing_member(const cJSON *settings)
 		const cJSON *whole = json_get(settings, wholes[i].key);
 		if (whole && !(json_get(whole, wholes[i].members[0]) &&
 			       json_get(whole, wholes[i].members[1])))
-			return (Fault){ wholes[i].key, wholes[i].expected };
+			return (Fault){ whole, wholes[i].expected };
 	}
 	return (Fault){ 0 };
 }
@@ -112,14 +112,14 @@ Fault schema_find_fault(const cJSON *settings)
 {
 	for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS(shapes); shape++) {
 		Fault fault = find_misfit(settings, shape);
-		if (fault.key)
+		if (fault.member)
 			return fault;
 	}
 	const cJSON *days = json_get(settings, "cleanupPeriodDays");
 	if (days &&
 	    !(cJSON_IsNumber(days) && days->valueint > 0 && days->valueint == days->valuedouble))
-		return (Fault){ days->string, "a whole number above zero" };
-	const char *event = hooks_find_fatal_fault(json_get(settings, "hooks"));
+		return (Fault){ days, "a whole number above zero" };
+	const cJSON *event = hooks_find_fatal_fault(json_get(settings, "hooks"));
 	if (event)
 		return (Fault){ event, "a list of groups, each with a list of valid hooks" };
 	return find_missing_member(settings);

@@ -48,6 +48,37 @@ static Scoping scoping_by(const Document *rule, const FrontMatterKey *key)
 			  key->name };
 }
 
+/* The line of an indented `paths:` in the front matter, or else of one in the first paragraph; or
+ * 0. */
+static int find_stray_paths(const Document *rule)
+{
+	const FrontMatter *front_matter = rule->front_matter;
+	Span rest = text_skip_bom(text_span(rule->text));
+	bool has_block = front_matter->status != FRONT_MATTER_NONE;
+	if (!has_block && !text_starts_with(rest, "paths:") && !text_starts_with(rest, "--") &&
+	    !text_starts_with(rest, "description:"))
+		return 0;
+	Span line;
+	for (int number = 1; text_next_line(&rest, &line); number++) {
+		if (has_block ? number >= front_matter->body_line : text_trim(line).length == 0)
+			break;
+		if (text_starts_with(text_trim_start(line), "paths:"))
+			return number;
+	}
+	return 0;
+}
+
+static Scoping scoping_by_stray_paths(const Document *rule)
+{
+	const FrontMatter *front_matter = rule->front_matter;
+	int line = front_matter_key_line(front_matter, "paths") ? 0 : find_stray_paths(rule);
+	if (!line)
+		return (Scoping){ 0 };
+	return (Scoping){ front_matter->status == FRONT_MATTER_NONE ? SCOPING_UNOPENED
+								    : SCOPING_NESTED,
+			  line, "paths" };
+}
+
 Scoping scoping_of(const Document *rule)
 {
 	const GPtrArray *keys = rule->front_matter->keys;
@@ -59,5 +90,5 @@ Scoping scoping_of(const Document *rule)
 		if (scoping.fault)
 			return scoping;
 	}
-	return (Scoping){ 0 };
+	return rule->paths ? (Scoping){ 0 } : scoping_by_stray_paths(rule);
 }

@@ -85,16 +85,14 @@ GArray *settings_list(const Settings *settings, const char *key, const char *sub
 	return list;
 }
 
-Cause settings_cause(const SettingsFile *file, const char *text)
-{
-	if (!file)
-		return (Cause){ .text = text };
-	return (Cause){ text, file->path, json_find_line(text_span(file->json->text), text) };
-}
-
 Cause setting_cause(Setting setting)
 {
-	return settings_cause(setting.file, setting.value->valuestring);
+	if (!setting.value)
+		return (Cause){ 0 };
+	const JsonFile *json = setting.file->json;
+	return (Cause){ setting.value->string ? setting.value->string : setting.value->valuestring,
+			setting.file->path,
+			json_line_of(text_span(json->text), json->root, setting.value) };
 }
 
 double settings_number(const Settings *settings, const char *key, double fallback)

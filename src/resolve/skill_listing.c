@@ -98,8 +98,8 @@ static const char *claim_alias(SkillListing *listing, const Decision *skill)
 	const char *alias = skill->kind == KIND_SKILL
 				    ? yaml_value_string(document_field(skill->document, "name"))
 				    : NULL;
-	if (!alias || !*alias || strcmp(alias, skill->name) == 0 || strpbrk(alias, " \t\r\n/,()") ||
-	    is_taken(listing, alias))
+	if (!alias || !*alias || g_strcmp0(alias, skill->name) == 0 ||
+	    strpbrk(alias, " \t\r\n/,()") || is_taken(listing, alias))
 		return NULL;
 	g_hash_table_add(listing->taken, (char *)alias);
 	return alias;
@@ -183,7 +183,7 @@ static long size_of_built_ins(const SkillListing *listing)
 
 bool launch_lists_skills(const Launch *launch)
 {
-	return (!launch->agent || launch->agent->tools & TOOL_BIT(TOOL_SKILL)) &&
+	return launch->tools & TOOL_BIT(TOOL_SKILL) &&
 	       !permissions_find_bare(launch->permissions, EFFECT_DENY, TOOL_SKILL);
 }
 

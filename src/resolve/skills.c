@@ -10,6 +10,8 @@
 #define SKILL_MAX_BYTES 1000000
 #define COMMAND_MAX_BYTES (1 << 20)
 
+#define MAX_NAMES_SEARCHED 16 /* in a folder, for a misplaced skill */
+
 static int by_name(const void *a, const void *b)
 {
 	return skill_names_collate((*(Decision *const *)a)->name, (*(Decision *const *)b)->name);
@@ -21,12 +23,36 @@ static void set_name(Pass *pass, Decision *skill, const char *name)
 	skill->name = pass_keep(pass, valid);
 }
 
+static bool is_skill_file(const char *path)
+{
+	return g_ascii_strcasecmp(path_name(path), "SKILL.md") == 0;
+}
+
+/* Looks two levels into `path`, which is among the skills but is none, for what was meant as one.
+ */
+static void find_misplaced(Pass *pass, Scope scope, const char *path, int depth)
+{
+	const SourceFile *found = source_find(pass->source, path);
+	g_autoptr(GPtrArray) names = tree_names(pass, found, true);
+	for (guint i = 0; depth < 2 && i < MIN(names->len, MAX_NAMES_SEARCHED); i++) {
+		g_autofree char *child = path_join(path, names->pdata[i]);
+		find_misplaced(pass, scope, child, depth + 1);
+	}
+	bool is_loose = depth == 0 && g_str_has_suffix(path, ".md") &&
+			g_ascii_islower(*path_name(path)) &&
+			!words_contain("readme.md index.md", path_name(path));
+	Decision *skill = found->type == SOURCE_FILE && (is_loose || is_skill_file(path))
+				  ? pass_propose(pass, scope, KIND_SKILL, path)
+				  : NULL;
+	if (skill)
+		skill->code = DECISION_MISPLACED;
+}
+
 /* The skills of one `skills` folder, in the order of their names. */
 static GPtrArray *read_skills(Pass *pass, const Shelf *shelf)
 {
 	GPtrArray *skills = g_ptr_array_new();
-	g_autoptr(GPtrArray) names =
-		tree_names(pass->source, source_find(pass->source, shelf->path), true);
+	g_autoptr(GPtrArray) names = tree_names(pass, source_find(pass->source, shelf->path), true);
 	for (guint i = 0; i < names->len && !pass->exhausted; i++) {
 		const char *name = names->pdata[i];
 		if (strcmp(name, "synced") == 0 || strpbrk(name, "<>"))
@@ -35,6 +61,8 @@ static GPtrArray *read_skills(Pass *pass, const Shelf *shelf)
 		const SourceFile *found = NULL;
 		Decision *skill =
 			pass_find(pass, shelf->scope, KIND_SKILL, folder, "SKILL.md", &found);
+		if (!skill)
+			find_misplaced(pass, shelf->scope, folder, 0);
 		if (!skill || !pass_read(pass, skill, found))
 			continue;
 		set_name(pass, skill, name);
@@ -43,11 +71,6 @@ static GPtrArray *read_skills(Pass *pass, const Shelf *shelf)
 	}
 	g_ptr_array_sort(skills, by_name);
 	return skills;
-}
-
-static bool is_skill_file(const char *path)
-{
-	return g_ascii_strcasecmp(path_name(path), "SKILL.md") == 0;
 }
 
 static void read_commands(Pass *pass, const Shelf *shelf, GPtrArray *commands)

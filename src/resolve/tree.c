@@ -15,12 +15,15 @@ typedef struct {
 	bool cut_short;
 } TreeWalk;
 
-GPtrArray *tree_names(Source *source, const SourceFile *folder, bool sorted)
+GPtrArray *tree_names(Pass *pass, const SourceFile *folder, bool sorted)
 {
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
 	if (folder->type != SOURCE_FOLDER)
 		return names;
-	g_autoptr(Listing) listing = source_list(source, folder);
+	g_autoptr(Listing) listing = source_list(pass->source, folder);
+	if (listing->error)
+		pass_report_unreadable(pass, SCOPE_PROJECT, KIND_RULE, folder->path,
+				       listing->error);
 	for (guint i = 0; i < listing->entries->len; i++)
 		g_ptr_array_add(names,
 				g_strdup(g_array_index(listing->entries, ListingEntry, i).name));
@@ -33,8 +36,7 @@ GPtrArray *tree_names(Source *source, const SourceFile *folder, bool sorted)
 static void visit(TreeWalk *walk, const char *path, const char *direct, int depth)
 {
 	Source *source = walk->pass->source;
-	SourceType type = source_find_link(source, direct)->type;
-	if (type == SOURCE_ABSENT || type == SOURCE_OUTSIDE)
+	if (!pass_has_name(walk->pass, SCOPE_PROJECT, KIND_RULE, direct))
 		return;
 	const SourceFile *found = source_find(source, direct);
 	bool is_folder = found->type == SOURCE_FOLDER;
@@ -44,7 +46,7 @@ static void visit(TreeWalk *walk, const char *path, const char *direct, int dept
 		return;
 
 	g_autoptr(GPtrArray) names =
-		tree_names(source, found, walk->pass->launch->options->project_only);
+		tree_names(walk->pass, found, walk->pass->launch->options->project_only);
 	for (guint i = 0; i < names->len; i++) {
 		if (depth == TREE_MAX_DEPTH || walk->entries_left == 0) {
 			walk->cut_short = true;

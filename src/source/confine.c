@@ -11,6 +11,8 @@ bool source_confine(Source *source, const char *repository, GError **error)
 	FileList *files = source_files(source, repository, error);
 	if (files && source->watcher) /* git's index is not watched yet */
 		files->generation = 0;
+	else if (files && files->is_sparse && file_list_complete(files, NULL))
+		source->backend = revision_new(source->backend, files);
 	return files != NULL;
 }
 

@@ -259,8 +259,10 @@ static SourceType type_of_entry(Backend *backend, const Node *folder, const stru
 static void disk_list(Backend *backend, const Node *folder, Listing *listing)
 {
 	int fd = disk_open(folder->file.path, O_RDONLY | O_DIRECTORY);
-	if (fd < 0)
+	if (fd < 0) {
+		listing->error = errno;
 		return;
+	}
 	DIR *stream = fdopendir(fd);
 	if (!stream) {
 		close(fd);

@@ -44,26 +44,31 @@ static SourceType type_of_git_mode(const char *mode)
 	return g_str_has_prefix(mode, "16") ? SOURCE_FOLDER : SOURCE_FILE;
 }
 
-/* Takes records of "MODE WORDS<tab>PATH", whose word `object_word` is the object's name. */
-static void add_tracked(FileList *list, GBytes *output, int object_word)
+/* Takes records of "[TAG ]MODE WORDS<tab>PATH". The object is the third word, counting any tag. */
+static void add_tracked(FileList *list, GBytes *output)
 {
 	size_t size = 0;
 	const char *record = g_bytes_get_data(output, &size);
 	const char *previous = "";
 	list->git_output = output;
 	for (const char *end = record + size; record < end; record += strlen(record) + 1) {
-		RepoFile file = { strchr(record, '\t') + 1, type_of_git_mode(record), record };
-		for (int word = 0; word < object_word; word++)
-			file.object = strchr(file.object, ' ') + 1;
+		const char *second = strchr(record, ' ') + 1;
+		RepoFile file = {
+			.path = strchr(record, '\t') + 1,
+			.type = type_of_git_mode(g_ascii_isdigit(*record) ? record : second),
+			.object = strchr(second, ' ') + 1,
+			.is_sparse = *record == 'S',
+		};
 		if (strcmp(file.path, previous) != 0) /* a conflict has up to three records */
 			g_array_append_val(list->tracked, file);
+		list->is_sparse |= file.is_sparse;
 		previous = file.path;
 	}
 }
 
 static void add_untracked(FileList *list, const char *path, SourceType type)
 {
-	RepoFile file = { g_string_chunk_insert(list->paths, path), type, NULL };
+	RepoFile file = { g_string_chunk_insert(list->paths, path), .type = type };
 	if (type == SOURCE_FILE || type == SOURCE_LINK)
 		g_array_append_val(list->untracked, file);
 }
@@ -110,10 +115,10 @@ static FileList *file_list_of_work_tree(Source *source, const char *repository, 
 	}
 	list->search =
 		git_start(repository, GIT_ARGUMENTS("ls-files", "-zo", "--exclude-standard"));
-	GBytes *output = git_run(repository, GIT_ARGUMENTS("ls-files", "-zs"), error);
+	GBytes *output = git_run(repository, GIT_ARGUMENTS("ls-files", "-zst"), error);
 	if (!output)
 		return NULL;
-	add_tracked(list, output, 1);
+	add_tracked(list, output);
 	if (source->watcher) /* whose threads do not share descriptors */
 		await_search(list);
 	return g_steal_pointer(&list);
@@ -130,7 +135,7 @@ FileList *file_list_of_revision(const char *repository, const char *revision, GE
 		return NULL;
 	}
 	FileList *list = file_list_new(NULL, repository);
-	add_tracked(list, output, 2);
+	add_tracked(list, output);
 	return list;
 }
 
@@ -182,20 +187,20 @@ GPtrArray *file_list_present(FileList *list, GError **error)
 		return NULL;
 	const char *deleted = g_bytes_get_data(output, NULL);
 	GPtrArray *files = g_ptr_array_sized_new(list->tracked->len + list->untracked->len);
-	for (guint i = 0, j = 0; i < list->tracked->len || j < list->untracked->len;) {
-		RepoFile *tracked =
-			i < list->tracked->len ? &g_array_index(list->tracked, RepoFile, i) : NULL;
-		RepoFile *other = j < list->untracked->len
-					  ? &g_array_index(list->untracked, RepoFile, j)
-					  : NULL;
-		bool takes_other = other && (!tracked || compare_files(other, tracked) < 0);
-		RepoFile *file = takes_other ? other : tracked;
-		*(takes_other ? &j : &i) += 1;
+	guint next_untracked = 0;
+	for (guint i = 0; i < list->tracked->len; i++) {
+		RepoFile *file = &g_array_index(list->tracked, RepoFile, i);
+		for (guint until = file_list_lower_bound(list->untracked, file->path);
+		     next_untracked < until;)
+			g_ptr_array_add(
+				files, &g_array_index(list->untracked, RepoFile, next_untracked++));
 		if (strcmp(file->path, deleted) == 0)
 			deleted += strlen(deleted) + 1;
 		else
 			g_ptr_array_add(files, file);
 	}
+	while (next_untracked < list->untracked->len)
+		g_ptr_array_add(files, &g_array_index(list->untracked, RepoFile, next_untracked++));
 	return files;
 }
 

@@ -3,6 +3,7 @@
 
 #include "ctxfs/files.h"
 #include "ctxfs/git.h"
+#include "node.h"
 
 struct FileList {
 	GArray *tracked, *untracked; /* of RepoFile, each sorted by path */
@@ -12,6 +13,7 @@ struct FileList {
 	char *repository;
 	GitJob *search;  /* for untracked files, until it is awaited */
 	GitJob *deleted; /* likewise, for tracked files that are gone */
+	bool is_sparse;
 	GError *error;
 	uint64_t generation,
 		refresh; /* the source's counts when it was made; 0 once it has expired */
@@ -26,3 +28,7 @@ guint file_list_lower_bound(const GArray *files, const char *path);
 
 /* git_facts.c. Has a live source watch the files that decide whether git ignores `path`. */
 void git_note_inputs(Source *source, const GitPlace *place, const char *path);
+
+/* revision.c. Takes over `disk`, and reads from git what `files` has but the work tree is without.
+ */
+Backend *revision_new(Backend *disk, FileList *files);

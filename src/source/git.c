@@ -4,6 +4,7 @@
 #include "git_spawn.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -44,7 +45,7 @@ bool git_spawn(const char *repository, const char *const *arguments, const int s
 				      stdio[1], stdio[2], error);
 }
 
-GitJob *git_start(const char *repository, const char *const *arguments)
+static GitJob *start(const char *repository, const char *const *arguments, int input)
 {
 	GitJob *job = g_new0(GitJob, 1);
 	job->output = memfd_create("git-output", MFD_CLOEXEC);
@@ -53,9 +54,14 @@ GitJob *git_start(const char *repository, const char *const *arguments)
 		g_set_error(&job->error, CTXFS_ERROR, CTXFS_ERROR_FAILED, "cannot run git: %s",
 			    g_strerror(errno));
 	else
-		git_spawn(repository, arguments, (int[]){ -1, job->output, job->messages },
+		git_spawn(repository, arguments, (int[]){ input, job->output, job->messages },
 			  &job->pid, &job->error);
 	return job;
+}
+
+GitJob *git_start(const char *repository, const char *const *arguments)
+{
+	return start(repository, arguments, -1);
 }
 
 static GBytes *read_back(int fd)
@@ -97,4 +103,24 @@ GBytes *git_finish(GitJob *job, GError **error)
 GBytes *git_run(const char *repository, const char *const *arguments, GError **error)
 {
 	return git_finish(git_start(repository, arguments), error);
+}
+
+GHashTable *git_find_ignored(const char *repository, const GList *paths)
+{
+	int input = memfd_create("git-input", MFD_CLOEXEC);
+	for (; paths; paths = paths->next) /* "./" keeps a leading colon from meaning anything */
+		dprintf(input, "./%s%c", (const char *)paths->data, '\0');
+	lseek(input, 0, SEEK_SET);
+	g_autoptr(GBytes) output = git_finish(
+		start(repository, GIT_ARGUMENTS("check-ignore", "-z", "--stdin", "--no-index"),
+		      input),
+		NULL);
+	close(input);
+
+	GHashTable *ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	size_t size = 0;
+	const char *found = output ? g_bytes_get_data(output, &size) : "";
+	for (const char *end = found + size; found < end; found += strlen(found) + 1)
+		g_hash_table_add(ignored, g_strdup(found + strlen("./")));
+	return ignored;
 }

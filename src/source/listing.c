@@ -49,7 +49,7 @@ SourceType listing_type_of(Listing *listing, const char *name)
 
 bool listing_equal(const Listing *a, const Listing *b)
 {
-	if (a->entries->len != b->entries->len)
+	if (a->entries->len != b->entries->len || a->error != b->error)
 		return false;
 	for (guint i = 0; i < a->entries->len; i++) {
 		const ListingEntry *one = &g_array_index(a->entries, ListingEntry, i);

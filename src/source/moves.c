@@ -1,7 +1,6 @@
 #include "ctxfs/moves.h"
 
 #include "ctxfs/git.h"
-#include "ctxfs/path.h"
 
 #include <string.h>
 
@@ -40,11 +39,6 @@ static void pair(GHashTable *moves, const RepoFile *added, GHashTable *index, co
 static char *path_of(const RepoFile *file)
 {
 	return g_strdup(file->path);
-}
-
-static char *name_of(const RepoFile *file)
-{
-	return g_strdup(path_name(file->path));
 }
 
 static char *object_of(const RepoFile *file)
@@ -89,12 +83,12 @@ static void pair_as_git_does(const MoveQuery *query, GHashTable *moves)
 	}
 }
 
-static void pair_by_content(const MoveQuery *query, const GPtrArray *untracked, GHashTable *moves)
+static void pair_by_content(const MoveQuery *query, const GPtrArray *unpaired, GHashTable *moves)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_strv_builder_add_many(builder, "hash-object", "--no-filters", "--", NULL);
-	for (guint i = 0; i < MIN(untracked->len, MAX_FILES_HASHED); i++)
-		g_strv_builder_add(builder, ((RepoFile *)untracked->pdata[i])->path);
+	for (guint i = 0; i < MIN(unpaired->len, MAX_FILES_HASHED); i++)
+		g_strv_builder_add(builder, ((RepoFile *)unpaired->pdata[i])->path);
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
 	g_autoptr(GBytes) output = git_run(query->repository, (const char *const *)arguments, NULL);
 	if (!output)
@@ -102,8 +96,8 @@ static void pair_by_content(const MoveQuery *query, const GPtrArray *untracked, 
 
 	g_autoptr(GHashTable) removed = index_by(query, moves, object_of);
 	g_auto(GStrv) objects = g_strsplit(g_bytes_get_data(output, NULL), "\n", -1);
-	for (guint i = 0; i < untracked->len && objects[i]; i++)
-		pair(moves, untracked->pdata[i], removed, objects[i]);
+	for (guint i = 0; i < unpaired->len && objects[i]; i++)
+		pair(moves, unpaired->pdata[i], removed, objects[i]);
 }
 
 GHashTable *moves_find(const MoveQuery *query)
@@ -114,18 +108,14 @@ GHashTable *moves_find(const MoveQuery *query)
 	pair_as_git_does(query, moves);
 
 	/* Git knows nothing of a file that was moved with plain `mv`. */
-	g_autoptr(GPtrArray) untracked = g_ptr_array_new();
-	for (guint i = 0; i < query->added->len; i++) {
+	g_autoptr(GPtrArray) unpaired = g_ptr_array_new();
+	for (guint i = 0; !query->after && i < query->added->len; i++) {
 		RepoFile *file = query->added->pdata[i];
-		if (!file->object && file->type == SOURCE_FILE)
-			g_ptr_array_add(untracked, file);
+		if (file->type == SOURCE_FILE && !file->is_sparse &&
+		    !g_hash_table_contains(moves, file))
+			g_ptr_array_add(unpaired, file);
 	}
-	if (untracked->len == 0)
-		return moves;
-	pair_by_content(query, untracked, moves);
-	g_autoptr(GHashTable) by_name = index_by(query, moves, name_of);
-	for (guint i = 0; i < untracked->len; i++)
-		pair(moves, untracked->pdata[i], by_name,
-		     path_name(((RepoFile *)untracked->pdata[i])->path));
+	if (unpaired->len > 0)
+		pair_by_content(query, unpaired, moves);
 	return moves;
 }

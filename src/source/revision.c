@@ -1,4 +1,5 @@
-/* The back end over a git revision: its tree stands where the work tree is. */
+/* The back end over git's objects: a revision where the work tree is, or a sparse checkout's gaps.
+ */
 #include "ctxfs/error.h"
 #include "ctxfs/path.h"
 #include "file_list.h"
@@ -16,7 +17,7 @@
 
 typedef struct {
 	Backend backend;
-	Backend *disk;   /* for submodules */
+	Backend *disk;   /* for what is_on_disk() */
 	FileList *files; /* belongs to the source */
 	GPid reader;     /* git cat-file, started when it is first needed */
 	FILE *answers;   /* its socket, or NULL */
@@ -87,9 +88,12 @@ static const RepoFile *find_file(const Revision *revision, const char *path)
 	return relative ? file_list_find(revision->files, relative) : NULL;
 }
 
-static bool is_submodule(const RepoFile *file)
+/* `file` is what the list has for a path, and may be NULL. */
+static bool is_on_disk(const Revision *revision, const RepoFile *file)
 {
-	return file && file->type == SOURCE_FOLDER;
+	if (revision->files->is_sparse)
+		return !file || !file->is_sparse;
+	return file && file->type == SOURCE_FOLDER; /* a submodule */
 }
 
 static Probe probe_link(Revision *revision, const RepoFile *file)
@@ -106,11 +110,13 @@ static Probe revision_probe(Backend *backend, const Node *parent, const char *pa
 {
 	Revision *revision = (Revision *)backend;
 	const RepoFile *file = find_file(revision, path);
-	if (is_submodule(file))
-		return revision->disk->probe(revision->disk, parent, path);
+	bool on_disk = is_on_disk(revision, file);
+	Probe probe = on_disk ? revision->disk->probe(revision->disk, parent, path) : (Probe){ 0 };
+	if (on_disk && (file || probe.type != SOURCE_ABSENT))
+		return probe;
 	if (file)
 		return file->type == SOURCE_LINK ? probe_link(revision, file)
-						 : (Probe){ .type = SOURCE_FILE };
+						 : (Probe){ .type = file->type };
 
 	const char *relative = path_below(revision->files->repository, path);
 	bool is_folder = path_below(path, revision->files->repository) ||
@@ -122,7 +128,7 @@ static GBytes *revision_read(Backend *backend, const Node *node, size_t max_byte
 {
 	Revision *revision = (Revision *)backend;
 	const RepoFile *file = find_file(revision, node->file.path);
-	if (is_submodule(file))
+	if (!file || is_on_disk(revision, file))
 		return revision->disk->read(revision->disk, node, max_bytes, error);
 	return read_blob(revision, file->object, max_bytes, error);
 }
@@ -133,9 +139,12 @@ static void revision_list(Backend *backend, const Node *folder, Listing *listing
 	const char *relative = path_below(revision->files->repository, folder->file.path);
 	if (!relative)
 		return;
-	if (is_submodule(find_file(revision, folder->file.path))) {
-		revision->disk->list(revision->disk, folder, listing);
-		return;
+	g_autoptr(Listing) on_disk = listing_new();
+	if (is_on_disk(revision, find_file(revision, folder->file.path)))
+		revision->disk->list(revision->disk, folder, on_disk);
+	for (guint i = 0; i < on_disk->entries->len; i++) {
+		const ListingEntry *entry = &g_array_index(on_disk->entries, ListingEntry, i);
+		listing_add(listing, entry->name, entry->type);
 	}
 
 	const GArray *files = revision->files->tracked;
@@ -147,7 +156,8 @@ static void revision_list(Backend *backend, const Node *folder, Listing *listing
 		const char *rest = file->path + strlen(prefix);
 		g_autofree char *name = g_strndup(rest, strcspn(rest, "/"));
 		bool is_folder = strchr(rest, '/');
-		listing_add(listing, name, is_folder ? SOURCE_FOLDER : file->type);
+		if (listing_type_of(on_disk, name) == SOURCE_ABSENT)
+			listing_add(listing, name, is_folder ? SOURCE_FOLDER : file->type);
 
 		/* "0" follows "/", so this skips all that is in the folder. */
 		g_autofree char *past = g_strconcat(prefix, name, "0", NULL);
@@ -163,17 +173,22 @@ static void revision_free(Backend *backend)
 	g_free(revision);
 }
 
+Backend *revision_new(Backend *disk, FileList *files)
+{
+	Revision *revision = g_new0(Revision, 1);
+	revision->backend =
+		(Backend){ revision_probe, revision_read, revision_list, revision_free };
+	revision->disk = disk;
+	revision->files = files;
+	return &revision->backend;
+}
+
 Source *source_new_revision(const char *repository, const char *name, GError **error)
 {
 	FileList *files = file_list_of_revision(repository, name, error);
 	if (!files)
 		return NULL;
-	Revision *revision = g_new0(Revision, 1);
-	revision->backend =
-		(Backend){ revision_probe, revision_read, revision_list, revision_free };
-	revision->disk = disk_new();
-	revision->files = files;
-	Source *source = source_new_over(&revision->backend);
+	Source *source = source_new_over(revision_new(disk_new(), files));
 	source->files = files;
 	return source;
 }

@@ -160,3 +160,28 @@ def test_a_slow_run_shows_progress_on_a_terminal(repo):
     repo.env["PATH"] = f"{repo / '~/bin'}:{repo.env['PATH']}"
     assert "ctxfs: listing the repository's files" in repo.run_on_terminal("budget")
     assert repo.run("budget").stderr == ""
+
+
+def test_denied_paths_cost_what_show_says(repo):
+    rng = random.Random(9)
+    paths = [f"{a}/{b}/{name}" for a in "ab" for b in "abc" for name in ("x.c", "y.h", ".env")]
+    patterns = [
+        "a/**",
+        "/b/c",
+        "*.h",
+        "**/.env",
+        "!y.h",
+        "b/*",
+        "/a/*/x.c",
+        "~/repo/a/b/**",
+        "c/",
+        f"/{repo.path}/b/**",
+        "**",
+    ]
+    repo.write({"~/.claude/rules/r.md": scoped("*.c", "*.h", ".env"), **dict.fromkeys(paths, "")})
+    for _ in range(40):
+        repo.write(
+            {".claude/settings.json": {"permissions": {"deny": [f"Read({one})" for one in rng.sample(patterns, 2)]}}}
+        )
+        expected = [one["path"] for one in repo.json_lines("show", *sorted(paths)) if one["layers"]]
+        assert repo.run("reach", repo / "~/.claude/rules/r.md", status=None).stdout.split() == expected

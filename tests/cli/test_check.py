@@ -48,6 +48,10 @@ def agent(extra):
 # A Path is a link to that target.
 CODES = {
     "front-matter-broken": [
+        rule("metadata:\n  paths: src/**"),
+        rule("description: a\n  paths: src/**"),
+        {RULE: "paths: src/**\n---\nA rule."},
+        {RULE: "----\npaths: src/**\n----\nA rule."},
         rule("paths:\n  - **/*.ts"),
         {RULE: "---\npaths: src/**\nA rule.\n"},
         rule("note: a --- b\npaths: src/**"),
@@ -83,11 +87,14 @@ CODES = {
     "rule-extension": [{".claude/rules/r.mdc": "x"}, {".claude/rules/r.MD": "x"}, {".claude/rules/.gitkeep": ""}],
     "rule-unmatched": [paths("source/**/*.ts"), paths("source/**/*.ts", "**/*.{ts,mts}")],
     "rule-idle": [
+        paths("src/**/*.rs"),
         paths("**/*.rs"),
-        {**paths("dist/**"), ".gitignore": "dist/\n"},
         {"~/.claude/rules/r.md": scoped("**/*.rs")},
     ],
     "pattern-dead": [
+        paths("./**"),
+        paths("src/*.(ts|js)"),
+        {".claude/skills/s/SKILL.md": scoped("./src/**")},
         paths("./src/**"),
         paths("*.ts", "../x/**"),
         paths("app/[id]/**"),
@@ -126,6 +133,8 @@ CODES = {
         {"CLAUDE.md": "@x.txt", "x.txt": "x"},
     ],
     "import-miswritten": [
+        {"CLAUDE.md": "@x.md를 읽는다.", "x.md": "x"},
+        {"CLAUDE.md": "@x.md:12", "x.md": "x"},
         {"CLAUDE.md": "See @src/a.ts."},
         {"CLAUDE.md": "(@x.md)", "x.md": "x"},
         {"CLAUDE.md": "See @x.md. (@x.md)", "x.md": "x"},
@@ -137,6 +146,9 @@ CODES = {
         {"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "a", "src/AGENTS.md": "s", "src/CLAUDE.md": "@AGENTS.md"},
     ],
     "file-misnamed": [
+        {".claude/skills/s/skill.md": "x"},
+        {".claude/skills/group/s/SKILL.md": "x"},
+        {".claude/skills/deploy.md": "x"},
         {"claude.md": "x"},
         {".claude/CLAUDE.local.md": "x", ".gitignore": "*.local.md"},
         {"docs/claude.md": "x"},
@@ -163,6 +175,8 @@ CODES = {
         {"CLAUDE.md": Path("../x.md"), "~/x.md": "x", ".gitignore": "CLAUDE.md"},
     ],
     "secret-loaded": [
+        {"CLAUDE.md": "@backend/.env"},
+        {"CLAUDE.md": "@config/secrets.yml"},
         {"CLAUDE.md": "@.env", ".env": "KEY=1"},
         {"CLAUDE.md": "@.env"},
         {"CLAUDE.md": Path(".env"), ".env": "KEY=1"},
@@ -184,6 +198,9 @@ CODES = {
     "exclude-negated": [excludes("!**/lib/**"), excludes("**/lib/**")],
     "exclude-unmatched": [excludes("**/lib"), excludes("**/LIB/**"), excludes("**/node_modules/**")],
     "permission-dead": [
+        permissions(deny=["Edit(app/[id]/**)"]),
+        permissions(deny=["Read($HOME/.ssh/**)"]),
+        permissions(deny=["Read(.env,.key)"]),
         permissions(deny=["Write(lib/**)"]),
         permissions(ask=["read(.env)"]),
         permissions(deny=["Read(*.{pem,key})"]),
@@ -198,6 +215,10 @@ CODES = {
         permissions(allow=["Edit(lib/**)", "Bash(git:*)", "Bash(gitk)"], deny=["Edit(lib/old/**)", "Bash(git push:*)"]),
     ],
     "hook-dead": [
+        hooks(".*\\.ts$"),
+        hooks("Edit:*.ts"),
+        hooks("Edit", **{"if": "Edit(*.{ts,tsx})"}),
+        agent("hooks: {PostToolUse: [{matcher: edit, hooks: [{type: command, command: x}]}]}"),
         hooks("edit"),
         hooks("*.ts"),
         hooks("Edit(src/**)"),
@@ -291,3 +312,31 @@ def test_a_missing_import_is_pointed_at_the_file_meant(repo):
     repo.write({".claude/CLAUDE.md": "@docs/a.md\n@notes.md\n", "docs/a.md": "a", ".claude/NOTES.md": "n"})
     findings = repo.json_lines("check", status=1)
     assert [(one["line"], one["fix"]) for one in findings] == [(1, "write @../docs/a.md"), (2, "write @NOTES.md")]
+
+
+def test_what_a_fresh_clone_lacks_is_no_finding(repo):
+    repo.write({f"p{number}/CLAUDE.md": f"Package {number}. @gen/api.md" for number in range(120)})
+    repo.write({".gitignore": "gen/\ndist/\nmine.md\n", "mine.md": "Mine.", "CLAUDE.md": "@vendor/a.md"})
+    repo.write(paths("dist/**"))
+    repo.link({".claude/rules/shared": "../../vendor/rules", ".claude/rules/linked.md": "../../mine.md"})
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor")
+    assert repo.json_lines("check") == repo.json_lines("check", "--project-only") == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": "@.env.local", ".env.local": "x"},
+        {"CLAUDE.md": "@.env", ".env": "x", **permissions(deny=["Read(.env)"])},
+    ],
+)
+def test_no_fix_lets_a_secret_in(repo, files):
+    repo.write(files)
+    (finding,) = repo.json_lines("check", status=None)
+    assert finding["fix"].startswith("remove the import")
+
+
+def test_a_repeated_rule_is_found_on_its_own_line(repo):
+    repo.write(permissions(allow=["Read(a)"], deny=["Read(a)"]))
+    (finding,) = repo.json_lines("check")
+    assert finding["line"] == 4 and f"{SETTINGS}:7" in finding["message"]

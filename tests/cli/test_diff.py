@@ -71,7 +71,7 @@ def test_paths_gain_lose_and_change_layers(committed):
     [
         ("web/a.sql", "", None),
         ("web/z.sql", "", None),
-        ("web/a.sql", "more", None),
+        ("web/z.sql", "", "intend"),
         ("web/z.sql", "more", "add"),
         ("web/z.sql", "more", "commit"),
     ],
@@ -80,7 +80,7 @@ def test_a_moved_file_loses_its_rules(committed, target, edit, stage):
     (committed / "db/a.sql").unlink()
     committed.write({target: FILES["db/a.sql"] + edit})
     if stage:
-        committed.git("add", "-A")
+        committed.git("add", "-N" if stage == "intend" else "-A", "web" if stage == "intend" else ".")
     if stage == "commit":
         committed.commit()
     revisions = ["HEAD~", "HEAD"] if stage == "commit" else []
@@ -179,3 +179,28 @@ def test_diff_agrees_with_two_checkouts(repo, seed):
             ): group["files"]
             for group in repo.json_lines("diff", *revisions, status=1)
         }
+
+
+def test_a_new_file_with_an_old_name_is_no_move(committed):
+    (committed / "db/a.sql").unlink()
+    committed.write({"web/a.sql": "something else"})
+    assert committed.run("diff").stdout == ""
+
+
+def test_a_sparse_checkout_is_no_change(committed):
+    committed.write({"CLAUDE.md": "@docs/a.md", "docs/a.md": "A.", "db/CLAUDE.md": "Db."})
+    committed.write({"db/.claude/rules/r.md": "R."})
+    committed.commit()
+    whole = committed.json_lines("budget", "--project-only")
+    committed.git("sparse-checkout", "set", "web", ".claude")
+    assert not (committed / "docs").exists()
+    assert committed.run("diff").stdout == committed.run("check").stdout == ""
+    assert committed.json_lines("budget", "--project-only") == whole
+
+
+def test_an_agent_need_only_be_in_a_revision(committed):
+    committed.write({".claude/agents/r.md": "---\nname: r\ndescription: d\nomitClaudeMd: true\n---\n"})
+    committed.commit()
+    (committed / ".claude/agents/r.md").unlink()
+    committed.run("diff", "--agent", "r", "HEAD", "HEAD")
+    assert "unknown agent" in committed.run("diff", "--agent", "r", "HEAD~", "HEAD~", status=2).stderr

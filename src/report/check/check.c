@@ -3,8 +3,6 @@
 
 #include "ctxfs/error.h"
 
-#define MAX_GIT_RUNS 100
-
 static const struct {
 	const char *name;
 	Severity severity;
@@ -62,7 +60,7 @@ static void finding_free(void *data)
 	g_free(finding);
 }
 
-void report(Checker *checker, Code code, const char *file, int line, char *message, char *fix)
+Finding *report(Checker *checker, Code code, const char *file, int line, char *message, char *fix)
 {
 	Finding *finding = g_new(Finding, 1);
 	*finding = (Finding){ codes[code].name, codes[code].severity,
@@ -71,28 +69,27 @@ void report(Checker *checker, Code code, const char *file, int line, char *messa
 	char *key = g_strdup_printf("%d %d %s\n%s", code, line, file, message);
 	if (g_hash_table_add(checker->made, key) && !checker->disabled[code]) {
 		g_ptr_array_add(checker->findings->findings, finding);
-		checker->findings->counts[finding->severity]++;
-	} else {
-		finding_free(finding);
+		return finding;
 	}
+	finding_free(finding);
+	return NULL;
 }
 
-void report_miss(Checker *checker, Code code, const Decision *decision)
+Finding *report_miss(Checker *checker, Code code, const Decision *decision)
 {
 	const Context *launch = checker->inventory->launch;
 	Outcome outcome = { decision, decision->code, NULL };
 	g_autofree char *reason = explain_outcome(launch, &outcome);
 	char *fix = advise_outcome(checker->source, launch, &outcome);
-	if (decision->importer)
-		report(checker, code, decision->importer->real, decision->mention->line,
-		       display_printf("@%s does not load: %s", decision->mention->path, reason),
-		       fix);
-	else if (decision->code == DECISION_VOID)
-		report(checker, code, decision->spelled, decision->cause.line,
-		       g_steal_pointer(&reason), fix);
-	else
-		report(checker, code, decision->spelled, 0,
-		       g_strconcat("this file never loads: ", reason, NULL), fix);
+	if (decision->code == DECISION_VOID)
+		return report(checker, code, decision->spelled, decision->cause.line,
+			      g_steal_pointer(&reason), fix);
+	if (!decision->importer)
+		return report(checker, code, decision->spelled, 0,
+			      g_strconcat("this never loads: ", reason, NULL), fix);
+	g_autofree char *name = display_path(checker->options, decision->file);
+	return report(checker, code, decision->importer->real, decision->mention->line,
+		      g_strdup_printf("the import of %s fails: %s", name, reason), fix);
 }
 
 Phrase tokens_of(const Checker *checker, const Decision *layer)
@@ -107,9 +104,34 @@ bool is_shared(const Checker *checker, const char *path)
 	return relative && file_list_find(checker->files, relative);
 }
 
-bool is_ignored(Checker *checker, const char *path)
+bool is_not_checked_out(const Checker *checker, const char *path)
 {
-	return checker->git_runs++ < MAX_GIT_RUNS && source_git_ignores(checker->source, path);
+	const char *relative = path_below(checker->options->repository, path);
+	const RepoFile *file = relative ? file_list_find(checker->files, relative) : NULL;
+	return file && (file->type == SOURCE_FOLDER || file->is_sparse);
+}
+
+void excuse_if_ignored(Checker *checker, Finding *finding, const char *path)
+{
+	const char *relative = path_below(checker->options->repository, path);
+	const char *reached = source_find_any(checker->source, path)->path;
+	if (finding && relative && *reached &&
+	    path_below(reached, path)) /* git refuses a path through a link */
+		g_hash_table_insert(checker->excuses, finding, g_strdup(relative));
+}
+
+static void drop_excused(Checker *checker)
+{
+	if (g_hash_table_size(checker->excuses) == 0 || !file_list_is_from_git(checker->files))
+		return;
+	g_autoptr(GList) paths = g_hash_table_get_values(checker->excuses);
+	g_autoptr(GHashTable) ignored = git_find_ignored(checker->options->repository, paths);
+	GPtrArray *findings = checker->findings->findings;
+	for (guint i = findings->len; i-- > 0;) {
+		const char *path = g_hash_table_lookup(checker->excuses, findings->pdata[i]);
+		if (path && g_hash_table_contains(ignored, path))
+			g_ptr_array_remove_index_fast(findings, i);
+	}
 }
 
 static void visit(const char *path, const Context *context, void *data)
@@ -171,6 +193,7 @@ Findings *findings_new(const Survey *survey, const GPtrArray *disabled, GError *
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 	g_autoptr(GHashTable) pattern_uses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	g_autoptr(GHashTable) made = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) excuses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	Checker checker = {
 		.options = survey->options,
 		.source = resolver_source(survey->resolver),
@@ -179,6 +202,7 @@ Findings *findings_new(const Survey *survey, const GPtrArray *disabled, GError *
 		.paths = paths,
 		.pattern_uses = pattern_uses,
 		.made = made,
+		.excuses = excuses,
 		.findings = findings,
 	};
 	for (guint i = 0; i < disabled->len; i++)
@@ -189,7 +213,10 @@ Findings *findings_new(const Survey *survey, const GPtrArray *disabled, GError *
 
 	checker.files = source_files(checker.source, survey->options->repository, NULL);
 	run_checks(&checker);
+	drop_excused(&checker);
 	g_ptr_array_sort(findings->findings, by_place);
+	for (guint i = 0; i < findings->findings->len; i++)
+		findings->counts[((Finding *)findings->findings->pdata[i])->severity]++;
 	return g_steal_pointer(&findings);
 }
 

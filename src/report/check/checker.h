@@ -72,18 +72,18 @@ typedef struct {
 	GPtrArray *paths;         /* of the repository's files, relative to it */
 	GHashTable *pattern_uses; /* Pattern -> PatternUse */
 	GHashTable *made;         /* what tells the findings so far apart */
-	unsigned git_runs;
+	GHashTable *excuses;      /* Finding -> the path that excuses it */
 	bool disabled[CODE_COUNT];
 	Findings *findings;
 } Checker;
 
 /* check.c */
 
-/* Adds a finding unless it has been made before. Takes over `message` and `fix`. */
-void report(Checker *checker, Code code, const char *file, int line, char *message, char *fix);
+/* Adds a finding and returns it; or NULL if it is off or known. Takes over `message` and `fix`. */
+Finding *report(Checker *checker, Code code, const char *file, int line, char *message, char *fix);
 
 /* Reports an outcome that is a mistake in itself, at the line that causes it. */
-void report_miss(Checker *checker, Code code, const Decision *decision);
+Finding *report_miss(Checker *checker, Code code, const Decision *decision);
 
 /* "120 tokens". */
 Phrase tokens_of(const Checker *checker, const Decision *layer);
@@ -91,8 +91,20 @@ Phrase tokens_of(const Checker *checker, const Decision *layer);
 /* Whether git tracks or would add the file that has the absolute `path`. */
 bool is_shared(const Checker *checker, const char *path);
 
-/* Whether git ignores `path`. That takes a run of git, so past a number of them it is false. */
-bool is_ignored(Checker *checker, const char *path);
+/* Whether `path` is in a submodule, or is left out of a sparse checkout. */
+bool is_not_checked_out(const Checker *checker, const char *path);
+
+/* Has `finding`, which may be NULL, dropped if git ignores `path`: a fresh clone lacks such files.
+ */
+void excuse_if_ignored(Checker *checker, Finding *finding, const char *path);
+
+/* permissions.c. Why the pattern of a rule for `tool` can never match; `fault` is NULL if it can.
+ */
+typedef struct {
+	const char *fault;
+	char *fix;
+} Defect;
+Defect find_defect_in_pattern(const Checker *checker, const char *tool, const char *pattern);
 
 /* The checks, a file for each subject. Those with a decision are given each one in turn. */
 void check_rule(Checker *checker, const Decision *decision);

@@ -63,6 +63,16 @@ static void check_layer(Checker *checker, const Decision *layer)
 	check_link_as_text(checker, layer);
 }
 
+static void check_broken_link(Checker *checker, const Decision *link)
+{
+	const SourceFile *end = source_find_any(checker->source, link->spelled);
+	bool is_hidden =
+		end->type == SOURCE_FILE || end->type == SOURCE_FOLDER; /* by --project-only */
+	if (!is_hidden && !is_not_checked_out(checker, end->path))
+		excuse_if_ignored(checker, report_miss(checker, CODE_FILE_UNREADABLE, link),
+				  end->path);
+}
+
 void check_file(Checker *checker, const Decision *decision)
 {
 	switch (decision->code) {
@@ -74,10 +84,15 @@ void check_file(Checker *checker, const Decision *decision)
 		if (decision->kind == KIND_AGENTS_MD && !text_loads_elsewhere(checker, decision))
 			report_miss(checker, CODE_AGENTS_MD_UNUSED, decision);
 		break;
+	case DECISION_MISPLACED:
+		report_miss(checker, CODE_FILE_MISNAMED, decision);
+		break;
 	case DECISION_DENIED:
 		report_miss(checker, CODE_FILE_DENIED, decision);
 		break;
 	case DECISION_BROKEN_LINK:
+		check_broken_link(checker, decision);
+		break;
 	case DECISION_NOT_A_FILE:
 	case DECISION_UNREADABLE:
 	case DECISION_TOO_LARGE:

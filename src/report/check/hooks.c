@@ -32,54 +32,63 @@ static bool list_can_match(const char *matcher)
 	return false;
 }
 
-static bool is_permission_rule(const char *matcher)
+/* Whether a matcher that takes no known tool is rather about a command or a path. */
+static bool is_about_arguments(const char *matcher)
 {
-	bool starts_as_one = false;
+	bool starts_as_rule = false;
 	for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
 		if (hook_matcher_matches(matcher, tools[i]))
 			return false;
-		starts_as_one |=
-			g_str_has_prefix(matcher, tools[i]) && matcher[strlen(tools[i])] == '(';
+		starts_as_rule |= g_str_has_prefix(matcher, tools[i]) &&
+				  text_is_one_of(matcher[strlen(tools[i])], "(:");
 	}
-	return starts_as_one;
+	return starts_as_rule || strchr(matcher, '/') || strstr(matcher, "\\.");
 }
 
-static void report_hook(Checker *checker, const Hook *hook, const char *text, const char *fault,
+/* It quotes nothing of the hook, which may be someone's own. */
+static void report_hook(Checker *checker, const Hook *hook, const cJSON *member, const char *fault,
 			const char *fix)
 {
 	report(checker, CODE_HOOK_DEAD, hook->file,
-	       hook->settings ? settings_cause(hook->settings, text).line : 0,
-	       display_printf("the %s hook for %s never runs: %s", hook->event, text, fault),
-	       g_strdup(fix));
+	       hook->settings ? setting_cause((Setting){ member, hook->settings }).line : 0,
+	       display_printf("this %s hook never runs: %s", hook->event, fault), g_strdup(fix));
 }
 
 static void check_matcher(Checker *checker, const Hook *hook)
 {
 	const char *matcher = hook->matcher;
-	if (is_permission_rule(matcher))
-		report_hook(checker, hook, matcher, "a matcher sees only the tool's name",
-			    "keep the name in \"matcher\", and put the whole rule in the hook's "
-			    "\"if\"");
+	const cJSON *member = json_get(hook->group, "matcher");
+	if (is_about_arguments(matcher))
+		report_hook(checker, hook, member, "a matcher sees only the tool's name",
+			    "keep the name in \"matcher\", and put a rule such as Edit(*.ts) in "
+			    "the hook's \"if\"");
 	else if (!hook_matcher_is_valid(matcher))
-		report_hook(checker, hook, matcher, "the matcher is not a valid regular expression",
+		report_hook(checker, hook, member, "the matcher is not a valid regular expression",
 			    "name tools, as in \"Edit|Write\"; a path pattern belongs in the "
 			    "hook's \"if\"");
 	else if (hook_matcher_is_list(matcher) && !list_can_match(matcher))
-		report_hook(checker, hook, matcher, "the matcher names no tool",
+		report_hook(checker, hook, member, "the matcher names no tool",
 			    "write exact names, split by |, as in \"Edit|Write\"");
 }
 
 static void check_condition(Checker *checker, const Hook *hook)
 {
+	const cJSON *member = json_get(hook->entry, "if");
 	g_auto(RuleText) text = rule_text_parse(hook->condition);
+	Defect defect = hook->has_pattern
+				? find_defect_in_pattern(checker, text.name, text.argument)
+				: (Defect){ 0 };
+	g_autofree char *fix = defect.fix;
 	if (!hook_event_is_about_a_tool(hook->event))
-		report_hook(checker, hook, hook->condition,
-			    "\"if\" is only for events about a tool", "remove the \"if\"");
+		report_hook(checker, hook, member, "\"if\" is only for events about a tool",
+			    "remove the \"if\"");
 	else if (!text.name || strpbrk(text.name, "|, *") ||
 		 !hook_matcher_matches(hook->matcher, text.name))
-		report_hook(checker, hook, hook->condition,
+		report_hook(checker, hook, member,
 			    "\"if\" must name one tool that the matcher takes",
 			    "give each tool a hook with an \"if\" of its own");
+	else if (defect.fault)
+		report_hook(checker, hook, member, defect.fault, fix);
 }
 
 static void check_events(Checker *checker, const SettingsFile *file)
@@ -92,7 +101,7 @@ static void check_events(Checker *checker, const SettingsFile *file)
 				      : NULL;
 		if (meant)
 			report(checker, CODE_HOOK_DEAD, file->path,
-			       settings_cause(file, event->string).line,
+			       setting_cause((Setting){ event, file }).line,
 			       display_printf(
 				       "hooks for %s never run: event names are case-sensitive",
 				       event->string),
@@ -100,7 +109,7 @@ static void check_events(Checker *checker, const SettingsFile *file)
 		else if (event->string && g_ascii_isupper(*event->string) &&
 			 !hook_event_is_valid(event))
 			report(checker, CODE_HOOK_DEAD, file->path,
-			       settings_cause(file, event->string).line,
+			       setting_cause((Setting){ event, file }).line,
 			       display_printf("a hook for %s is not valid, so Claude Code drops it",
 					      event->string),
 			       g_strdup("write [{\"hooks\": [{\"type\": \"command\", \"command\": "
@@ -108,16 +117,33 @@ static void check_events(Checker *checker, const SettingsFile *file)
 	}
 }
 
-void check_hooks(Checker *checker)
+static void check_each(Checker *checker, const Hooks *hooks)
 {
-	const Launch *launch = checker->launch;
-	for (guint i = 0; i < launch->hooks->len; i++) {
-		const Hook *hook = &g_array_index(launch->hooks, Hook, i);
+	for (guint i = 0; i < hooks->len; i++) {
+		const Hook *hook = &g_array_index(hooks, Hook, i);
 		if (hook->matcher && *hook->matcher && hook_event_is_about_a_tool(hook->event))
 			check_matcher(checker, hook);
 		if (hook->condition)
 			check_condition(checker, hook);
 	}
+}
+
+void check_hooks(Checker *checker)
+{
+	const Launch *launch = checker->launch;
+	check_each(checker, launch->hooks);
 	for (guint i = 0; i < launch->settings->len; i++)
 		check_events(checker, launch->settings->pdata[i]);
+
+	const char *launch_dir = checker->options->launch_dir;
+	g_autoptr(GArray) of_agents = hooks_new();
+	for (guint i = 0; i < launch->agents->len; i++) {
+		const Agent *agent = &g_array_index(launch->agents, Agent, i);
+		if (agent->hooks)
+			hooks_add(of_agents, agent->hooks,
+				  &(Hook){ .file = agent->definition->file },
+				  &(PatternBases){ launch_dir, checker->options->home, launch_dir,
+						   NULL });
+	}
+	check_each(checker, of_agents);
 }

@@ -22,9 +22,8 @@ static bool is_personal(const Decision *import)
 	       strstr(path_name(import->file), ".local.");
 }
 
-/* A fresh clone lacks it, but a build or a developer makes it: from a template, as a submodule, or
- * ignored by git. */
-static bool is_generated(Checker *checker, const Decision *import)
+/* This clone lacks it, but others need not: it has a template, or git has not checked it out. */
+static bool is_elsewhere(const Checker *checker, const Decision *import)
 {
 	static const char *const endings[] = { ".tmpl", ".template", ".example", ".sample", ".in" };
 	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
@@ -32,9 +31,7 @@ static bool is_generated(Checker *checker, const Decision *import)
 		if (source_find(checker->source, template)->type == SOURCE_FILE)
 			return true;
 	}
-	const char *relative = path_below(checker->options->repository, import->file);
-	const RepoFile *file = relative ? file_list_find(checker->files, relative) : NULL;
-	return file ? file->type == SOURCE_FOLDER : relative && is_ignored(checker, import->file);
+	return is_not_checked_out(checker, import->file);
 }
 
 void check_import(Checker *checker, const Decision *import)
@@ -43,8 +40,10 @@ void check_import(Checker *checker, const Decision *import)
 		return;
 	switch (import->code) {
 	case DECISION_MISSING:
-		if (!is_personal(import) && !is_generated(checker, import))
-			report_miss(checker, CODE_IMPORT_MISSING, import);
+		if (!is_personal(import) && !is_elsewhere(checker, import))
+			excuse_if_ignored(checker,
+					  report_miss(checker, CODE_IMPORT_MISSING, import),
+					  import->file);
 		break;
 	case DECISION_PRIVATE:
 		if (*import->mention->path == '/')

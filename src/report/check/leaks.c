@@ -1,29 +1,13 @@
 /* What would send a secret, or a file from outside the repository, to the model. */
 #include "checker.h"
 
-#define SECRET_NAMES                                                                               \
-	".env .envrc .netrc .npmrc .pgpass .pypirc .git-credentials .htpasswd id_rsa id_dsa "      \
-	"id_ecdsa "                                                                                \
-	"id_ed25519 credentials credentials.json credentials.toml secrets.json secrets.yaml "      \
-	"secrets.yml secrets.toml secrets.txt service-account.json .claude.json"
-
-static bool is_secret(const char *path)
-{
-	const char *name = path_name(path);
-	if (words_contain_any_case("example sample template dist defaults md",
-				   path_extension(name)) ||
-	    words_contain_any_case("example.env sample.env template.env", name))
-		return false;
-	return words_contain_any_case(SECRET_NAMES, name) || g_str_has_prefix(name, ".env.") ||
-	       g_str_has_suffix(name, ".env") || strstr(path, "/.ssh/") || strstr(path, "/.aws/");
-}
-
 /* A secret is absent from a fresh clone, but not from the machines where the agent runs. */
 static bool would_load(const Decision *decision)
 {
 	if (decision->code == DECISION_MENTION || decision->code == DECISION_MISSING) {
 		const char *written = decision->mention->path;
-		return decision->mention->kind == MENTION_IMPORT && strchr("./~", *written) &&
+		return decision->mention->kind == MENTION_IMPORT &&
+		       (strchr(path_name(written), '.') || strchr("./~", *written)) &&
 		       import_type_loads(written);
 	}
 	return decision_is_layer(decision) || decision->code == DECISION_EXTERNAL ||
@@ -32,9 +16,10 @@ static bool would_load(const Decision *decision)
 
 static void check_secret(Checker *checker, const Decision *decision)
 {
-	const char *secret =
-		decision->real && is_secret(decision->real) ? decision->real : decision->file;
-	if (!would_load(decision) || !is_secret(secret))
+	const char *secret = decision->real && name_suggests_secrets(decision->real)
+				     ? decision->real
+				     : decision->file;
+	if (!would_load(decision) || !name_suggests_secrets(secret))
 		return;
 	g_autofree char *name = display_path(checker->options, secret);
 	const Decision *importer = decision->importer;

@@ -72,33 +72,27 @@ static const char *find_file(const Checker *checker, const Decision *rule, const
 }
 
 /* A file with the brackets of the pattern in its name, as Next.js has them. */
-static const char *find_bracketed_file(const Checker *checker, const Decision *rule,
-				       const Pattern *pattern)
+static bool check_brackets(Checker *checker, const Decision *rule, const Pattern *pattern)
 {
-	if (!strchr(pattern->expanded, '[') || strstr(pattern->expanded, "\\["))
-		return NULL;
-	g_autoptr(GString) escaped = g_string_new(pattern->expanded + pattern->negated);
-	g_string_replace(escaped, "[", "\\[", 0);
-	g_autoptr(PatternList) literal = pattern_list_new_single(escaped->str);
-	const char *file = pattern_list_length(literal)
-				   ? find_file(checker, rule, pattern_list_get(literal, 0))
+	g_auto(PatternAdvice) advice = advise_brackets(pattern);
+	g_autoptr(PatternList) meant =
+		advice.fault ? pattern_list_new_single(advice.rewritten) : NULL;
+	const char *file = meant && pattern_list_length(meant)
+				   ? find_file(checker, rule, pattern_list_get(meant, 0))
 				   : NULL;
-	return file && !pattern_matches(pattern, from_base(checker, rule, file)) ? file : NULL;
+	if (!file || pattern_matches(pattern, from_base(checker, rule, file)))
+		return false;
+	report(checker, CODE_PATTERN_DEAD, rule->real, pattern->line,
+	       display_printf("%s cannot match %s: %s", pattern->expanded, file, advice.fault),
+	       g_steal_pointer(&advice.fix));
+	return true;
 }
 
 /* Returns whether the pattern is reported as one that cannot match. */
 static bool check_spelling(Checker *checker, const Decision *rule, const Pattern *pattern)
 {
-	const char *bracketed = find_bracketed_file(checker, rule, pattern);
-	if (bracketed) {
-		g_autoptr(GString) fixed = g_string_new(pattern->written);
-		g_string_replace(fixed, "[", "\\[", 0);
-		report(checker, CODE_PATTERN_DEAD, rule->real, pattern->line,
-		       display_printf("%s cannot match %s: brackets make a character class",
-				      pattern->written, bracketed),
-		       display_printf("write '%s', in single quotes", fixed->str));
+	if (check_brackets(checker, rule, pattern))
 		return true;
-	}
 	g_auto(PatternAdvice) advice = advise_pattern(pattern, rule->base);
 	if (!advice.fault)
 		return false;
@@ -107,7 +101,8 @@ static bool check_spelling(Checker *checker, const Decision *rule, const Pattern
 	if (is_dead || pattern->flaw != PATTERN_SOUND)
 		report(checker, is_dead ? CODE_PATTERN_DEAD : CODE_PATTERN_MISREAD, rule->real,
 		       pattern->line,
-		       display_printf("%s %s: %s", pattern->written,
+		       display_printf("%s %s: %s",
+				      advice.rewritten ? pattern->expanded : pattern->written,
 				      is_dead ? "cannot match" : "is misread", advice.fault),
 		       g_steal_pointer(&advice.fix));
 	return is_dead;
@@ -149,7 +144,7 @@ static void check_lost_negations(Checker *checker, const Decision *rule, const Y
 		report(checker, CODE_NEGATION_VOID, rule->real, value->line,
 		       display_printf("%s does nothing: unquoted, it is a YAML tag", value->tag),
 		       display_printf("write \"%s\"", value->tag));
-	for (guint i = 0; value->type == YAML_VALUE_LIST && i < value->items->len; i++)
+	for (guint i = 0; value->items && i < value->items->len; i++)
 		check_lost_negations(checker, rule, value->items->pdata[i]);
 }
 
@@ -185,50 +180,49 @@ static char *fixed_start(const Decision *rule, const Pattern *pattern)
 	return path_resolve(rule->base, start + strspn(start, "/"));
 }
 
-/* Whether files that the survey does not cover may be there: in a submodule, or ignored by git. */
-static bool may_hold_other_files(Checker *checker, const char *path)
+/* Whether nothing is at `path`: on the disk, in a submodule, or left out of a sparse checkout. */
+static bool is_nowhere(const Checker *checker, const char *path)
 {
 	const char *relative = path_below(checker->options->repository, path);
-	const RepoFile *file = relative ? file_list_find(checker->files, relative) : NULL;
-	if (!relative || file)
-		return !file || file->type != SOURCE_FILE;
-	g_autofree char *inside = path_join(path, "file");
-	return is_ignored(checker, inside);
+	return relative && !file_list_find(checker->files, relative) &&
+	       !file_list_tracks_below(checker->files, relative) &&
+	       source_peek(checker->source, path) == SOURCE_ABSENT;
 }
 
 static void check_unmatched(Checker *checker, const Decision *rule)
 {
 	const PatternList *paths = rule->document->paths;
-	const Pattern *stale = NULL;
 	bool has_positive = false;
-	for (size_t i = 0; i < MIN(pattern_list_length(paths), MAX_SUSPECTS_A_RULE) && !stale;
-	     i++) {
+	for (size_t i = 0; i < pattern_list_length(paths); i++) {
 		const Pattern *pattern = pattern_list_get(paths, i);
 		g_autofree char *start = fixed_start(rule, pattern);
 		has_positive |= !pattern->negated;
-		if (start && !may_hold_other_files(checker, start))
-			stale = pattern;
+		if (!start || !is_nowhere(checker, start))
+			continue;
+		g_autofree char *inside = path_join(start, "file");
+		Finding *finding =
+			report(checker, CODE_RULE_UNMATCHED, rule->real, pattern->line,
+			       display_printf("this rule matches no file: nothing is at %s",
+					      pattern->written),
+			       g_strdup("correct its paths, which start at the folder that holds "
+					".claude, or delete it"));
+		excuse_if_ignored(checker, finding, inside);
+		return;
 	}
 	int line = pattern_list_get(paths, 0)->line;
-	if (!has_positive)
-		report(checker, CODE_PATTERN_DEAD, rule->real, line,
-		       g_strdup("negations alone match nothing, so this rule never loads"),
-		       g_strdup("start the list with a pattern for the files that it is for"));
-	else if (stale)
-		report(checker, CODE_RULE_UNMATCHED, rule->real, stale->line,
-		       display_printf("this rule matches no file: nothing is at %s",
-				      stale->written),
-		       g_strdup("correct its paths, which start at the folder that holds .claude, "
-				"or delete it"));
-	else
+	if (has_positive)
 		report(checker, CODE_RULE_IDLE, rule->real, line,
 		       g_strdup("this rule matches no file that git tracks or would add"),
 		       g_strdup("delete it, unless it is for files to come or for ignored ones"));
+	else
+		report(checker, CODE_PATTERN_DEAD, rule->real, line,
+		       g_strdup("negations alone match nothing, so this rule never loads"),
+		       g_strdup("start the list with a pattern for the files that it is for"));
 }
 
 void check_patterns(Checker *checker, const Decision *rule)
 {
-	if (!decision_is_layer(rule) || !rule->base)
+	if (rule->code != DECISION_LOADS || !rule->base)
 		return;
 	check_lost_negations(checker, rule, document_field(rule->document, "paths"));
 
@@ -238,7 +232,7 @@ void check_patterns(Checker *checker, const Decision *rule)
 		const Pattern *pattern = pattern_list_get(paths, i);
 		const PatternUse *use = g_hash_table_lookup(checker->pattern_uses, pattern);
 		is_used |= use != NULL;
-		if (use)
+		if (use && decision_is_layer(rule))
 			check_width(checker, rule, pattern, use);
 		bool is_suspect = pattern->flaw || pattern->negated || !use;
 		suspects += pattern->flaw || strpbrk(pattern->expanded, "![\\#");
@@ -253,6 +247,7 @@ void check_patterns(Checker *checker, const Decision *rule)
 	/* A user's rule, or one above the repository, is for other repositories too. */
 	bool is_ours = path_below(checker->options->repository, rule->spelled) &&
 		       path_below(checker->options->launch_dir, rule->base);
-	if (!is_used && !has_dead_pattern && is_ours && rule->scope == SCOPE_PROJECT)
+	if (!is_used && !has_dead_pattern && is_ours && rule->scope == SCOPE_PROJECT &&
+	    decision_is_layer(rule))
 		check_unmatched(checker, rule);
 }

@@ -5,11 +5,6 @@
 #define SYSTEM_FOLDERS "home Users root etc usr"
 #define MAX_RULES_CHECKED 1000 /* each allow is held against each deny */
 
-typedef struct {
-	const char *fault;
-	char *fix;
-} Defect;
-
 static Defect defect(const char *fault, char *fix)
 {
 	return (Defect){ fault, fix };
@@ -25,13 +20,34 @@ static bool is_absolute_path(const Checker *checker, const char *pattern)
 	       source_peek(checker->source, here) == SOURCE_ABSENT;
 }
 
-static Defect find_defect_in_pattern(const Checker *checker, const char *tool, const char *pattern)
+static bool names_bracketed_file(const Checker *checker, const char *pattern)
+{
+	const char *open = strchr(pattern, '[');
+	const char *close = open ? strchr(open, ']') : NULL;
+	g_autofree char *bracketed =
+		close && !strstr(pattern, "\\[") ? g_strndup(open, close + 1 - open) : NULL;
+	for (guint i = 0; bracketed && i < checker->paths->len; i++)
+		if (strstr(checker->paths->pdata[i], bracketed))
+			return true;
+	return false;
+}
+
+Defect find_defect_in_pattern(const Checker *checker, const char *tool, const char *pattern)
 {
 	if (!*pattern)
 		return defect("its parentheses are empty", display_printf("write %s", tool));
 	if (g_ascii_isspace(*pattern))
 		return defect("its pattern starts with a space", g_strdup("remove the space"));
-	if ((strchr(pattern, '{') && strchr(pattern, ',')) || strstr(pattern, ", "))
+	if (*pattern == '$' && (pattern[1] == '{' || g_ascii_isupper(pattern[1])))
+		return defect("variables are not expanded",
+			      g_strdup("start it with ~/ for the home folder, or / for the launch "
+				       "folder"));
+	if (strchr(pattern, '[') && !strchr(pattern, ']') && !strstr(pattern, "\\["))
+		return defect("its [ is not closed", g_strdup("close it"));
+	if (names_bracketed_file(checker, pattern))
+		return defect("brackets make a character class",
+			      g_strdup("write ? in place of each bracket"));
+	if (strchr(pattern, ','))
 		return defect("braces and lists are plain text here",
 			      g_strdup("write a rule for each pattern"));
 	if (g_str_has_suffix(pattern, ":*"))
@@ -110,7 +126,7 @@ static Setting find_overriding_deny(const Checker *checker, const GArray *denial
 		    argument_covers(allowed.name, denied.argument, allowed.argument))
 			return denial;
 	}
-	if (!allowed.argument || !words_contain("Read Edit", allowed.name) ||
+	if (!allowed.name || !allowed.argument || !words_contain("Read Edit", allowed.name) ||
 	    strpbrk(allowed.argument, "![?"))
 		return (Setting){ 0 };
 	Tool tool = *allowed.name == 'R' ? TOOL_READ : TOOL_EDIT;
