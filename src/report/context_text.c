@@ -30,10 +30,13 @@ static void append_total(GString *out, const Context *context, Screen screen)
 static void append_circumstances(GString *out, const Context *context)
 {
 	const LaunchOptions *options = context->launch->options;
-	if (context->launch->agent) {
-		g_autofree char *agent = display_text(options->agent);
+	g_autofree char *agent = options->agent ? display_text(options->agent) : NULL;
+	if (context->launch->agent)
 		g_string_append_printf(out, "This is for the subagent %s.\n", agent);
-	}
+	else if (agent)
+		g_string_append_printf(
+			out, "The subagent %s is gone: this is for the main conversation.\n",
+			agent);
 	if (options->after_compact)
 		g_string_append(out, "This is right after compaction.\n");
 	if (context->key.target == TARGET_NEW_FILE)

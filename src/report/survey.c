@@ -6,8 +6,6 @@ const Context *survey_resolve(const Survey *survey, const RepoFile *file, GStrin
 	g_string_assign(scratch, repository[1] ? repository : "");
 	g_string_append(g_string_append_c(scratch, '/'), file->path);
 	g_atomic_int_inc(survey->paths_done);
-	if (file->is_sparse && !survey->options->project_only)
-		return NULL;
 	SourceType end = file->type;
 	if (end == SOURCE_LINK)
 		end = source_find_any(resolver_source(survey->resolver), scratch->str)->type;

@@ -31,6 +31,9 @@ JsonFile *json_file_load(Source *source, const char *path)
 	const SourceFile *found = source_find(source, path);
 	if (found->type == SOURCE_ABSENT || found->type == SOURCE_OUTSIDE)
 		return NULL;
+	if (source_find_link(source, path)->type ==
+	    SOURCE_UNREADABLE) /* its folder is, and is reported */
+		return NULL;
 	if (found->type == SOURCE_UNREADABLE)
 		return json_file_unreadable(g_strerror(found->error));
 	if (found->type != SOURCE_FILE)

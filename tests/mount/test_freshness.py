@@ -259,6 +259,6 @@ def test_an_agent_follows_its_definition(repo, mount):
     define("true")
     assert "(project text)" not in mounted.text("a.context")
     (repo / ".claude/agents/r.md").unlink()
-    assert (mounted / "a.context").read_bytes() == mounted.shown("a")
+    assert "reviewer is gone" in mounted.text("a.context") and "(project text)" in mounted.text("a.context")
     define("false")
     assert (mounted / "a.context").read_bytes() == mounted.shown("--agent", "reviewer", "a")
