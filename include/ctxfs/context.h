@@ -64,7 +64,8 @@ const Guard *context_guard(const Context *context);
 /* The lines that join the skill listing on access. Those of the launch are the launch's extras. */
 Extras *context_access_extras(const Context *context);
 
-/* The outcomes of one `kind` that load, of the access pass or, for the launch, of its surroundings.
+/*
+ * The outcomes of one `kind` that load, of the access pass or, for the launch, of its surroundings.
  */
 GArray *context_loaded(const Context *context, Kind kind);
 

@@ -30,7 +30,8 @@ const RepoFile *file_list_at(FileList *list, size_t index);
 
 bool file_list_complete(FileList *list, GError **error);
 
-/* All the files, as RepoFile, sorted by path; less those that git tracks but the work tree lacks.
+/*
+ * All the files, as RepoFile, sorted by path; less those that git tracks but the work tree lacks.
  */
 GPtrArray *file_list_present(FileList *list, GError **error);
 

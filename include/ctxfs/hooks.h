@@ -41,6 +41,7 @@ bool hook_matcher_is_list(const char *matcher);
 bool hook_matcher_is_valid(const char *matcher);
 bool hook_matcher_matches(const char *matcher, const char *subject);
 
-/* What may be shown of what it runs. Only the project's shared settings are sure to hold no secret.
+/*
+ * What may be shown of what it runs. Only the project's shared settings are sure to hold no secret.
  */
 char *hook_describe_command(const Hook *hook);

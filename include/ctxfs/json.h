@@ -17,8 +17,10 @@ cJSON *json_parse(Span text, int *error_line, GError **error);
 /* The member `key`, or NULL; also if `object` is NULL or no object. */
 const cJSON *json_get(const cJSON *object, const char *key);
 
-/* The line of `text`, which `root` was parsed from, that has `value`: a member or a string in a
- * list. */
+/*
+ * The line of `text`, which `root` was parsed from, that has `value`: a member or a string in a
+ * list.
+ */
 int json_line_of(Span text, const cJSON *root, const cJSON *value);
 
 /* Whether `list`, which may be anything or NULL, is a list that holds `string`. */

@@ -92,8 +92,8 @@ typedef struct Launch {
 	GPtrArray *decisions;     /* of Decision, in the order of the context */
 	GPtrArray *folder_layers; /* those of them from the launch folder and above */
 	GHashTable *loaded;       /* the name of each layer -> its Decision */
-	GPtrArray *skills; /* of Decision: skills and commands, hidden ones too, in the listing's
-			      order */
+	/* of Decision: skills and commands, hidden ones too, in the listing's order */
+	GPtrArray *skills;
 	Extras *extras;
 	GBytes *rendered_extras[2]; /* as text and as JSON, for the reports to keep here */
 	GStringChunk *strings;

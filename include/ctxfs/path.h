@@ -7,8 +7,10 @@
 /* `folder`/`name`. */
 char *path_join(const char *folder, const char *name);
 
-/* `path` made absolute from `folder` (NULL for the current one), with "." and ".." resolved as
- * text, as the client does. */
+/*
+ * `path` made absolute from `folder` (NULL for the current one), with "." and ".." resolved as
+ * text, as the client does.
+ */
 char *path_resolve(const char *folder, const char *path);
 
 /* The part of `path` below `folder`: "" if they are the same, NULL if `path` is not inside. */

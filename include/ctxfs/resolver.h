@@ -2,7 +2,8 @@
  * Path in, context out. A resolver works lazily and remembers what it has worked out, for as long
  * as its source's generation lasts. One thread at a time may use it.
  *
- * What it returns is its own, and holds until the next call: take a reference to keep it.
+ * A context that it returns is its own, and holds as long as the generation does, which for a
+ * source that is not watching is for good. Take a reference to keep one longer.
  */
 #pragma once
 

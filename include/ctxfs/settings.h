@@ -12,8 +12,10 @@ typedef struct {
 	int problem_line;
 } JsonFile;
 
-/* A reference to the file at `path`, or NULL if there is none. One that cannot be read has a
- * problem. */
+/*
+ * A reference to the file at `path`, or NULL if there is none. One that cannot be read has a
+ * problem.
+ */
 JsonFile *json_file_load(Source *source, const char *path);
 void json_file_unref(JsonFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonFile, json_file_unref)

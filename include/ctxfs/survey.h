@@ -34,3 +34,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inventory, inventory_free)
 
 /* A SurveyVisitor. */
 void inventory_add(const char *path, const Context *context, void *inventory);
+
+/* Whether `path` should stand for a group in place of `example`, which may be NULL. */
+bool is_better_example(const char *path, const char *example);

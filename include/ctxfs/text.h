@@ -1,4 +1,5 @@
-/* Text as the client's JavaScript sees it. Except in text_decode(), text is UTF-8 and may hold NUL.
+/*
+ * Text as the client's JavaScript sees it. Except in text_decode(), text is UTF-8 and may hold NUL.
  */
 #pragma once
 

@@ -62,8 +62,10 @@ typedef struct {
 	Resolver *resolver;
 } Session;
 
-/* The launch folder is --from; else `folder`, if not NULL; else git's root; else the current
- * folder. */
+/*
+ * The launch folder is --from; else `folder`, if not NULL; else git's root; else the current
+ * folder.
+ */
 Session *session_open(const Arguments *arguments, const char *folder, GError **error);
 void session_free(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
@@ -77,11 +79,13 @@ bool agent_is_known(Resolver *resolver, GError **error);
 /* An operand as an absolute path. */
 char *session_path(const Session *session, const char *operand, GError **error);
 
-/* The real path of the folder that `operand` names; for NULL, of git's root or the current folder.
+/*
+ * The real path of the folder that `operand` names; for NULL, of git's root or the current folder.
  */
 char *folder_from_operand(const char *operand, GError **error);
 
-/* progress.c: a count of paths on stderr, once a run has taken a second and if that is a terminal.
+/*
+ * progress.c: a count of paths on stderr, once a run has taken a second and if that is a terminal.
  */
 typedef struct Progress Progress;
 Progress *progress_start(void);

@@ -39,6 +39,11 @@ static ExitStatus print_overview(void)
 			g_strjoin(" ", commands[i]->name, commands[i]->operands, NULL);
 		printf("  %-26s %s\n", usage, commands[i]->summary);
 	}
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+		if (*commands[i]->options)
+			printf("\nOptions of %s:\n", commands[i]->name);
+		options_print_help(commands[i]->options);
+	}
 	print_launch_options();
 	return EXIT_YES;
 }

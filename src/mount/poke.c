@@ -33,8 +33,10 @@ static void pretend_to_write(int root, const char *path)
 
 static void pretend_to_remove_folder(int root, const char *path)
 {
-	/* This fails, but it has the name looked up again, and our answer stops it being cached. So
-	 * no reader can walk into the dead inode if the folder comes back in the meantime. */
+	/*
+	 * This fails, but it has the name looked up again, and our answer stops it being cached. So
+	 * no reader can walk into the dead inode if the folder comes back in the meantime.
+	 */
 	mkdirat(root, path, 0);
 	unlinkat(root, path, AT_REMOVEDIR);
 }

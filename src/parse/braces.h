@@ -1,4 +1,5 @@
-/* Commas and braces in a rule's `paths`, as Claude Code 2.1.358 reads them: nothing escapes them.
+/*
+ * Commas and braces in a rule's `paths`, as Claude Code 2.1.358 reads them: nothing escapes them.
  */
 #pragma once
 

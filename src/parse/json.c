@@ -155,8 +155,10 @@ const cJSON *json_get(const cJSON *object, const char *key)
 	return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }
 
-/* Counts the keys and strings equal to `string` that come before `wanted`. True once that is
- * reached. */
+/*
+ * Counts the keys and strings equal to `string` that come before `wanted`. True once that is
+ * reached.
+ */
 static bool count_before(const cJSON *value, const cJSON *wanted, const char *string, size_t *count)
 {
 	if (value == wanted)

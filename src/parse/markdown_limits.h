@@ -3,6 +3,7 @@
 
 #include "ctxfs/text.h"
 
-/* Whether `source` is within the limits on Markdown. Lists and quotes then nest 129 deep at most.
+/*
+ * Whether `source` is within the limits on Markdown. Lists and quotes then nest 129 deep at most.
  */
 bool markdown_within_limits(Span source, GError **error);

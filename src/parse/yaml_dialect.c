@@ -26,7 +26,8 @@ static bool starts_plain_scalar(const GString *before, Span rest)
 	       text_is_one_of(before->str[before->len - 1], rest.data[0] == '?' ? "[{, " : "[{,");
 }
 
-/* The length of the start of `line` in which the client, unlike libyaml, takes a tab for a space.
+/*
+ * The length of the start of `line` in which the client, unlike libyaml, takes a tab for a space.
  */
 static size_t lenient_length(Span line, bool after_plain)
 {

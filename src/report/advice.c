@@ -76,7 +76,8 @@ char *advise_scoping(Scoping scoping)
 	return g_strdup(fixes[scoping.fault]);
 }
 
-/* The file that a missing import was meant to name: from the repository's root, or in other case.
+/*
+ * The file that a missing import was meant to name: from the repository's root, or in other case.
  */
 static char *find_meant_file(Source *source, const LaunchOptions *options, const Decision *import)
 {

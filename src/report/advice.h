@@ -1,4 +1,5 @@
-/* What to do about a file that does not load as hoped. Each result is one line, fit for a terminal.
+/*
+ * What to do about a file that does not load as hoped. Each result is one line, fit for a terminal.
  */
 #pragma once
 

@@ -74,7 +74,7 @@ static void visit(const char *path, const Context *context, void *data)
 	Tally *tally = data;
 	Budget *budget = tally->budget;
 	BudgetGroup *group = group_of(tally, context);
-	if (!group->example || strcmp(path, group->example) < 0)
+	if (is_better_example(path, group->example))
 		group->example = path;
 	group->files++;
 	budget->files++;

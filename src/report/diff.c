@@ -177,7 +177,7 @@ static void compare(Comparison *comparison, const Context *before, const RepoFil
 	DiffGroup *group = pair->group;
 	if (!group)
 		return;
-	if (!group->example || strcmp(is->path, group->example) < 0) {
+	if (is_better_example(is->path, group->example)) {
 		group->example = is->path;
 		group->moved_from = moved_from;
 	}
@@ -244,8 +244,10 @@ static bool compare_all(Comparison *comparison, GError **error)
 		g_ptr_array_add(removed, old->pdata[next_old++]);
 	compare_unpaired(comparison, removed, added);
 
-	/* A revision's files are read as they are needed, so only now is it known that all were
-	 * there. */
+	/*
+	 * A revision's files are read as they are needed, so only now is it known that all were
+	 * there.
+	 */
 	return file_list_complete(files_of(comparison->before), error) &&
 	       file_list_complete(files_of(comparison->after), error);
 }

@@ -1,5 +1,7 @@
 #include "ctxfs/survey.h"
 
+#include <string.h>
+
 const Context *survey_resolve(const Survey *survey, const RepoFile *file, GString *scratch)
 {
 	const char *repository = survey->options->repository;
@@ -86,4 +88,12 @@ void inventory_add(G_GNUC_UNUSED const char *path, const Context *context, void 
 	g_ptr_array_add(inventory->contexts, (void *)context);
 	if (g_hash_table_add(inventory->seen, context->key.plan))
 		add_decisions(inventory, context->key.plan->decisions);
+}
+
+/* The first by name; but people know their source files better than their dot files. */
+bool is_better_example(const char *path, const char *example)
+{
+	if (!example || (*path == '.') != (*example == '.'))
+		return !example || *example == '.';
+	return strcmp(path, example) < 0;
 }

@@ -73,7 +73,8 @@ static bool would_match(const char *pattern, const char *path)
 	return pattern_list_decide(list, path) != NULL;
 }
 
-/* A miswritten pattern is to blame if it is the only one, or if what it was meant as would match.
+/*
+ * A miswritten pattern is to blame if it is the only one, or if what it was meant as would match.
  */
 static bool blame_flawed_pattern(Verdict *verdict, const Decision *rule, const char *relative)
 {

@@ -221,7 +221,8 @@ static const Decision *find_skill(const Launch *launch, const char *wanted)
 	return best;
 }
 
-/* Makes a decision about each entry of the agent's `skills`; only the launch's own agent gets them.
+/*
+ * Makes a decision about each entry of the agent's `skills`; only the launch's own agent gets them.
  */
 static void preload(Pass *pass, const Agent *agent, const char *wanted)
 {

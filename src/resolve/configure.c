@@ -59,12 +59,13 @@ static void add_file(Pass *pass, Scope scope, const char *folder, const char *na
 	int line = 0;
 	g_autofree char *problem = find_problem(json, scope, &line);
 	if (problem) {
-		pass_report(pass, scope, path, DECISION_VOID, problem, line);
+		pass_report(pass, scope, KIND_SETTINGS, path, DECISION_VOID,
+			    (Cause){ problem, .line = line });
 	} else if (count_patterns(json->root) > MAX_PATTERNS) {
-		pass_report(pass, scope, path, DECISION_OVER_LIMIT,
-			    "it has more than " G_STRINGIFY(
-				    MAX_PATTERNS) " excludes and rules for paths",
-			    0);
+		problem = g_strdup_printf("it has more than %d excludes and rules for paths",
+					  MAX_PATTERNS);
+		pass_report(pass, scope, KIND_SETTINGS, path, DECISION_OVER_LIMIT,
+			    (Cause){ .text = problem });
 	} else {
 		SettingsFile *file = g_new(SettingsFile, 1);
 		*file = (SettingsFile){ g_steal_pointer(&path), scope, g_steal_pointer(&json) };

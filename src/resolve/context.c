@@ -152,7 +152,8 @@ GArray *context_near_misses(const Context *context)
 	if (all->len == 0)
 		return misses;
 
-	/* Both passes visit the rules, and a file that one path to it misses may load by another.
+	/*
+	 * Both passes visit the rules, and a file that one path to it misses may load by another.
 	 */
 	g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < context->layers->len; i++) {

@@ -51,8 +51,10 @@ bool skill_name_is_reserved(const char *name);
 /* agents.c */
 void agents_load(Pass *pass);
 
-/* Adds the agent's prompt, skills and memory to the extras. With no agent, checks the skills of
- * all. */
+/*
+ * Adds the agent's prompt, skills and memory to the extras. With no agent, checks the skills of
+ * all.
+ */
 void agent_add_extras(Pass *pass);
 
 /* memory.c. Reads `folder`'s MEMORY.md, if it is there, and cuts it as the client does. */

@@ -12,8 +12,10 @@ static void exclusion_clear(void *data)
 	g_clear_pointer(&exclusion->real_glob, exclude_free);
 }
 
-/* The client also tries an absolute glob with the links resolved in the folder above its fixed
- * part. */
+/*
+ * The client also tries an absolute glob with the links resolved in the folder above its fixed
+ * part.
+ */
 static Exclude *compile_real(Source *source, const char *glob)
 {
 	if (*glob != '/')
@@ -43,9 +45,9 @@ void exclusions_load(Pass *pass)
 		Exclusion exclusion = { setting, exclude_new(setting.value->valuestring, &error),
 					NULL };
 		if (error) {
-			pass_report(pass, setting.file->scope, setting.file->path,
-				    DECISION_OVER_LIMIT, error->message,
-				    setting_cause(setting).line);
+			pass_report(pass, setting.file->scope, KIND_SETTINGS, setting.file->path,
+				    DECISION_OVER_LIMIT,
+				    (Cause){ error->message, .line = setting_cause(setting).line });
 			continue;
 		}
 		exclusion.real_glob = compile_real(pass->source, setting.value->valuestring);

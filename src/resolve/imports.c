@@ -70,7 +70,8 @@ static DecisionCode screen(Pass *pass, const Decision *import, const SourceFile 
 	return hops_to(import) > MAX_HOPS ? DECISION_TOO_DEEP : DECISION_LOADS;
 }
 
-/* The file that `path` starts with, if more follows its ".md": a particle, a stop or a line number.
+/*
+ * The file that `path` starts with, if more follows its ".md": a particle, a stop or a line number.
  */
 static char *find_file_before_tail(Pass *pass, const char *path)
 {

@@ -91,8 +91,8 @@ static bool add_file(Search *search, Scope scope, const char *folder, const char
 	g_autofree char *path = path_join(folder, name);
 	g_autoptr(JsonFile) json = json_file_load(search->pass->source, path);
 	if (json && json->problem)
-		pass_report(search->pass, scope, path, DECISION_VOID, json->problem,
-			    json->problem_line);
+		pass_report(search->pass, scope, KIND_SETTINGS, path, DECISION_VOID,
+			    (Cause){ json->problem, .line = json->problem_line });
 	else if (json)
 		add_servers(search, json->root, scope, path);
 	return json != NULL;

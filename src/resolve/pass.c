@@ -1,4 +1,5 @@
-/* The visit of one file: the checks that it has to pass to become a layer, in the client's order.
+/*
+ * The visit of one file: the checks that it has to pass to become a layer, in the client's order.
  */
 #include "pass.h"
 
@@ -47,14 +48,13 @@ const char *pass_keep(Pass *pass, const char *text)
 	return g_string_chunk_insert_const(pass->launch->strings, text);
 }
 
-static const char *limit_reached(const Pass *pass)
+static char *find_limit_reached(const Pass *pass)
 {
 	if (pass->candidates >= PASS_MAX_CANDIDATES)
-		return "it and all that follows come after " G_STRINGIFY(
-			PASS_MAX_CANDIDATES) " other files and imports";
+		return g_strdup_printf("it and the rest come after %d other files and imports",
+				       PASS_MAX_CANDIDATES);
 	if (pass->bytes_read > PASS_MAX_MIB << 20)
-		return "it and all that follows come after " G_STRINGIFY(
-			PASS_MAX_MIB) " MiB of instructions";
+		return g_strdup_printf("it and the rest come after %d MiB of text", PASS_MAX_MIB);
 	return NULL;
 }
 
@@ -65,23 +65,15 @@ Decision *pass_propose(Pass *pass, Scope scope, Kind kind, const char *path)
 	Decision *decision = g_new(Decision, 1);
 	*decision = (Decision){ .phase = pass->phase, .scope = scope, .kind = kind };
 	decision->file = decision->spelled = pass_keep(pass, path);
-	decision->cause.text = limit_reached(pass);
+	g_autofree char *limit = find_limit_reached(pass);
 	pass->candidates++;
 	g_ptr_array_add(pass->decisions, decision);
-	if (!decision->cause.text)
+	if (!limit)
 		return decision;
 	decision->code = DECISION_OVER_LIMIT;
+	decision->cause.text = pass_keep(pass, limit);
 	pass->exhausted = true;
 	return NULL;
-}
-
-void pass_report_unreadable(Pass *pass, Scope scope, Kind kind, const char *folder, int error)
-{
-	Decision *decision = pass_propose(pass, scope, kind, folder);
-	if (decision) {
-		decision->code = DECISION_UNREADABLE;
-		decision->cause.text = g_strerror(error);
-	}
 }
 
 bool pass_has_name(Pass *pass, Scope scope, Kind kind, const char *path)
@@ -89,7 +81,8 @@ bool pass_has_name(Pass *pass, Scope scope, Kind kind, const char *path)
 	const SourceFile *name = source_find_link(pass->source, path);
 	if (name->type == SOURCE_UNREADABLE && *name->path) {
 		g_autofree char *folder = g_path_get_dirname(name->path);
-		pass_report_unreadable(pass, scope, kind, folder, name->error);
+		pass_report(pass, scope, kind, folder, DECISION_UNREADABLE,
+			    (Cause){ .text = g_strerror(name->error) });
 	}
 	return name->type == SOURCE_FILE || name->type == SOURCE_FOLDER ||
 	       name->type == SOURCE_LINK || name->type == SOURCE_SPECIAL;
@@ -246,12 +239,12 @@ void pass_veto(Pass *pass, guint first, DecisionCode code, Cause cause)
 	}
 }
 
-void pass_report(Pass *pass, Scope scope, const char *path, DecisionCode code, const char *problem,
-		 int line)
+void pass_report(Pass *pass, Scope scope, Kind kind, const char *path, DecisionCode code,
+		 Cause cause)
 {
-	Decision *decision = pass_propose(pass, scope, KIND_SETTINGS, path);
+	Decision *decision = pass_propose(pass, scope, kind, path);
 	if (!decision)
 		return;
 	decision->code = code;
-	decision->cause = (Cause){ .text = pass_keep(pass, problem), .line = line };
+	decision->cause = (Cause){ .text = pass_keep(pass, cause.text), .line = cause.line };
 }

@@ -26,11 +26,9 @@ const char *pass_keep(Pass *pass, const char *text);
 /* Adds a decision that `path` loads, for the caller to amend; NULL once a limit is reached. */
 Decision *pass_propose(Pass *pass, Scope scope, Kind kind, const char *path);
 
-/* Adds a decision that the settings or other JSON file at `path` has a problem. */
-void pass_report(Pass *pass, Scope scope, const char *path, DecisionCode code, const char *problem,
-		 int line);
-
-void pass_report_unreadable(Pass *pass, Scope scope, Kind kind, const char *folder, int error);
+/* Adds a decision that `path` has a problem, which is the text and line of `cause`. */
+void pass_report(Pass *pass, Scope scope, Kind kind, const char *path, DecisionCode code,
+		 Cause cause);
 
 /* Whether anything has the name `path`. A folder on the way that cannot be read gets a decision. */
 bool pass_has_name(Pass *pass, Scope scope, Kind kind, const char *path);
@@ -57,7 +55,8 @@ void pass_veto(Pass *pass, guint first, DecisionCode code, Cause cause);
 /* imports.c */
 void imports_follow(Pass *pass, const Decision *importer);
 
-/* rules.c. Visits `folder`/`name`; scoped files get `base`, and `leave` is the sort to leave out.
+/*
+ * rules.c. Visits `folder`/`name`; scoped files get `base`, and `leave` is the sort to leave out.
  */
 typedef enum {
 	LEAVE_SCOPED,
@@ -67,7 +66,8 @@ typedef enum {
 void rules_visit(Pass *pass, Scope scope, const char *folder, const char *name, const char *base,
 		 Leave leave);
 
-/* tree.c. For a folder, the visitor returns whether to go in. Links are followed, each folder once.
+/*
+ * tree.c. For a folder, the visitor returns whether to go in. Links are followed, each folder once.
  */
 typedef bool (*TreeVisitor)(Pass *pass, const char *path, const SourceFile *found, void *data);
 void tree_visit(Pass *pass, const char *folder, TreeVisitor visitor, void *data);
@@ -114,7 +114,8 @@ bool launch_is_locked_down(const Launch *launch, const char *what);
 /* exclusions.c */
 void exclusions_load(Pass *pass);
 
-/* schema.c. The member, if any, whose value makes the client ignore the whole of a settings file.
+/*
+ * schema.c. The member, if any, whose value makes the client ignore the whole of a settings file.
  */
 typedef struct {
 	const cJSON *member;
@@ -125,7 +126,8 @@ Fault schema_find_fault(const cJSON *settings);
 /* agents_md.c */
 void agents_md_configure(Launch *launch, bool *managed_only);
 
-/* The launch decisions from `first` up to `last` are those of the folders above and at the launch.
+/*
+ * The launch decisions from `first` up to `last` are those of the folders above and at the launch.
  */
 void agents_md_at_launch(Pass *pass, guint first, guint last);
 void agents_md_on_access(Pass *pass, const GPtrArray *folders);
@@ -143,4 +145,5 @@ bool access_is_worktree(const char *folder);
 /* Whether `folder` holds anything that the pass looks for. */
 bool access_folder_matters(Source *source, const char *folder);
 
+/* Visits the three CLAUDE files of a nested folder. */
 void access_visit_claude_files(Pass *pass, const char *folder);

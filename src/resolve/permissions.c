@@ -149,8 +149,10 @@ static bool is_pattern_for(const PermissionRule *rule, Effect effect, Tool tool)
 	return rule->effect == effect && rule->tools == TOOL_BIT(tool) && !rule->is_bare;
 }
 
-/* One file's rules are as a .gitignore: a later negation takes a file back, but not from its
- * folder. */
+/*
+ * One file's rules are as a .gitignore: a later negation takes a file back, but not from its
+ * folder.
+ */
 static const PermissionRule *find_for(const Permissions *permissions, Effect effect, Tool tool,
 				      const char *path)
 {

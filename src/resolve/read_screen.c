@@ -17,7 +17,8 @@ static bool is_simple(const PermissionRule *rule, const char *folder)
 	       path_below(pattern->base, folder);
 }
 
-/* Keeps `pattern` if it can match a file in `folder`, given that it matches no folder above that.
+/*
+ * Keeps `pattern` if it can match a file in `folder`, given that it matches no folder above that.
  */
 static void descend(ReadScreen *screen, const PathPattern *pattern, const char *folder)
 {

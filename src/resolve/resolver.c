@@ -25,7 +25,6 @@ Resolver *resolver_new(Source *source, const LaunchOptions *options)
 	Resolver *resolver = g_new0(Resolver, 1);
 	resolver->source = source;
 	resolver->options = options;
-
 	resolver->places =
 		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)place_free);
 	resolver->contexts = g_hash_table_new_full(context_key_hash, context_key_equal, NULL,
@@ -50,7 +49,6 @@ void resolver_free(Resolver *resolver)
 	g_hash_table_unref(resolver->contexts);
 	g_hash_table_unref(resolver->places);
 	g_array_unref(resolver->matches);
-
 	g_free(resolver);
 }
 

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-/* `paths` in other letter cases, its usual misspellings, and the keys of Cursor, Copilot and Kiro.
+/*
+ * `paths` in other letter cases, its usual misspellings, and the keys of Cursor, Copilot and Kiro.
  */
 #define SCOPE_KEYS "paths path globs glob applyto apply_to appliesto applies_to filematchpattern"
 
@@ -48,8 +49,10 @@ static Scoping scoping_by(const Document *rule, const FrontMatterKey *key)
 			  key->name };
 }
 
-/* The line of an indented `paths:` in the front matter, or else of one in the first paragraph; or
- * 0. */
+/*
+ * The line of an indented `paths:` in the front matter, or else of one in the first paragraph; or
+ * 0.
+ */
 static int find_stray_paths(const Document *rule)
 {
 	const FrontMatter *front_matter = rule->front_matter;

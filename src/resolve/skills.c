@@ -28,7 +28,8 @@ static bool is_skill_file(const char *path)
 	return g_ascii_strcasecmp(path_name(path), "SKILL.md") == 0;
 }
 
-/* Looks two levels into `path`, which is among the skills but is none, for what was meant as one.
+/*
+ * Looks two levels into `path`, which is among the skills but is none, for what was meant as one.
  */
 static void find_misplaced(Pass *pass, Scope scope, const char *path, int depth)
 {

@@ -22,8 +22,8 @@ GPtrArray *tree_names(Pass *pass, const SourceFile *folder, bool sorted)
 		return names;
 	g_autoptr(Listing) listing = source_list(pass->source, folder);
 	if (listing->error)
-		pass_report_unreadable(pass, SCOPE_PROJECT, KIND_RULE, folder->path,
-				       listing->error);
+		pass_report(pass, SCOPE_PROJECT, KIND_RULE, folder->path, DECISION_UNREADABLE,
+			    (Cause){ .text = g_strerror(listing->error) });
 	for (guint i = 0; i < listing->entries->len; i++)
 		g_ptr_array_add(names,
 				g_strdup(g_array_index(listing->entries, ListingEntry, i).name));
@@ -64,14 +64,11 @@ void tree_visit(Pass *pass, const char *folder, TreeVisitor visitor, void *data)
 	g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
 	TreeWalk walk = { pass, visitor, data, entered, TREE_MAX_ENTRIES, false };
 	visit(&walk, folder, folder, 0);
-
-	Decision *rest =
-		walk.cut_short ? pass_propose(pass, SCOPE_PROJECT, KIND_RULE, folder) : NULL;
-	if (rest) {
-		rest->code = DECISION_OVER_LIMIT;
-		rest->cause.text = "it holds more than " G_STRINGIFY(
-			TREE_MAX_ENTRIES) " entries or " G_STRINGIFY(TREE_MAX_DEPTH) " levels, and "
-										     "the rest is "
-										     "not read";
-	}
+	if (!walk.cut_short)
+		return;
+	g_autofree char *limit = g_strdup_printf(
+		"it has more than %d entries or %d levels, and the rest is not read",
+		TREE_MAX_ENTRIES, TREE_MAX_DEPTH);
+	pass_report(pass, SCOPE_PROJECT, KIND_RULE, folder, DECISION_OVER_LIMIT,
+		    (Cause){ .text = limit });
 }

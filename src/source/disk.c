@@ -134,7 +134,8 @@ static Probe probe_open_file(const Disk *disk, const Node *parent, int fd)
 	return probe;
 }
 
-/* Only a daemon has a mount of its own to keep out of. Others settle the usual cases in one call.
+/*
+ * Only a daemon has a mount of its own to keep out of. Others settle the usual cases in one call.
  */
 static bool probe_quickly(const Node *parent, const char *path, Probe *probe)
 {
@@ -228,8 +229,10 @@ static bool wait_a_moment(Disk *disk)
 static GBytes *disk_read(Backend *backend, const Node *file, size_t max_bytes, GError **error)
 {
 	Disk *disk = (Disk *)backend;
-	/* Many FUSE daemons describe an open file by its path, where another may be by now. So on
-	 * those, only a stamp from before the opening vouches for the bytes. */
+	/*
+	 * Many FUSE daemons describe an open file by its path, where another may be by now. So on
+	 * those, only a stamp from before the opening vouches for the bytes.
+	 */
 	Stamp by_path = file->stamp;
 	for (;;) {
 		int fd = disk_open(file->file.path, O_RDONLY | O_NONBLOCK | O_NOCTTY);

@@ -29,6 +29,7 @@ guint file_list_lower_bound(const GArray *files, const char *path);
 /* git_facts.c. Has a live source watch the files that decide whether git ignores `path`. */
 void git_note_inputs(Source *source, const GitPlace *place, const char *path);
 
-/* revision.c. Takes over `disk`, and reads from git what `files` has but the work tree is without.
+/*
+ * revision.c. Takes over `disk`, and reads from git what `files` has but the work tree is without.
  */
 Backend *revision_new(Backend *disk, FileList *files);

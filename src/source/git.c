@@ -19,7 +19,8 @@ struct GitJob {
 static GStrv safe_environment(void)
 {
 	GStrv environment = g_get_environ();
-	/* A partial clone would fetch what it lacks, through programs that its configuration names.
+	/*
+	 * A partial clone would fetch what it lacks, through programs that its configuration names.
 	 */
 	environment = g_environ_setenv(environment, "GIT_NO_LAZY_FETCH", "1", TRUE);
 	environment = g_environ_setenv(environment, "GIT_ALLOW_PROTOCOL", "none", TRUE);

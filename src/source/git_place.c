@@ -1,14 +1,12 @@
 /* Finds a work tree and its main checkout from .git files, which is quicker than asking git. */
 #include "ctxfs/git.h"
 #include "ctxfs/path.h"
-#include "ctxfs/text.h"
 
 #include <string.h>
 
 static void *parse_line(GBytes *bytes)
 {
-	Span text = text_span(bytes);
-	return g_strchomp(g_strndup(text.data, text.length));
+	return g_strchomp(g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
 }
 
 static const SourceReader line_reader = { 1 << 20, parse_line, g_free };

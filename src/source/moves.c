@@ -46,8 +46,10 @@ static char *object_of(const RepoFile *file)
 	return g_strndup(file->object, strcspn(file->object, " \t"));
 }
 
-/* Git compares objects alone here: to compare with the work tree it would run the repository's
- * filters. */
+/*
+ * Git compares objects alone here: to compare with the work tree it would run the repository's
+ * filters.
+ */
 static GBytes *ask_git(const MoveQuery *query)
 {
 #define RENAMES                                                                                    \

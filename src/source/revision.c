@@ -1,4 +1,5 @@
-/* The back end over git's objects: a revision where the work tree is, or a sparse checkout's gaps.
+/*
+ * The back end over git's objects: a revision where the work tree is, or a sparse checkout's gaps.
  */
 #include "ctxfs/error.h"
 #include "ctxfs/path.h"

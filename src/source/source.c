@@ -112,8 +112,10 @@ static Node *follow(Walk *walk, Node *at, const char *path, bool through_last)
 	return at;
 }
 
-/* The deepest folder that `path` shares with the last walk, if the way to it need not be noted
- * again. */
+/*
+ * The deepest folder that `path` shares with the last walk, if the way to it need not be noted
+ * again.
+ */
 static Node *find_shortcut(const Source *source, const char *path)
 {
 	Node *folder = source->last_folder;

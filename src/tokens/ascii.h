@@ -13,7 +13,8 @@ enum {
 	ASCII_LOWER_BIT = 'a' - 'A',
 };
 
-/* Eight bytes of text, the first one lowest. A test's result has the top bit of each that passed.
+/*
+ * Eight bytes of text, the first one lowest. A test's result has the top bit of each that passed.
  */
 typedef uint64_t Octet;
 

@@ -24,7 +24,8 @@ static double processor_time_s(void)
 	return (double)clock() / CLOCKS_PER_SEC;
 }
 
-/* Each counter has a pass of its own, so that neither drives the other's tables out of the cache.
+/*
+ * Each counter has a pass of its own, so that neither drives the other's tables out of the cache.
  */
 static Times time_round(const PlainCounter *plain, TokenFamily family, const GPtrArray *texts,
 			char **names)

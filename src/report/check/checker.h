@@ -94,11 +94,13 @@ bool is_shared(const Checker *checker, const char *path);
 /* Whether `path` is in a submodule, or is left out of a sparse checkout. */
 bool is_not_checked_out(const Checker *checker, const char *path);
 
-/* Has `finding`, which may be NULL, dropped if git ignores `path`: a fresh clone lacks such files.
+/*
+ * Has `finding`, which may be NULL, dropped if git ignores `path`: a fresh clone lacks such files.
  */
 void excuse_if_ignored(Checker *checker, Finding *finding, const char *path);
 
-/* permissions.c. Why the pattern of a rule for `tool` can never match; `fault` is NULL if it can.
+/*
+ * permissions.c. Why the pattern of a rule for `tool` can never match; `fault` is NULL if it can.
  */
 typedef struct {
 	const char *fault;

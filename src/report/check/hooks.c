@@ -1,7 +1,8 @@
 /* Hooks that never run. */
 #include "checker.h"
 
-/* As of client 2.1.358. It has others, and MCP servers add more, so a strange name is no finding.
+/*
+ * As of client 2.1.358. It has others, and MCP servers add more, so a strange name is no finding.
  */
 static const char *const tools[] = {
 	"Agent", "Bash",  "Edit",     "Glob",      "Grep",  "NotebookEdit",
