@@ -158,18 +158,18 @@ bool daemon_serve(Daemon *daemon, struct fuse_session *session, GError **error)
 	fuse_set_signal_handlers(session);
 	bool started = open_source(daemon, error) &&
 		       (herald_start(daemon) || error_set(error, "cannot start a thread"));
-	int ending = started ? fuse_session_loop(session) : 0;
-	if (ending < 0)
-		error_set(error, "lost the connection to the kernel: %s", g_strerror(-ending));
+	LoopEnd end = started ? loop_run(session) : LOOP_FAILED;
+	if (started && end == LOOP_FAILED)
+		error_set(error, "lost the connection to the kernel");
 
 	/* After a lazy unmount, another mount may be at the folder, and libfuse would remove it. */
 	dev_t device = mounted_device(daemon);
-	if (device == daemon->device || ending == 0 || device == 0)
+	if (device == daemon->device || end == LOOP_UNMOUNTED || device == 0)
 		fuse_session_unmount(session);
 	fuse_remove_signal_handlers(session);
 	fuse_session_destroy(session); /* which also ends a poke that waits for its answer */
 	if (started)
 		herald_stop(daemon);
 	daemon_clear(daemon);
-	return started && ending >= 0;
+	return end != LOOP_FAILED;
 }

@@ -92,6 +92,14 @@ bool poke_removed_folder(Daemon *daemon);
 /* watchers.c. Sets `serials` to the inode numbers on `device` that a process is seen to watch. */
 void watchers_find(dev_t device, GArray *serials);
 
+/* loop.c */
+typedef enum {
+	LOOP_UNMOUNTED,
+	LOOP_SIGNALLED,
+	LOOP_FAILED,
+} LoopEnd;
+LoopEnd loop_run(struct fuse_session *session);
+
 /* daemon.c */
 
 /* Mounts `daemon`, which has its config and folder, and nothing else yet. */

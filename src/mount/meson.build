@@ -4,6 +4,7 @@ program_sources += files(
   'git_exclude.c',
   'herald.c',
   'inodes.c',
+  'loop.c',
   'mirror.c',
   'mount.c',
   'names.c',

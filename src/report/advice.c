@@ -168,8 +168,7 @@ static const char *fixed_advice(DecisionCode code)
 		[DECISION_TOO_LARGE] = "split it into smaller files",
 		[DECISION_OVER_LIMIT] = "make it smaller or simpler",
 		[DECISION_VOID] = "correct that, and the rest of the file counts again",
-		[DECISION_NO_SUCH_SKILL] = "correct the name, or add the skill without paths or "
-					   "disable-model-invocation",
+		[DECISION_NO_SUCH_SKILL] = "name a skill that is listed at launch",
 		[DECISION_WORKTREE] = "launch Claude Code in the worktree",
 		[DECISION_AGENT_OMITS] = "move the text to a rule with paths",
 		[DECISION_NOT_ON_CREATE] = "put the line @AGENTS.md in a CLAUDE.md beside it",
@@ -183,7 +182,7 @@ char *advise_outcome(Source *source, const Context *context, const Outcome *outc
 {
 	const LaunchOptions *options = context->launch->options;
 	const Decision *decision = outcome->decision;
-	if (decision->importer && name_suggests_secrets(decision->file))
+	if (decision->mention && name_suggests_secrets(decision->file))
 		return g_strdup("remove the import: by its name, the file holds secrets");
 	switch (outcome->code) {
 	case DECISION_FILE_TYPE:
