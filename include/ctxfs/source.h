@@ -92,6 +92,9 @@ Listing *source_peek_list(Source *source, const SourceFile *folder);
  */
 bool source_confine(Source *source, const char *repository, GError **error);
 
+/* False only if confinement would hide all at the real `path`. It is quick, and never waits. */
+bool source_may_show(Source *source, const char *path);
+
 /* Whether confinement hides the file at the real `path`. */
 bool source_hides(Source *source, const char *path);
 

@@ -11,7 +11,9 @@
 #include <signal.h>
 #include <stdlib.h>
 
-/* One open is three requests in quick succession, and to wake a CPU takes longer than any of them. */
+/*
+ * One open is three requests in quick succession, and to wake a CPU takes longer than any of them.
+ */
 #define LINGER_US 100
 
 static void sleep_until_request(struct fuse_session *session)
@@ -39,8 +41,8 @@ LoopEnd loop_run(struct fuse_session *session)
 		} else if (result != -EAGAIN && result != -EINTR) {
 			break;
 		} else if (g_get_monotonic_time() < linger_until) {
-sched_yield();
-} else {
+			sched_yield();
+		} else {
 			sleep_until_request(session);
 		}
 	}

@@ -182,7 +182,7 @@ char *advise_outcome(Source *source, const Context *context, const Outcome *outc
 {
 	const LaunchOptions *options = context->launch->options;
 	const Decision *decision = outcome->decision;
-	if (decision->mention && name_suggests_secrets(decision->file))
+	if (decision->kind == KIND_IMPORT && name_suggests_secrets(decision->file))
 		return g_strdup("remove the import: by its name, the file holds secrets");
 	switch (outcome->code) {
 	case DECISION_FILE_TYPE:

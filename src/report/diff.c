@@ -14,10 +14,10 @@ typedef struct {
 typedef struct {
 	const DiffSide *before, *after;
 	Diff *diff;
-	GHashTable *pairs[2]; /* of Pair: for paths that stay, and for those that move */
-	GHashTable *changes;  /* by their description */
-	GHashTable *groups;   /* by their change and costs */
-	GHashTable *same;     /* a Content before -> one after that has the same text */
+	GHashTable *pairs[2];    /* of Pair: for paths that stay, and for those that move */
+	GHashTable *changes;     /* by their description */
+	GHashTable *groups;      /* by their change and costs */
+	GHashTable *compared[2]; /* a Content before -> one after: that differ, and that do not */
 	GString *scratch;
 } Comparison;
 
@@ -37,12 +37,14 @@ static bool is_same_layer(Comparison *comparison, const Decision *before, const 
 {
 	if (before->phase != after->phase)
 		return false;
-	if (g_hash_table_lookup(comparison->same, before->content) == after->content)
-		return true;
-	if (!same_but_for_line_ends(content_span(before->content), content_span(after->content)))
-		return false;
-	g_hash_table_insert(comparison->same, before->content, after->content);
-	return true;
+	for (int is_same = 0; is_same <= 1; is_same++)
+		if (g_hash_table_lookup(comparison->compared[is_same], before->content) ==
+		    after->content)
+			return is_same;
+	bool is_same =
+		same_but_for_line_ends(content_span(before->content), content_span(after->content));
+	g_hash_table_insert(comparison->compared[is_same], before->content, after->content);
+	return is_same;
 }
 
 static int by_file(const void *a, const void *b)
@@ -291,10 +293,13 @@ Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error)
 	g_autoptr(GHashTable) changes = g_hash_table_new_full(
 		(GHashFunc)g_string_hash, (GEqualFunc)g_string_equal, free_string, NULL);
 	g_autoptr(GHashTable) groups = g_hash_table_new(group_hash, group_equal);
+	g_autoptr(GHashTable) different = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) same = g_hash_table_new(NULL, NULL);
 	g_autoptr(GString) scratch = g_string_new(NULL);
-	Comparison comparison = { before,  after,  diff, { staying, moving },
-				  changes, groups, same, scratch };
+	Comparison comparison = {
+		before, after, diff, { staying, moving }, changes, groups, { different, same },
+		scratch
+	};
 	if (!compare_all(&comparison, error))
 		return NULL;
 

@@ -36,7 +36,8 @@ bool access_folder_matters(Source *source, const char *folder)
 					     "AGENTS.md" };
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
 		g_autofree char *path = path_join(folder, names[i]);
-		if (source_find_link(source, path)->type != SOURCE_ABSENT)
+		if (source_may_show(source, path) &&
+		    source_find_link(source, path)->type != SOURCE_ABSENT)
 			return true;
 	}
 	return false;

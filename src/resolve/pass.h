@@ -142,7 +142,7 @@ GPtrArray *access_decide(Launch *launch, Source *source, const char *folder,
 /* Whether `folder` is a .claude/worktrees/NAME, below which the pass skips folders. */
 bool access_is_worktree(const char *folder);
 
-/* Whether `folder` holds anything that the pass looks for. */
+/* Whether the real `folder` holds anything that the pass looks for. */
 bool access_folder_matters(Source *source, const char *folder);
 
 /* Visits the three CLAUDE files of a nested folder. */

@@ -103,7 +103,7 @@ Place *place_new(Launch *launch, Source *source, const Place *parent, const char
 					   : path_join(parent->real, path_name(path));
 	place->is_behind_link = strcmp(place->real, path) != 0;
 	place->is_outside = !is_in_working_folder(launch->options, path);
-	place->matters = is_nested && exists && access_folder_matters(source, path);
+	place->matters = is_nested && exists && access_folder_matters(source, place->real);
 	if (parent &&
 	    !is_nested) { /* in an added folder, for which only the rules above it can load */
 		place->plan = plan_ref(parent->plan);

@@ -34,6 +34,12 @@ static void expire_older_list(Source *source, const char *path, const char *rela
 		files->generation = 0;
 }
 
+bool source_may_show(Source *source, const char *path)
+{
+	const char *relative = source->confined_to ? path_below(source->confined_to, path) : NULL;
+	return !relative || source->watcher || file_list_may_have(source->files, relative);
+}
+
 bool source_hides(Source *source, const char *path)
 {
 	if (!source->confined_to)

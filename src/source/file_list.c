@@ -62,6 +62,7 @@ static void add_tracked(FileList *list, GBytes *output)
 		if (strcmp(file.path, previous) != 0) /* a conflict has up to three records */
 			g_array_append_val(list->tracked, file);
 		list->is_sparse |= file.is_sparse;
+		list->has_submodules |= file.type == SOURCE_FOLDER;
 		previous = file.path;
 	}
 }
@@ -232,8 +233,8 @@ const RepoFile *file_list_find(FileList *list, const char *path)
 	if (file)
 		return file;
 
-	g_autofree char *above = g_strdup(path);
-	for (char *slash; (slash = strrchr(above, '/'));) {
+	g_autofree char *above = list->has_submodules ? g_strdup(path) : NULL;
+	for (char *slash; above && (slash = strrchr(above, '/'));) {
 		*slash = '\0';
 		file = find_exactly(list->tracked, above);
 		if (file && file->type == SOURCE_FOLDER)
@@ -243,12 +244,24 @@ const RepoFile *file_list_find(FileList *list, const char *path)
 	return find_exactly(list->untracked, path);
 }
 
+static bool has_prefix(const GArray *files, const char *prefix)
+{
+	guint index = file_list_lower_bound(files, prefix);
+	return index < files->len &&
+	       g_str_has_prefix(g_array_index(files, RepoFile, index).path, prefix);
+}
+
 bool file_list_tracks_below(const FileList *list, const char *path)
 {
 	g_autofree char *prefix = g_strconcat(path, "/", NULL);
-	guint index = file_list_lower_bound(list->tracked, prefix);
-	return index < list->tracked->len &&
-	       g_str_has_prefix(g_array_index(list->tracked, RepoFile, index).path, prefix);
+	return has_prefix(list->tracked, prefix);
+}
+
+bool file_list_may_have(FileList *list, const char *path)
+{
+	return list->search || has_prefix(list->tracked, path) ||
+	       has_prefix(list->untracked, path) ||
+	       (list->has_submodules && file_list_find(list, path));
 }
 
 bool file_list_is_from_git(const FileList *list)

@@ -13,7 +13,7 @@ struct FileList {
 	char *repository;
 	GitJob *search;  /* for untracked files, until it is awaited */
 	GitJob *deleted; /* likewise, for tracked files that are gone */
-	bool is_sparse;
+	bool is_sparse, has_submodules;
 	GError *error;
 	uint64_t generation,
 		refresh; /* the source's counts when it was made; 0 once it has expired */
@@ -22,6 +22,9 @@ struct FileList {
 FileList *file_list_of_revision(const char *repository, const char *revision, GError **error);
 void file_list_free(FileList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileList, file_list_free)
+
+/* False only if it is known by now that the list has no file at or below the real `path`. */
+bool file_list_may_have(FileList *list, const char *path);
 
 /* The index of the first of `files` whose path does not sort before `path`. */
 guint file_list_lower_bound(const GArray *files, const char *path);
