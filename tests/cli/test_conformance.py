@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -111,11 +112,18 @@ def hold_why(laid_out, path, answer, file):
     assert verdict["reason"] and (phases or verdict["fix"])
 
 
+@pytest.fixture
+def short_path():
+    """Some cases spell their whole path in one file name, for which tmp_path is too long."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder).resolve()
+
+
 @pytest.mark.parametrize("file", FILES)
-def test_why_reach_and_budget_agree_with_show(file, tmp_path):
+def test_why_reach_and_budget_agree_with_show(file, short_path):
     for number, case in enumerate(cases.load(file)):
         print(case["name"])
-        laid_out = LaidOut(case, tmp_path.resolve() / str(number))
+        laid_out = LaidOut(case, short_path / str(number))
         files = laid_out.repository_files()
         shown = dict(zip(files, laid_out.show(list(files.values())).values()))
         hold_budget(laid_out, shown)
