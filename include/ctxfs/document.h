@@ -30,6 +30,7 @@ typedef enum {
 	ENCODING_UTF16,
 	ENCODING_NOT_UTF8,
 	ENCODING_HARMFUL_BOM, /* before a comment or a code fence, which it spoils */
+	ENCODING_HARMFUL_CR,  /* as the only line end of front matter, which it spoils */
 } Encoding;
 
 /* Immutable and reference counted. */

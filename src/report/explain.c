@@ -59,6 +59,7 @@ const char *explain_encoding(Encoding encoding)
 		[ENCODING_UTF16] = "saved as UTF-16, which Claude Code misreads as UTF-8",
 		[ENCODING_NOT_UTF8] = "not valid UTF-8, so Claude Code garbles some characters",
 		[ENCODING_HARMFUL_BOM] = "its byte order mark makes the first line plain text",
+		[ENCODING_HARMFUL_CR] = "its CR line ends make the front matter plain text",
 	};
 	return faults[encoding];
 }

@@ -52,6 +52,14 @@ size_t content_lines(Content *content)
 	return content->lines;
 }
 
+/* Whether the opening `---` of front matter ends in a carriage return alone. */
+static bool starts_with_fence_and_cr(Span text)
+{
+	const char *fence = "---\r";
+	return text_starts_with(text, fence) && text.length > strlen(fence) &&
+	       !g_ascii_isspace(text.data[strlen(fence)]);
+}
+
 static Encoding encoding_of(GBytes *bytes, GBytes *decoded)
 {
 	Span raw = text_span(bytes);
@@ -62,6 +70,8 @@ static Encoding encoding_of(GBytes *bytes, GBytes *decoded)
 	if (text_starts_with(raw, BOM "<!--") || text_starts_with(raw, BOM "```") ||
 	    text_starts_with(raw, BOM "~~~"))
 		return ENCODING_HARMFUL_BOM;
+	if (starts_with_fence_and_cr(raw))
+		return ENCODING_HARMFUL_CR;
 	return ENCODING_SOUND;
 }
 

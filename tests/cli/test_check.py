@@ -165,6 +165,7 @@ CODES = {
     "file-encoding": [
         {"CLAUDE.md": "Text.".encode("utf-16")},
         {"CLAUDE.md": b"caf\xe9"},
+        {RULE: b"---\rpaths: src/**\r---\rx"},
         {"CLAUDE.md": "\ufeff항상 café\r\n"},
     ],
     "file-too-long": [{"CLAUDE.md": lines(201)}, {"CLAUDE.md": lines(200)}],

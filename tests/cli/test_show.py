@@ -162,6 +162,7 @@ def test_bad_files_are_named_and_spoil_nothing_else(repo):
         ("Text.".encode("utf-16"), "UTF-16"),
         ("café".encode("latin-1"), "not valid UTF-8"),
         (b"\xef\xbb\xbf<!-- note -->\nx", "byte order mark"),
+        (b"---\rpaths: src/**\r---\rx", "CR line ends"),
     ],
 )
 def test_a_misread_file_loads_with_its_cause(repo, content, cause):

@@ -40,7 +40,7 @@ static void check_layer(Checker *checker, const Decision *layer)
 	if (document->encoding)
 		report(checker, CODE_FILE_ENCODING, layer->real, 0,
 		       g_strdup(explain_encoding(document->encoding)),
-		       g_strdup("save it as UTF-8 without a byte order mark"));
+		       g_strdup("save it as UTF-8 with LF line ends and no byte order mark"));
 	if (layer->cut)
 		report(checker, CODE_MEMORY_CUT, layer->real,
 		       (int)content_lines(layer->content) + 1,
