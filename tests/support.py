@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import pty
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -12,6 +13,10 @@ PROJECT = Path(__file__).resolve().parent.parent
 CTXFS = str(Path(os.environ.get("CTXFS", PROJECT / "build/ctxfs")).resolve())
 TIMEOUT_S = 60
 SANITIZER_VARIABLES = ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "LSAN_OPTIONS", "G_SLICE")
+
+
+def is_sanitized():
+    return bool(re.search(rb"__[at]san_init", Path(CTXFS).read_bytes()))
 
 
 def scoped(*patterns, text="A rule.\n"):

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import cases
 import pytest
-from support import CTXFS, PROJECT
+from support import CTXFS, PROJECT, is_sanitized
 
 # CTXFS_MORE_CASES names a folder of recordings that are not the project's to publish.
 FOLDERS = [PROJECT / "tests/conformance/recorded", *map(Path, filter(None, [os.environ.get("CTXFS_MORE_CASES")]))]
 FILES = [pytest.param(file, id=file.stem) for folder in FOLDERS for file in sorted(folder.glob("*.jsonl"))]
-LAYERS_ASKED_A_CASE = 8
+LAYERS_ASKED_A_CASE = 1 if is_sanitized() else 8  # a sanitizer makes each process slow to start and end
 
 
 def check(file, *options):
