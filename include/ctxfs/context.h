@@ -73,6 +73,9 @@ typedef struct {
 	size_t total, launch, access;
 } Cost;
 
+/* The decision of the layer at `index`. */
+const Decision *context_layer(const Context *context, guint index);
+
 /* The tokens of the layers. */
 Cost context_cost(const Context *context);
 size_t context_tokens_of(const Context *context, const Decision *decision);

@@ -24,6 +24,8 @@ typedef unsigned Tools;
 #define ALL_TOOLS (TOOL_BIT(TOOL_COUNT) - 1)
 
 const char *effect_name(Effect effect);
+/* What the `root` of a settings file has as its rules of `effect`, of any type; or NULL. */
+const cJSON *permissions_written(const cJSON *root, Effect effect);
 const char *tool_name(Tool tool);
 
 /* The tool that has exactly this name, or none. */

@@ -145,8 +145,8 @@ cJSON *json_parse(Span text, int *error_line, GError **error)
 		g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT,
 			    "JSON is nested over %d deep", JSON_MAX_DEPTH);
 	else
-		g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_FAILED, "invalid JSON%s",
-			    *stop == '/' ? ": comments are not allowed" : "");
+		error_set(error, "invalid JSON%s",
+			  *stop == '/' ? ": comments are not allowed" : "");
 	return NULL;
 }
 

@@ -9,17 +9,12 @@ typedef struct {
 	GHashTable *by_layers; /* contexts can differ in no more than their reasons */
 } Tally;
 
-static const Decision *layer_at(const Context *context, guint index)
-{
-	return g_array_index(context->layers, Outcome, index).decision;
-}
-
 static guint layers_hash(const void *data)
 {
 	const Context *context = data;
 	guint hash = 0;
 	for (guint i = 0; i < context->layers->len; i++)
-		hash = hash * 1000003 + g_direct_hash(layer_at(context, i)->file);
+		hash = hash * 1000003 + g_direct_hash(context_layer(context, i)->file);
 	return hash;
 }
 
@@ -30,7 +25,7 @@ static gboolean layers_equal(const void *a, const void *b)
 	if (one->layers->len != other->layers->len)
 		return FALSE;
 	for (guint i = 0; i < one->layers->len; i++)
-		if (layer_at(one, i)->file != layer_at(other, i)->file)
+		if (context_layer(one, i)->file != context_layer(other, i)->file)
 			return FALSE;
 	return TRUE;
 }

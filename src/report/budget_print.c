@@ -55,8 +55,7 @@ static GArray *find_uses(const Budget *budget)
 	for (guint i = 0; i < budget->groups->len; i++) {
 		const BudgetGroup *group = budget->groups->pdata[i];
 		for (guint j = 0; j < group->context->layers->len; j++) {
-			const Decision *layer =
-				g_array_index(group->context->layers, Outcome, j).decision;
+			const Decision *layer = context_layer(group->context, j);
 			guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, layer->file));
 			if (!place) {
 				LayerUse use = { layer, context_tokens_of(group->context, layer),
@@ -153,9 +152,7 @@ void budget_append_json(const Budget *budget, GString *out)
 		json_add_text(object, "example", group->example);
 		cJSON *layers = cJSON_AddArrayToObject(object, "layers");
 		for (guint j = 0; j < group->context->layers->len; j++)
-			json_append_text(
-				layers,
-				g_array_index(group->context->layers, Outcome, j).decision->file);
+			json_append_text(layers, context_layer(group->context, j)->file);
 		if (group->files_over > 0) {
 			cJSON *over = cJSON_AddObjectToObject(object, "over");
 			json_add_count(over, "files", group->files_over);

@@ -129,7 +129,6 @@ Rope *context_text_body(const Context *context)
 {
 	Rope *rope = report_summary(context, (Screen){ 0 });
 	for (guint i = 0; i < context->layers->len; i++)
-		append_text_of(rope, context, i + 1,
-			       g_array_index(context->layers, Outcome, i).decision);
+		append_text_of(rope, context, i + 1, context_layer(context, i));
 	return rope;
 }

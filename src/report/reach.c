@@ -40,7 +40,7 @@ typedef struct {
 static bool has_layer(const Context *context, const LayerName *layer)
 {
 	for (guint i = 0; i < context->layers->len; i++)
-		if (layer_name_is(layer, g_array_index(context->layers, Outcome, i).decision))
+		if (layer_name_is(layer, context_layer(context, i)))
 			return true;
 	return false;
 }

@@ -69,29 +69,33 @@ static void add_item(GString *list, const char *item)
 	g_string_append(g_string_append(list, list->len ? ", " : ""), item);
 }
 
-static size_t count_extras(const Context *context, Kind first, Kind last)
+static size_t count_extras(const Context *context, Kind kind)
+{
+	size_t count = 0;
+	for (guint i = 0; i < context->launch->extras->len; i++)
+		count += g_array_index(context->launch->extras, Extra, i).decision->kind == kind;
+	return count;
+}
+
+static size_t count_listed(const Context *context)
 {
 	g_autoptr(GArray) on_access = context_access_extras(context);
-	size_t count = first == KIND_SKILL ? on_access->len : 0;
-	for (guint i = 0; i < context->launch->extras->len; i++) {
-		Kind kind = g_array_index(context->launch->extras, Extra, i).decision->kind;
-		count += kind >= first && kind <= last;
-	}
-	return count;
+	return count_extras(context, KIND_SKILL) + count_extras(context, KIND_COMMAND) +
+	       on_access->len;
 }
 
 static GString *list_gains(const Context *context)
 {
 	GString *list = g_string_new(display_count(context->layers->len, "layer").text);
-	size_t listed = count_extras(context, KIND_SKILL, KIND_COMMAND);
-	size_t preloaded = count_extras(context, KIND_PRELOADED, KIND_PRELOADED);
+	size_t listed = count_listed(context);
+	size_t preloaded = count_extras(context, KIND_PRELOADED);
 	if (listed)
 		add_item(list, display_count(listed, "listed skill").text);
-	if (count_extras(context, KIND_AGENT, KIND_AGENT))
+	if (count_extras(context, KIND_AGENT))
 		add_item(list, "its prompt");
 	if (preloaded)
 		add_item(list, display_count(preloaded, "preloaded skill").text);
-	if (count_extras(context, KIND_AGENT_MEMORY, KIND_AGENT_MEMORY))
+	if (count_extras(context, KIND_AGENT_MEMORY))
 		add_item(list, "its memory");
 	return list;
 }
@@ -100,13 +104,12 @@ static GString *list_lacks(const Context *context, const Context *conversation)
 {
 	g_autoptr(GHashTable) has = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint i = 0; i < context->layers->len; i++)
-		g_hash_table_add(has,
-				 (char *)g_array_index(context->layers, Outcome, i).decision->file);
+		g_hash_table_add(has, (char *)context_layer(context, i)->file);
 
 	GString *list = g_string_new(NULL);
 	size_t lacking = 0;
 	for (guint i = 0; i < conversation->layers->len; i++) {
-		const char *file = g_array_index(conversation->layers, Outcome, i).decision->file;
+		const char *file = context_layer(conversation, i)->file;
 		g_autofree char *name = g_hash_table_contains(has, file)
 						? NULL
 						: display_path(conversation->launch->options, file);
@@ -115,8 +118,7 @@ static GString *list_lacks(const Context *context, const Context *conversation)
 	}
 	if (lacking > MAX_NAMES)
 		add_item(list, display_count(lacking - MAX_NAMES, "more layer").text);
-	if (count_extras(conversation, KIND_SKILL, KIND_COMMAND) &&
-	    !launch_lists_skills(context->launch))
+	if (count_listed(conversation) && !launch_lists_skills(context->launch))
 		add_item(list, "the skill listing");
 	return list;
 }

@@ -41,8 +41,7 @@ static int count_patterns(const cJSON *root)
 	int patterns = cJSON_GetArraySize(json_get(root, "claudeMdExcludes"));
 	for (Effect effect = EFFECT_DENY; effect < EFFECT_DEFAULT; effect++) {
 		const cJSON *rule = NULL;
-		cJSON_ArrayForEach (rule,
-				    json_get(json_get(root, "permissions"), effect_name(effect)))
+		cJSON_ArrayForEach (rule, permissions_written(root, effect))
 			patterns += cJSON_IsString(rule) &&
 				    (g_str_has_prefix(rule->valuestring, "Read") ||
 				     g_str_has_prefix(rule->valuestring, "Edit"));

@@ -157,7 +157,7 @@ GArray *context_near_misses(const Context *context)
 	 */
 	g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < context->layers->len; i++) {
-		const Decision *layer = g_array_index(context->layers, Outcome, i).decision;
+		const Decision *layer = context_layer(context, i);
 		g_hash_table_add(told, (char *)layer->file);
 		g_hash_table_add(told, (char *)layer->real);
 	}
@@ -170,6 +170,11 @@ GArray *context_near_misses(const Context *context)
 	return misses;
 }
 
+const Decision *context_layer(const Context *context, guint index)
+{
+	return g_array_index(context->layers, Outcome, index).decision;
+}
+
 size_t context_tokens_of(const Context *context, const Decision *decision)
 {
 	return content_tokens(decision->content, context->launch->model.family);
@@ -179,7 +184,7 @@ Cost context_cost(const Context *context)
 {
 	Cost cost = { 0 };
 	for (guint i = 0; i < context->layers->len; i++) {
-		const Decision *layer = g_array_index(context->layers, Outcome, i).decision;
+		const Decision *layer = context_layer(context, i);
 		size_t tokens = context_tokens_of(context, layer);
 		cost.total += tokens;
 		*(layer->phase == PHASE_LAUNCH ? &cost.launch : &cost.access) += tokens;

@@ -10,6 +10,11 @@ const char *effect_name(Effect effect)
 	return names[effect];
 }
 
+const cJSON *permissions_written(const cJSON *root, Effect effect)
+{
+	return json_get(json_get(root, "permissions"), effect_name(effect));
+}
+
 const char *tool_name(Tool tool)
 {
 	static const char *const names[] = { "Read", "Edit", "Write", "Skill" };

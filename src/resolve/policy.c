@@ -29,8 +29,7 @@ static void add_rules(const Pass *pass, const SettingsFile *file, Effect effect)
 	PatternBases bases = { options->launch_dir, options->home,
 			       file->scope == SCOPE_USER ? launch->user_dir : options->launch_dir,
 			       options->add_dirs };
-	const cJSON *rules =
-		json_get(json_get(file->json->root, "permissions"), effect_name(effect));
+	const cJSON *rules = permissions_written(file->json->root, effect);
 	guint before = launch->permissions->len;
 	Setting rule = { .file = file };
 	cJSON_ArrayForEach (rule.value, rules)

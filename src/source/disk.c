@@ -172,7 +172,7 @@ static Probe disk_probe(Backend *backend, const Node *parent, const char *path)
 
 static GBytes *refuse(int code, GError **error)
 {
-	g_set_error_literal(error, CTXFS_ERROR, CTXFS_ERROR_FAILED, g_strerror(code));
+	error_set(error, "%s", g_strerror(code));
 	return NULL;
 }
 

@@ -131,8 +131,7 @@ FileList *file_list_of_revision(const char *repository, const char *revision, GE
 	g_autoptr(GError) failure = NULL;
 	GBytes *output = git_run(repository, GIT_ARGUMENTS("ls-tree", "-zr", "--", tree), &failure);
 	if (!output) {
-		g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_FAILED,
-			    "cannot read revision '%s' (%s)", revision, failure->message);
+		error_set(error, "cannot read revision '%s' (%s)", revision, failure->message);
 		return NULL;
 	}
 	FileList *list = file_list_new(NULL, repository);

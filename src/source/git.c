@@ -52,8 +52,7 @@ static GitJob *start(const char *repository, const char *const *arguments, int i
 	job->output = memfd_create("git-output", MFD_CLOEXEC);
 	job->messages = memfd_create("git-messages", MFD_CLOEXEC);
 	if (job->output < 0 || job->messages < 0)
-		g_set_error(&job->error, CTXFS_ERROR, CTXFS_ERROR_FAILED, "cannot run git: %s",
-			    g_strerror(errno));
+		error_set(&job->error, "cannot run git: %s", g_strerror(errno));
 	else
 		git_spawn(repository, arguments, (int[]){ input, job->output, job->messages },
 			  &job->pid, &job->error);
@@ -87,8 +86,7 @@ static GBytes *await(GitJob *job, GError **error)
 
 	g_autoptr(GBytes) messages = read_back(job->messages);
 	const char *message = g_bytes_get_data(messages, NULL);
-	g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_FAILED, "git failed: %.*s",
-		    (int)strcspn(message, "\n"), message);
+	error_set(error, "git failed: %.*s", (int)strcspn(message, "\n"), message);
 	return NULL;
 }
 

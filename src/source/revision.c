@@ -27,10 +27,8 @@ typedef struct {
 static bool start_reader(Revision *revision, GError **error)
 {
 	int ends[2];
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) {
-		g_set_error_literal(error, CTXFS_ERROR, CTXFS_ERROR_FAILED, g_strerror(errno));
-		return false;
-	}
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+		return error_set(error, "%s", g_strerror(errno));
 	bool started = git_spawn(revision->files->repository, GIT_ARGUMENTS("cat-file", "--batch"),
 				 (int[]){ ends[1], ends[1], -1 }, &revision->reader, error);
 	close(ends[1]);
@@ -76,9 +74,8 @@ static GBytes *read_blob(Revision *revision, const char *object, size_t max_byte
 
 	stop_reader(revision);
 	g_clear_error(&revision->files->error);
-	g_set_error(&revision->files->error, CTXFS_ERROR, CTXFS_ERROR_FAILED,
-		    "git lacks the object %.12s; if this is a partial clone, fetch it whole",
-		    object);
+	error_set(&revision->files->error,
+		  "git lacks the object %.12s; if this is a partial clone, fetch it whole", object);
 	g_propagate_error(error, g_error_copy(revision->files->error));
 	return NULL;
 }

@@ -92,10 +92,9 @@ Finding *report_miss(Checker *checker, Code code, const Decision *decision)
 		      g_strdup_printf("the import of %s fails: %s", name, reason), fix);
 }
 
-Phrase tokens_of(const Checker *checker, const Decision *layer)
+Phrase tokens_of(const Checker *checker, Content *content)
 {
-	return display_count(content_tokens(layer->content, checker->launch->model.family),
-			     "token");
+	return display_count(content_tokens(content, checker->launch->model.family), "token");
 }
 
 bool is_shared(const Checker *checker, const char *path)

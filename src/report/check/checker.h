@@ -86,7 +86,7 @@ Finding *report(Checker *checker, Code code, const char *file, int line, char *m
 Finding *report_miss(Checker *checker, Code code, const Decision *decision);
 
 /* "120 tokens". */
-Phrase tokens_of(const Checker *checker, const Decision *layer);
+Phrase tokens_of(const Checker *checker, Content *content);
 
 /* Whether git tracks or would add the file that has the absolute `path`. */
 bool is_shared(const Checker *checker, const char *path);

@@ -11,7 +11,7 @@ static void check_launch(Checker *checker)
 		return;
 	const Decision *dearest = NULL;
 	for (guint i = 0; i < launch->layers->len; i++) {
-		const Decision *layer = g_array_index(launch->layers, Outcome, i).decision;
+		const Decision *layer = context_layer(launch, i);
 		if (!dearest ||
 		    context_tokens_of(launch, layer) > context_tokens_of(launch, dearest))
 			dearest = layer;
@@ -23,7 +23,7 @@ static void check_launch(Checker *checker)
 				       "largest (%s)",
 				       display_count(total, "token").text,
 				       display_count(launch->layers->len, "layer").text,
-				       tokens_of(checker, dearest).text),
+				       tokens_of(checker, dearest->content).text),
 		       g_strdup("get under 10,000: move text to rules with paths, to a folder's "
 				"CLAUDE.md, or to skills"));
 }
@@ -54,11 +54,7 @@ static void report_twice(Checker *checker, const Decision *first, const Decision
 	g_autofree char *other = display_path(checker->options, (swap ? second : first)->file);
 	report(checker, CODE_TEXT_TWICE, blamed->spelled, 0,
 	       g_strdup_printf("the same text loads twice (%s each time): as this file and as %s",
-			       display_count(content_tokens(blamed->document->trimmed,
-							    checker->launch->model.family),
-					     "token")
-				       .text,
-			       other),
+			       tokens_of(checker, blamed->document->trimmed).text, other),
 	       g_strdup("delete one of them, or the link or import that brings it in"));
 }
 
@@ -67,7 +63,7 @@ static void check_repeats(Checker *checker, const Context *context, GHashTable *
 {
 	g_hash_table_remove_all(texts);
 	for (guint i = 0; i < context->layers->len; i++) {
-		const Decision *layer = g_array_index(context->layers, Outcome, i).decision;
+		const Decision *layer = context_layer(context, i);
 		GBytes *text =
 			layer->document ? layer->document->trimmed->bytes : layer->content->bytes;
 		const Decision *first = g_hash_table_lookup(texts, text);

@@ -54,10 +54,7 @@ static void check_layer(Checker *checker, const Decision *layer)
 		report(checker, CODE_FILE_TOO_LONG, layer->real, 0,
 		       g_strdup_printf("%s load (%s); long files are followed less well",
 				       display_count(content_lines(document->trimmed), "line").text,
-				       display_count(content_tokens(document->trimmed,
-								    checker->launch->model.family),
-						     "token")
-					       .text),
+				       tokens_of(checker, document->trimmed).text),
 		       g_strdup("keep it to 200 lines: move detail to rules with narrower paths, "
 				"or to a skill"));
 	check_link_as_text(checker, layer);

@@ -149,8 +149,7 @@ static char *describe_rule(const char *rule)
 static void check_rule_of(Checker *checker, Effect effect, Setting rule, const GArray *denials)
 {
 	const char *text = rule.value->valuestring;
-	const cJSON *list =
-		json_get(json_get(rule.file->json->root, "permissions"), effect_name(effect));
+	const cJSON *list = permissions_written(rule.file->json->root, effect);
 	Defect found = find_defect(checker, text, list);
 	Setting denial = effect == EFFECT_ALLOW && !found.fault
 				 ? find_overriding_deny(checker, denials, text)

@@ -12,11 +12,11 @@ static char *describe_waste(const Checker *checker, const Decision *layer)
 {
 	if (layer->phase == PHASE_LAUNCH)
 		return g_strdup_printf("loads everywhere, at launch (%s)",
-				       tokens_of(checker, layer).text);
+				       tokens_of(checker, layer->content).text);
 	g_autofree char *folder = instruction_folder(decision_origin(layer)->spelled);
 	return display_printf("loads for every file in %s/ (%s)",
 			      display_relative(checker->options, folder),
-			      tokens_of(checker, layer).text);
+			      tokens_of(checker, layer->content).text);
 }
 
 static Code code_of(ScopingFault fault)
@@ -118,7 +118,7 @@ static void check_order_in(Checker *checker, const Context *context, GHashTable 
 	g_autoptr(GHashTable) highest =
 		NULL; /* folder and phase -> the rule with the highest number so far */
 	for (guint i = 0; i < context->layers->len; i++) {
-		const Decision *rule = g_array_index(context->layers, Outcome, i).decision;
+		const Decision *rule = context_layer(context, i);
 		if (rule->kind != KIND_RULE || number_of(rule) < 0)
 			continue;
 		if (!highest)
