@@ -36,11 +36,15 @@ python = find_program('python3')
 library_sources = []
 library_dependencies = [glib, cjson, cmark, utf8proc, yaml]
 includes = include_directories('include')
-subdir('src/source')
-subdir('src/parse')
+subdir('src/base')
+subdir('src/syntax')
 subdir('src/tokens')
-subdir('src/resolve')
-subdir('src/report')
+subdir('src/git')
+subdir('src/source')
+subdir('src/engine')
+subdir('src/clients')
+subdir('src/query')
+subdir('src/render')
 
 libctxfs = declare_dependency(
   link_with: static_library(

@@ -1,6 +1,6 @@
 cmocka = dependency('cmocka', required: false, disabler: true)
 
 subdir('bench')
-subdir('unit/parse')
+subdir('unit/syntax')
 subdir('unit/tokens')
 subdir('fuzz')

@@ -1,6 +1,4 @@
-#include "ctxfs/display.h"
-
-#include "ctxfs/path.h"
+#include "ctxfs/base/display.h"
 
 #include <string.h>
 
@@ -79,25 +77,6 @@ void display_append_document(GString *out, Span text)
 		else
 			g_string_append_unichar(out, c);
 	}
-}
-
-const char *display_relative(const LaunchOptions *options, const char *path)
-{
-	const char *relative = path_below(options->repository, path);
-	if (!relative)
-		return path;
-	return *relative ? relative : ".";
-}
-
-char *display_path(const LaunchOptions *options, const char *path)
-{
-	const char *relative = display_relative(options, path);
-	const char *from_home =
-		*relative == '/' && options->home[1] ? path_below(options->home, path) : NULL;
-	if (!from_home)
-		return display_text(relative);
-	g_autofree char *shortened = g_strconcat(*from_home ? "~/" : "~", from_home, NULL);
-	return display_text(shortened);
 }
 
 Phrase display_number(size_t number)

@@ -1,4 +1,4 @@
-#include "ctxfs/error.h"
+#include "ctxfs/base/error.h"
 
 bool error_set(GError **error, const char *format, ...)
 {

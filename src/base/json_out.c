@@ -1,4 +1,4 @@
-#include "ctxfs/json_out.h"
+#include "ctxfs/base/json_out.h"
 
 #include <string.h>
 

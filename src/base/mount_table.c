@@ -1,4 +1,4 @@
-#include "ctxfs/mount_table.h"
+#include "ctxfs/base/mount_table.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

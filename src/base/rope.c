@@ -1,4 +1,4 @@
-#include "ctxfs/rope.h"
+#include "ctxfs/base/rope.h"
 
 typedef struct {
 	size_t after; /* so much of the rope's own text */

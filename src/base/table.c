@@ -1,4 +1,4 @@
-#include "table.h"
+#include "ctxfs/base/table.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
 
 #include <string.h>
 

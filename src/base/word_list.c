@@ -1,9 +1,9 @@
-#include "ctxfs/words.h"
+#include "ctxfs/base/word_list.h"
 
 #include <glib.h>
 #include <string.h>
 
-bool words_contain(const char *words, const char *word)
+bool word_list_has(const char *words, const char *word)
 {
 	size_t length = strlen(word);
 	if (length == 0 || strchr(word, ' '))
@@ -14,8 +14,8 @@ bool words_contain(const char *words, const char *word)
 	return false;
 }
 
-bool words_contain_any_case(const char *words, const char *word)
+bool word_list_has_any_case(const char *words, const char *word)
 {
 	g_autofree char *lower = word ? g_ascii_strdown(word, -1) : NULL;
-	return lower && words_contain(words, lower);
+	return lower && word_list_has(words, lower);
 }

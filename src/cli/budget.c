@@ -1,7 +1,7 @@
 /* ctxfs budget. */
-#include "cli.h"
+#include "survey.h"
 
-#include "ctxfs/budget.h"
+#include "ctxfs/query/budget.h"
 
 #include <sys/stat.h>
 
@@ -92,7 +92,7 @@ static ExitStatus run(Arguments *arguments)
 	if (arguments->update_baseline && !arguments->baseline)
 		return complain("--update-baseline needs --baseline FILE");
 	arguments->project_only |= arguments->baseline != NULL;
-	return output_answer(arguments, answer);
+	return survey_answer(arguments, answer);
 }
 
 const Command budget_command = {

@@ -1,7 +1,7 @@
 /* ctxfs check. */
-#include "cli.h"
+#include "survey.h"
 
-#include "ctxfs/check.h"
+#include "ctxfs/query/check.h"
 
 #include <string.h>
 
@@ -45,7 +45,7 @@ static ExitStatus answer(const Arguments *arguments, G_GNUC_UNUSED const Session
 static ExitStatus run(Arguments *arguments)
 {
 	arguments->with_extras = arguments->with_agents = true;
-	return output_answer(arguments, answer);
+	return survey_answer(arguments, answer);
 }
 
 const Command check_command = {

@@ -1,11 +1,11 @@
 /* What the commands have in common: their arguments, their surroundings and their output. */
 #pragma once
 
-#include "ctxfs/display.h"
-#include "ctxfs/error.h"
-#include "ctxfs/resolver.h"
-#include "ctxfs/rope.h"
-#include "ctxfs/survey.h"
+#include "ctxfs/base/display.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/rope.h"
+#include "ctxfs/engine/resolver.h"
+#include "ctxfs/query/survey.h"
 
 /* As in grep. */
 typedef enum {
@@ -84,19 +84,6 @@ char *session_path(const Session *session, const char *operand, GError **error);
  */
 char *folder_from_operand(const char *operand, GError **error);
 
-/*
- * progress.c: a count of paths on stderr, once a run has taken a second and if that is a terminal.
- */
-typedef struct Progress Progress;
-Progress *progress_start(void);
-
-/* A survey with the session's resolver that counts towards `progress`. */
-Survey progress_survey(Progress *progress, const Session *session);
-
-/* Wipes the count, so call it before anything is printed. */
-void progress_end(Progress *progress);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Progress, progress_end)
-
 /* input.c: the whole of the file `operand`; "-" is standard input. */
 GString *input_read(const char *operand, GError **error);
 
@@ -113,13 +100,6 @@ void output_rope(const Rope *rope);
 
 /* The index in `formats`, which end with NULL, of the one that --format or --json names; or -1. */
 int output_choose_format(const Arguments *arguments, const char *const *formats, GError **error);
-
-/* A command's work on the whole repository. It writes to `out`, or sets `error`. */
-typedef ExitStatus (*Question)(const Arguments *arguments, const Session *session,
-			       const Survey *survey, GString *out, GError **error);
-
-/* Opens a session, asks `question` with a display of progress, and prints the answer. */
-ExitStatus output_answer(const Arguments *arguments, Question question);
 
 /* Flushes the output. Returns `status`, unless that fails. */
 ExitStatus output_finish(ExitStatus status);

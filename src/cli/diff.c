@@ -1,7 +1,8 @@
 /* ctxfs diff. */
-#include "cli.h"
+#include "survey.h"
 
-#include "ctxfs/diff.h"
+#include "ctxfs/git/git.h"
+#include "ctxfs/render/diff.h"
 
 #include <string.h>
 
@@ -109,7 +110,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 static ExitStatus run(Arguments *arguments)
 {
 	arguments->project_only = arguments->finds_own_agent = true;
-	return output_answer(arguments, answer);
+	return survey_answer(arguments, answer);
 }
 
 const Command diff_command = {

@@ -11,6 +11,7 @@ program_sources += files(
   'reach.c',
   'session.c',
   'show.c',
+  'survey.c',
   'tokens.c',
   'unmount.c',
   'why.c',

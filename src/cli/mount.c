@@ -1,14 +1,14 @@
 /* ctxfs mount. */
 #include "cli.h"
 
-#include "ctxfs/mount.h"
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
+#include "ctxfs/mount/mount.h"
 
 static bool read_settings(const Arguments *arguments, MountConfig *config, GError **error)
 {
 	guint64 max_watches = 0;
-	if (arguments->list && !words_contain("all context", arguments->list))
+	if (arguments->list && !word_list_has("all context", arguments->list))
 		return error_set(error, "cannot list '%s'; choose all or context", arguments->list);
 	if (arguments->max_watches && !g_ascii_string_to_unsigned(arguments->max_watches, 10, 0,
 								  G_MAXINT, &max_watches, NULL))

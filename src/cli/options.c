@@ -1,7 +1,7 @@
 /* Every option is a row in one table, which serves parsing, a mount's -o and --help alike. */
 #include "cli.h"
 
-#include "ctxfs/words.h"
+#include "ctxfs/base/word_list.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -67,8 +67,8 @@ static const Option options[] = {
 
 static bool takes(const Command *command, const Option *option)
 {
-	return words_contain(command->options, option->name) ||
-	       words_contain(LAUNCH_OPTIONS " help", option->name);
+	return word_list_has(command->options, option->name) ||
+	       word_list_has(LAUNCH_OPTIONS " help", option->name);
 }
 
 static void store(Arguments *arguments, const Option *option, const char *value)
@@ -90,9 +90,9 @@ static bool take_mount_option(Arguments *arguments, const Command *command, char
 	char *value = strchr(name, '=');
 	if (value)
 		*value++ = '\0';
-	if (!*name || words_contain(GENERIC_MOUNT_OPTIONS, name) || g_str_has_prefix(name, "x-"))
+	if (!*name || word_list_has(GENERIC_MOUNT_OPTIONS, name) || g_str_has_prefix(name, "x-"))
 		return true;
-	if (words_contain("allow_other allow_root", name))
+	if (word_list_has("allow_other allow_root", name))
 		return error_set(error,
 				 "%s is refused: a mount shows its user's private instructions",
 				 name);
@@ -195,7 +195,7 @@ const char *arguments_operand(const Arguments *arguments, guint index)
 void options_print_help(const char *names)
 {
 	for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++) {
-		if (!words_contain(names, option->name))
+		if (!word_list_has(names, option->name))
 			continue;
 		char letter[] = { '-', option->letter, ',', '\0' };
 		g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);

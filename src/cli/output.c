@@ -65,27 +65,6 @@ int output_choose_format(const Arguments *arguments, const char *const *formats,
 	return -1;
 }
 
-static ExitStatus ask(const Arguments *arguments, Question question, GString *out, GError **error)
-{
-	g_autoptr(Progress) progress = progress_start();
-	g_autoptr(Session) session = session_open(arguments, NULL, error);
-	if (!session)
-		return EXIT_TROUBLE;
-	Survey survey = progress_survey(progress, session);
-	return question(arguments, session, &survey, out, error);
-}
-
-ExitStatus output_answer(const Arguments *arguments, Question question)
-{
-	g_autoptr(GError) error = NULL;
-	g_autoptr(GString) out = g_string_new(NULL);
-	ExitStatus status = ask(arguments, question, out, &error);
-	if (error)
-		return complain("%s", error->message);
-	fwrite(out->str, 1, out->len, stdout);
-	return status;
-}
-
 ExitStatus output_finish(ExitStatus status)
 {
 	if (fflush(stdout) != 0 || ferror(stdout))

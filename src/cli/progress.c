@@ -1,4 +1,4 @@
-#include "cli.h"
+#include "survey.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,7 +1,8 @@
 /* From arguments and surroundings to a resolver. */
 #include "cli.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/source/git_layout.h"
 
 #include <limits.h>
 #include <string.h>
@@ -41,7 +42,7 @@ static char *choose_folder(Source *source, const char *current_dir, const char *
 		real_folder(source, current_dir, operand ? operand : current_dir, error);
 	if (!folder || operand)
 		return g_steal_pointer(&folder);
-	g_auto(GitPlace) git = git_locate(source, folder);
+	g_auto(GitLayout) git = git_layout_find(source, folder);
 	return g_strdup(git.work_tree);
 }
 
@@ -62,7 +63,7 @@ static bool locate(Session *session, const char *from, GError **error)
 	if (!options->launch_dir)
 		return false;
 	session->spelled_launch_dir = from ? path_resolve(session->current_dir, from) : NULL;
-	g_auto(GitPlace) git = git_locate(session->source, options->launch_dir);
+	g_auto(GitLayout) git = git_layout_find(session->source, options->launch_dir);
 	options->repository = g_strdup(git.work_tree);
 	return true;
 }

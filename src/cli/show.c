@@ -1,8 +1,8 @@
 /* ctxfs show: the same bytes as the mount, without one. */
 #include "cli.h"
 
-#include "ctxfs/report.h"
-#include "ctxfs/roster.h"
+#include "ctxfs/query/agents.h"
+#include "ctxfs/render/report.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* ctxfs unmount. */
 #include "cli.h"
 
-#include "ctxfs/mount.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/mount/mount.h"
 
 static ExitStatus unmount(const char *mount_point)
 {

@@ -1,7 +1,7 @@
 /* ctxfs why. */
-#include "cli.h"
+#include "survey.h"
 
-#include "ctxfs/why.h"
+#include "ctxfs/query/why.h"
 
 static ExitStatus answer(const Arguments *arguments, const Session *session, const Survey *survey,
 			 GString *out, GError **error)
@@ -25,7 +25,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 
 static ExitStatus run(Arguments *arguments)
 {
-	return output_answer(arguments, answer);
+	return survey_answer(arguments, answer);
 }
 
 const Command why_command = {

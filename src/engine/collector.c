@@ -1,10 +1,10 @@
 /*
  * The visit of one file: the checks that it has to pass to become a layer, in the client's order.
  */
-#include "pass.h"
+#include "../clients/claude/pass.h"
 
-#include "ctxfs/error.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "place.h"
+#include "folder_state.h"
 
 #include <string.h>
 

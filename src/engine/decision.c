@@ -1,4 +1,4 @@
-#include "ctxfs/decision.h"
+#include "ctxfs/engine/decision.h"
 
 const char *decision_code_name(DecisionCode code)
 {

@@ -1,4 +1,4 @@
-#include "ctxfs/document.h"
+#include "ctxfs/engine/document.h"
 
 #define DOCUMENT_MAX_BYTES (4 << 20) /* the client's own limit */
 #define BOM "\xef\xbb\xbf"

@@ -1,4 +1,4 @@
-#include "ctxfs/extras.h"
+#include "ctxfs/engine/extras.h"
 
 static void extra_clear(void *data)
 {

@@ -1,7 +1,7 @@
-#include "place.h"
+#include "folder_state.h"
 
-#include "ctxfs/path.h"
-#include "pass.h"
+#include "../clients/claude/pass.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What is known of a folder before a file in it is asked about. */
 #pragma once
 
-#include "ctxfs/context.h"
+#include "ctxfs/engine/context.h"
 
 /* read_screen.c. Which files of a folder a deny rule could keep from being read. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Walks a folder of rules, agents or commands, depth first. */
-#include "pass.h"
+#include "../clients/claude/pass.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #define TREE_MAX_DEPTH 64
 #define TREE_MAX_ENTRIES 20000

@@ -1,9 +1,9 @@
 /* Remembers the launch, each folder's place and each distinct context, for one generation. */
-#include "ctxfs/resolver.h"
+#include "ctxfs/engine/resolver.h"
 
-#include "ctxfs/path.h"
-#include "definitions.h"
-#include "place.h"
+#include "../clients/claude/definitions/definitions.h"
+#include "ctxfs/base/path.h"
+#include "folder_state.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "ctxfs/moves.h"
+#include "ctxfs/git/renames.h"
 
-#include "ctxfs/git.h"
+#include "ctxfs/git/git.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "ctxfs/git.h"
+#include "ctxfs/git/git.h"
 
-#include "ctxfs/error.h"
-#include "git_spawn.h"
+#include "ctxfs/base/error.h"
+#include "spawn.h"
 
 #include <errno.h>
 #include <stdio.h>

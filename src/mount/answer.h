@@ -1,7 +1,7 @@
 /* The bytes of the mount's files. All paths with one context share one answer. */
 #pragma once
 
-#include "ctxfs/report.h"
+#include "ctxfs/render/report.h"
 
 typedef struct {
 	GHashTable *by_context; /* of the answers that are alive */

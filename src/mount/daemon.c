@@ -1,9 +1,9 @@
 /* The FUSE session: mounting it, serving it and ending it. */
 #include "daemon.h"
 
-#include "ctxfs/display.h"
-#include "ctxfs/error.h"
-#include "ctxfs/mount_table.h"
+#include "ctxfs/base/display.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/mount_table.h"
 
 #include <errno.h>
 #include <fcntl.h>

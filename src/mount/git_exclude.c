@@ -1,8 +1,10 @@
 /* The one thing besides its link that ctxfs writes in a repository. */
 #include "site.h"
 
-#include "ctxfs/error.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/text.h"
+#include "ctxfs/source/git_layout.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -49,7 +51,7 @@ bool git_exclude(const char *path, GError **error)
 {
 	g_autoptr(Source) source = source_new();
 	g_autofree char *above = g_path_get_dirname(path);
-	g_auto(GitPlace) git = git_locate(source, above);
+	g_auto(GitLayout) git = git_layout_find(source, above);
 	if (!git.common_dir)
 		return true;
 

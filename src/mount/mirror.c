@@ -1,8 +1,8 @@
 /* Holds the mirror against the source, and notes each difference that watchers should hear of. */
 #include "mirror.h"
 
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
@@ -209,7 +209,7 @@ static Inode *look_up_file(Mirror *mirror, Folder *parent, const char *name)
 {
 	Format format = FORMAT_TEXT;
 	g_autofree char *stem = name_parse(parent, name, &format);
-	if (!stem || !*stem || words_contain(". ..", stem) ||
+	if (!stem || !*stem || word_list_has(". ..", stem) ||
 	    role_of(mirror, parent, stem) == ROLE_OWN_FOLDER)
 		return NULL;
 

@@ -10,8 +10,8 @@
 #pragma once
 
 #include "answer.h"
-#include "ctxfs/mount.h"
-#include "ctxfs/resolver.h"
+#include "ctxfs/engine/resolver.h"
+#include "ctxfs/mount/mount.h"
 
 #define OWN_FOLDER ".ctxfs"
 #define ROOT_SERIAL 1

@@ -1,5 +1,5 @@
 /* A mount's processes: the command that waits, the daemon, and the janitor that outlives it. */
-#include "ctxfs/error.h"
+#include "ctxfs/base/error.h"
 #include "daemon.h"
 #include "site.h"
 

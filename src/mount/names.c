@@ -1,7 +1,7 @@
 /* The names and inode numbers of what the mount shows. */
 #include "mirror.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <limits.h>
 #include <string.h>

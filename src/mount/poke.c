@@ -1,7 +1,7 @@
 /* Acts one entry's change out on the mount, and answers the requests that this causes. */
 #include "daemon.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <fcntl.h>
 #include <string.h>

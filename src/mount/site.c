@@ -1,7 +1,8 @@
 #include "site.h"
 
-#include "ctxfs/error.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/source/git_layout.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -84,7 +85,7 @@ static Site *site_new(char *folder, char *link)
 static char *work_tree_of(const char *folder)
 {
 	g_autoptr(Source) source = source_new();
-	g_auto(GitPlace) git = git_locate(source, folder);
+	g_auto(GitLayout) git = git_layout_find(source, folder);
 	return g_strdup(git.work_tree);
 }
 

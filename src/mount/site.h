@@ -1,8 +1,8 @@
 /* Where a mount goes: its folder and, for a mount point inside the repository, the link to that. */
 #pragma once
 
-#include "ctxfs/mount.h"
-#include "ctxfs/mount_table.h"
+#include "ctxfs/base/mount_table.h"
+#include "ctxfs/mount/mount.h"
 
 typedef struct {
 	char *folder; /* a real path, outside the repository */

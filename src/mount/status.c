@@ -1,8 +1,9 @@
 /* .ctxfs/status.json. */
 #include "mirror.h"
 
-#include "ctxfs/json_out.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/json_out.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/syntax/json.h"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
-#include "ctxfs/roster.h"
+#include "ctxfs/query/agents.h"
 
-#include "explain.h"
-#include "sections.h"
-#include "table.h"
+#include "../clients/claude/explain/explain.h"
+#include "../render/report/sections.h"
+#include "ctxfs/base/table.h"
 
 #include <string.h>
 

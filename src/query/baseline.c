@@ -4,9 +4,9 @@
  * and a new source file is held to what it would have cost. A path whose cost is not that sum has a
  * line too.
  */
-#include "ctxfs/budget.h"
-#include "ctxfs/error.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/query/budget.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Groups a repository's paths by their layers, and holds each against the gate. */
-#include "ctxfs/budget.h"
+#include "ctxfs/query/budget.h"
 
 #include <string.h>
 

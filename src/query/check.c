@@ -1,7 +1,8 @@
 /* Surveys the repository, runs each check and gathers the findings. */
-#include "checker.h"
+#include "../clients/claude/checks/checker.h"
 
-#include "ctxfs/error.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/git/git.h"
 
 static const struct {
 	const char *name;

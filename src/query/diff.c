@@ -1,8 +1,8 @@
 /* Pairs the files of two sides, and groups the pairs whose layers differ. */
-#include "ctxfs/diff.h"
+#include "ctxfs/query/diff.h"
 
-#include "ctxfs/moves.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/git/renames.h"
 
 #include <string.h>
 

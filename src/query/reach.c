@@ -1,7 +1,7 @@
 /* Names a layer, and finds the paths that it loads for. */
-#include "ctxfs/error.h"
-#include "ctxfs/path.h"
-#include "ctxfs/why.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/query/why.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Finds the decision about one file, or else the reason why the client makes none. */
-#include "ctxfs/why.h"
+#include "ctxfs/query/why.h"
 
-#include "advice.h"
-#include "ctxfs/path.h"
-#include "explain.h"
+#include "../clients/claude/explain/advice.h"
+#include "../clients/claude/explain/explain.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

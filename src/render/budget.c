@@ -1,6 +1,6 @@
-#include "ctxfs/budget.h"
-#include "ctxfs/json_out.h"
-#include "table.h"
+#include "ctxfs/query/budget.h"
+#include "ctxfs/base/json_out.h"
+#include "ctxfs/base/table.h"
 
 #include <string.h>
 

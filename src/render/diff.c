@@ -1,5 +1,5 @@
-#include "ctxfs/diff.h"
-#include "ctxfs/json_out.h"
+#include "ctxfs/render/diff.h"
+#include "ctxfs/base/json_out.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
-#include "ctxfs/check.h"
-#include "ctxfs/json_out.h"
+#include "ctxfs/base/json_out.h"
+#include "ctxfs/query/check.h"
 
 #include <string.h>
 

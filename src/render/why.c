@@ -1,6 +1,6 @@
-#include "ctxfs/json_out.h"
-#include "ctxfs/why.h"
-#include "explain.h"
+#include "ctxfs/query/why.h"
+#include "../clients/claude/explain/explain.h"
+#include "ctxfs/base/json_out.h"
 
 static void append_chain(GString *out, const LaunchOptions *options, const Decision *decision,
 			 int line)

@@ -1,5 +1,5 @@
 /* Confines a source to what every clone of a repository shares. */
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 #include "file_list.h"
 #include "node.h"
 
@@ -48,7 +48,7 @@ bool source_hides(Source *source, const char *path)
 	if (!relative || strstr(path_name(path), ".local."))
 		return true;
 	if (source->watcher) {
-		g_auto(GitPlace) place = git_locate(source, source->confined_to);
+		g_auto(GitLayout) place = git_layout_find(source, source->confined_to);
 		git_note_inputs(source, &place, path);
 		expire_older_list(source, path, relative);
 	}

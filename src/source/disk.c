@@ -1,9 +1,9 @@
 /* The back end over the real file system. Paths that reach it hold no links. */
 #include "node.h"
 
-#include "ctxfs/error.h"
-#include "ctxfs/mount_table.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/mount_table.h"
+#include "ctxfs/base/path.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "file_list.h"
 
-#include "ctxfs/error.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
 #include "node.h"
 
 #include <string.h>
@@ -108,7 +108,7 @@ static void add_folder(FileList *list, const char *folder)
 static FileList *file_list_of_work_tree(Source *source, const char *repository, GError **error)
 {
 	g_autoptr(FileList) list = file_list_new(source, repository);
-	g_auto(GitPlace) place = git_locate(source, repository);
+	g_auto(GitLayout) place = git_layout_find(source, repository);
 	if (!place.git_dir) {
 		add_folder(list, repository);
 		g_array_sort(list->untracked, compare_files);

@@ -1,8 +1,9 @@
 /* The inside of a file list, for the revision back end. */
 #pragma once
 
-#include "ctxfs/files.h"
-#include "ctxfs/git.h"
+#include "ctxfs/git/git.h"
+#include "ctxfs/source/files.h"
+#include "ctxfs/source/git_layout.h"
 #include "node.h"
 
 struct FileList {
@@ -30,7 +31,7 @@ bool file_list_may_have(FileList *list, const char *path);
 guint file_list_lower_bound(const GArray *files, const char *path);
 
 /* git_facts.c. Has a live source watch the files that decide whether git ignores `path`. */
-void git_note_inputs(Source *source, const GitPlace *place, const char *path);
+void git_note_inputs(Source *source, const GitLayout *place, const char *path);
 
 /*
  * revision.c. Takes over `disk`, and reads from git what `files` has but the work tree is without.

@@ -1,5 +1,5 @@
 /* What git says of single paths. Git reads its own files, so a live source is told of them here. */
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 #include "file_list.h"
 #include "node.h"
 
@@ -18,7 +18,7 @@ static void note_text(Source *source, const char *folder, const char *name)
 		source_load(source, file, &bytes_reader, NULL);
 }
 
-void git_note_inputs(Source *source, const GitPlace *place, const char *path)
+void git_note_inputs(Source *source, const GitLayout *place, const char *path)
 {
 	if (!source->watcher || !place->git_dir)
 		return;
@@ -36,7 +36,7 @@ void git_note_inputs(Source *source, const GitPlace *place, const char *path)
 static bool ask(Source *source, const char *command, const char *option, const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
-	g_auto(GitPlace) place = git_locate(source, folder);
+	g_auto(GitLayout) place = git_layout_find(source, folder);
 	if (!place.git_dir)
 		return false;
 	git_note_inputs(source, &place, path);

@@ -1,8 +1,8 @@
 /* What a source remembers of one path, and how that is kept current. */
 #include "node.h"
 
-#include "ctxfs/error.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

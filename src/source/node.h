@@ -1,7 +1,7 @@
 /* The inside of a source: a tree of what it has seen, and the back end that it sees through. */
 #pragma once
 
-#include "ctxfs/source.h"
+#include "ctxfs/source/source.h"
 
 /* What tells one version of a file from the next without reading it. */
 typedef struct {

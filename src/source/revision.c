@@ -1,10 +1,10 @@
 /*
  * The back end over git's objects: a revision where the work tree is, or a sparse checkout's gaps.
  */
-#include "ctxfs/error.h"
-#include "ctxfs/path.h"
+#include "../git/spawn.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
 #include "file_list.h"
-#include "git_spawn.h"
 #include "node.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Walks paths through the tree of nodes, noting each one that the answer depends on. */
 #include "node.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 #include "file_list.h"
 
 #include <errno.h>

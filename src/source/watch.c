@@ -1,7 +1,7 @@
 /* Keeps a source fresh through inotify. What cannot be watched is marked, to be checked by stat. */
 #include "node.h"
 
-#include "ctxfs/mount_table.h"
+#include "ctxfs/base/mount_table.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* The `\uXXXX` escapes that JSON and YAML share. */
 #pragma once
 
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
 
 enum {
 	ESCAPE_BYTES = 6

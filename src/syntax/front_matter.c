@@ -1,7 +1,7 @@
-#include "ctxfs/front_matter.h"
+#include "ctxfs/syntax/front_matter.h"
 
-#include "yaml_load.h"
-#include "yaml_repair.h"
+#include "yaml/yaml_load.h"
+#include "yaml/yaml_repair.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
  * cJSON judges the structure. It is laxer than JavaScript about strings, numbers and white space,
  * and stricter about surrogates, so a pass over the tokens comes first.
  */
-#include "ctxfs/json.h"
+#include "ctxfs/syntax/json.h"
 
-#include "ctxfs/error.h"
+#include "ctxfs/base/error.h"
 #include "escape.h"
 
 #include <string.h>

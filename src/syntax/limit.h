@@ -1,7 +1,7 @@
 /* The one way in which a parser refuses input for its size. docs/limits.md lists the limits. */
 #pragma once
 
-#include "ctxfs/error.h"
+#include "ctxfs/base/error.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 /* What the tokenizer does to text before it looks for words. */
 #pragma once
 
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
 
 /*
  * Appends `text`, which may be any bytes, to `clean` as valid UTF-8: in NFC, without private-use

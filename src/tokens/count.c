@@ -2,7 +2,7 @@
  * Counts tokens in three steps: clean.c normalises the text, segment.c cuts it up and marks where
  * words start and end, and tiling.h covers the marked bytes with the fewest pieces.
  */
-#include "ctxfs/tokens.h"
+#include "ctxfs/tokens/tokens.h"
 
 #include "clean.h"
 #include "segment.h"

@@ -1,5 +1,5 @@
 /* Which tokenizer a model's name stands for. */
-#include "ctxfs/tokens.h"
+#include "ctxfs/tokens/tokens.h"
 
 #include <glib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
 #include "vocabulary.h"
 
 /* The number of NUL bytes that must follow the text, so that it can be read ahead. */

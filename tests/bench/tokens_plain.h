@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "ctxfs/tokens.h"
+#include "ctxfs/tokens/tokens.h"
 
 #include <glib.h>
 

@@ -288,7 +288,7 @@ def test_numbered_rules_out_of_order(repo):
 
 
 def test_every_code_is_tested_and_documented():
-    implemented = re.findall(r'= \{ "([a-z-]+)", SEVERITY_', (PROJECT / "src/report/check/check.c").read_text())
+    implemented = re.findall(r'= \{ "([a-z-]+)", SEVERITY_', (PROJECT / "src/query/check.c").read_text())
     assert sorted(implemented) == sorted(documented()) == sorted([*CODES, "rule-order"])
 
 

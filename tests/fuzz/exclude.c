@@ -1,5 +1,5 @@
 /* The input is a glob, a line feed and a path. */
-#include "ctxfs/exclude.h"
+#include "ctxfs/syntax/exclude.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
-#include "ctxfs/front_matter.h"
-#include "ctxfs/pattern.h"
+#include "ctxfs/syntax/front_matter.h"
+#include "ctxfs/syntax/pattern.h"
 #include "fuzz.h"
 
 static void check_value(const YamlValue *value)

@@ -1,7 +1,7 @@
 /* A fuzz target takes any bytes, and aborts if a promise in the module's header is broken. */
 #pragma once
 
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
 
 #include <stdint.h>
 

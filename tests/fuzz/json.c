@@ -1,4 +1,4 @@
-#include "ctxfs/json.h"
+#include "ctxfs/syntax/json.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,4 +1,4 @@
-#include "ctxfs/markdown.h"
+#include "ctxfs/syntax/markdown.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
 /* The input is a `paths` string, a line feed and a path. */
-#include "../unit/parse/top_down.h"
+#include "../unit/syntax/top_down.h"
 #include "fuzz.h"
 
 static void check_list(const PatternList *list, const char *path)

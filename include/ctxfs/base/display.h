@@ -1,19 +1,13 @@
 /* Names, numbers and other people's text, made fit for a terminal, a table or a log. */
 #pragma once
 
-#include "ctxfs/launch.h"
+#include "ctxfs/base/text.h"
 
 /* `text` on one line, with control characters and bad UTF-8 as backslash escapes. */
 char *display_text(const char *text);
 
 /* Appends a document's valid UTF-8, with all control characters but tabs and line ends escaped. */
 void display_append_document(GString *out, Span text);
-
-/* `path` relative to the repository, if it is inside; else `path` itself. Not escaped. */
-const char *display_relative(const LaunchOptions *options, const char *path);
-
-/* `path` for people: relative to the repository, else from "~", else absolute; and escaped. */
-char *display_path(const LaunchOptions *options, const char *path);
 
 /* As g_strdup_printf(), and then display_text(). */
 char *display_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);

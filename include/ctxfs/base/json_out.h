@@ -1,7 +1,11 @@
 /* Builds JSON from names that may be any bytes. */
 #pragma once
 
-#include "ctxfs/json.h"
+#include "ctxfs/base/text.h"
+
+#include <cJSON.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 /* Adds `text`, with U+FFFD for bad UTF-8; null if it is NULL. */
 void json_add_text(cJSON *object, const char *key, const char *text);

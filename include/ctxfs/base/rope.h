@@ -1,7 +1,7 @@
 /* A text made of pieces, so that thousands of reports can share each layer's bytes. */
 #pragma once
 
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
 
 typedef struct {
 	GString *own;   /* the rope's own text: append to it freely */

@@ -1,7 +1,7 @@
 /* A Markdown table whose columns line up, so that it reads well raw. */
 #pragma once
 
-#include "ctxfs/display.h"
+#include "ctxfs/base/display.h"
 
 typedef struct Table Table;
 

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-bool words_contain(const char *words, const char *word);
+bool word_list_has(const char *words, const char *word);
 
 /* The same for a `word` in any letter case, or NULL. The words are in lower case. */
-bool words_contain_any_case(const char *words, const char *word);
+bool word_list_has_any_case(const char *words, const char *word);

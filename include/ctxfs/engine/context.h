@@ -1,7 +1,7 @@
 /* What loads for a path. All paths with the same answer share one context. */
 #pragma once
 
-#include "ctxfs/guards.h"
+#include "ctxfs/engine/guards.h"
 
 /* What was asked about. */
 typedef enum {

@@ -1,7 +1,7 @@
 /* What the resolver decided about one candidate, and why. Every report is made from these. */
 #pragma once
 
-#include "ctxfs/document.h"
+#include "ctxfs/engine/document.h"
 
 typedef enum {
 	PHASE_LAUNCH,

@@ -1,11 +1,11 @@
 /* An instruction file, parsed once for each version of it and shared by all who load it. */
 #pragma once
 
-#include "ctxfs/front_matter.h"
-#include "ctxfs/markdown.h"
-#include "ctxfs/pattern.h"
-#include "ctxfs/source.h"
-#include "ctxfs/tokens.h"
+#include "ctxfs/source/source.h"
+#include "ctxfs/syntax/front_matter.h"
+#include "ctxfs/syntax/markdown.h"
+#include "ctxfs/syntax/pattern.h"
+#include "ctxfs/tokens/tokens.h"
 
 /* A text that the model is given. Reference counted; what is derived from it is made on demand. */
 typedef struct {

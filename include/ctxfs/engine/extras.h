@@ -1,7 +1,7 @@
 /* What the model is given besides its layers: the skill listing, and what an agent brings along. */
 #pragma once
 
-#include "ctxfs/decision.h"
+#include "ctxfs/engine/decision.h"
 
 typedef struct {
 	const Decision *decision; /* which has its kind, phase and file */

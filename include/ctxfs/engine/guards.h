@@ -1,7 +1,7 @@
 /* What stands between the agent and a path: the verdict of the permission rules, and hooks. */
 #pragma once
 
-#include "ctxfs/launch.h"
+#include "ctxfs/engine/launch.h"
 
 typedef enum {
 	GROUND_NONE,

@@ -1,36 +1,18 @@
 /* How a conversation is started, and all that follows from that alone. */
 #pragma once
 
-#include "ctxfs/exclude.h"
-#include "ctxfs/extras.h"
-#include "ctxfs/git.h"
-#include "ctxfs/hooks.h"
-#include "ctxfs/settings.h"
+#include "../../../src/clients/claude/guards/hooks.h"
+#include "../../../src/clients/claude/settings/settings.h"
+#include "ctxfs/engine/extras.h"
+#include "ctxfs/engine/options.h"
+#include "ctxfs/source/git_layout.h"
+#include "ctxfs/syntax/exclude.h"
 
 /* The version of Claude Code whose behaviour is modelled. */
 #define CLIENT_VERSION "2.1.358"
 
 /* The file name that the client gives the `claudeMd` string of the managed settings. */
 #define MANAGED_SETTINGS_LAYER "<managed-settings>"
-
-/* Paths are absolute. Options must outlive all that is resolved with them. */
-typedef struct {
-	char *launch_dir; /* a real path */
-	char *repository; /* the root of the work tree that holds it, or else the launch folder */
-	char *home;
-	char *managed_dir;
-	GPtrArray *add_dirs;
-	GStrv environment;
-	char *agent; /* NULL for the main conversation */
-	char *model; /* NULL for that of the settings */
-	bool project_only;
-	bool after_compact;
-
-	/* What to work out besides the layers. */
-	bool with_extras;
-	bool with_guards;
-	bool with_agents; /* all of them, though `agent` names none; and the hooks */
-} LaunchOptions;
 
 /* An entry of `claudeMdExcludes`. */
 typedef struct {
@@ -72,7 +54,7 @@ typedef enum {
 typedef struct Launch {
 	const LaunchOptions *options;
 	char *user_dir;
-	GitPlace git;
+	GitLayout git;
 	Settings *settings;
 	GArray *exclusions; /* of Exclusion */
 	Permissions *permissions;

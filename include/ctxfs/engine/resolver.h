@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "ctxfs/context.h"
+#include "ctxfs/engine/context.h"
 
 typedef struct Resolver Resolver;
 

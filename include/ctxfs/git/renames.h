@@ -1,7 +1,7 @@
 /* Which files of one state of a repository are those of another, moved. */
 #pragma once
 
-#include "ctxfs/files.h"
+#include "ctxfs/source/files.h"
 
 typedef struct {
 	const char *repository;

@@ -1,7 +1,7 @@
 /* The FUSE daemon. docs/mount.md says what it promises to readers and to watchers. */
 #pragma once
 
-#include "ctxfs/launch.h"
+#include "ctxfs/engine/options.h"
 
 typedef struct {
 	const LaunchOptions *launch;

@@ -1,8 +1,8 @@
 /* One path's context for the main conversation and for every subagent. */
 #pragma once
 
-#include "ctxfs/display.h"
-#include "ctxfs/resolver.h"
+#include "ctxfs/base/display.h"
+#include "ctxfs/engine/resolver.h"
 
 typedef struct Roster Roster;
 

@@ -1,8 +1,8 @@
 /* What the paths of a repository cost, and whether that is within a limit and a baseline. */
 #pragma once
 
-#include "ctxfs/display.h"
-#include "ctxfs/survey.h"
+#include "ctxfs/base/display.h"
+#include "ctxfs/query/survey.h"
 
 /* The costs of one day, kept so that the cost that any path had then can be worked out. */
 typedef struct Baseline Baseline;

@@ -1,8 +1,8 @@
 /* Mistakes in a repository's instruction files. docs/findings.md has a row for each code. */
 #pragma once
 
-#include "ctxfs/display.h"
-#include "ctxfs/survey.h"
+#include "ctxfs/base/display.h"
+#include "ctxfs/query/survey.h"
 
 typedef enum {
 	SEVERITY_ERROR, /* the author's plain intent fails */

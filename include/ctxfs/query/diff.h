@@ -1,8 +1,7 @@
 /* How the contexts of a repository's paths differ between two states of it. */
 #pragma once
 
-#include "ctxfs/display.h"
-#include "ctxfs/survey.h"
+#include "ctxfs/query/survey.h"
 
 typedef struct {
 	Survey survey;        /* of a confined source */
@@ -38,8 +37,3 @@ typedef struct {
 Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error);
 void diff_free(Diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
-
-/* Unless `whole`, only the first changes. */
-void diff_append_text(const Diff *diff, GString *out, Screen screen, bool whole);
-void diff_append_markdown(const Diff *diff, GString *out, bool whole);
-void diff_append_json(const Diff *diff, GString *out);

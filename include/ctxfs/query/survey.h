@@ -1,8 +1,8 @@
 /* Questions about a whole repository start here: the context of every file in it. */
 #pragma once
 
-#include "ctxfs/files.h"
-#include "ctxfs/resolver.h"
+#include "ctxfs/engine/inventory.h"
+#include "ctxfs/source/files.h"
 
 typedef struct {
 	Resolver *resolver;
@@ -18,22 +18,6 @@ bool survey_run(const Survey *survey, SurveyVisitor visit, void *data, GError **
 
 /* The context of `file`, or NULL if it is a submodule or a link to no file. `scratch` is spoilt. */
 const Context *survey_resolve(const Survey *survey, const RepoFile *file, GString *scratch);
-
-/* Every distinct context and decision that a survey comes across. */
-typedef struct {
-	const Context *launch;
-	GPtrArray *contexts;
-	GPtrArray *decisions; /* those of the launch first; one that plans repeat stands once */
-	GHashTable *seen;     /* contexts and plans */
-	GHashTable *kinds;    /* what tells decisions apart */
-} Inventory;
-
-Inventory *inventory_new(Resolver *resolver);
-void inventory_free(Inventory *inventory);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inventory, inventory_free)
-
-/* A SurveyVisitor. */
-void inventory_add(const char *path, const Context *context, void *inventory);
 
 /* Whether `path` should stand for a group in place of `example`, which may be NULL. */
 bool is_better_example(const char *path, const char *example);

@@ -1,8 +1,8 @@
 /* Why one file does or does not load for one path, and which paths it loads for. */
 #pragma once
 
-#include "ctxfs/display.h"
-#include "ctxfs/survey.h"
+#include "ctxfs/base/display.h"
+#include "ctxfs/query/survey.h"
 
 /* A file that is asked about as a layer. Any file will do. */
 typedef struct {

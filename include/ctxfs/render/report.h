@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "ctxfs/context.h"
-#include "ctxfs/display.h"
-#include "ctxfs/rope.h"
+#include "ctxfs/base/display.h"
+#include "ctxfs/base/rope.h"
+#include "ctxfs/engine/context.h"
 
 typedef enum {
 	FORMAT_TEXT,

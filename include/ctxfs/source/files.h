@@ -1,7 +1,7 @@
 /* The files of a repository: those that git tracks or would add; without git, all of them. */
 #pragma once
 
-#include "ctxfs/source.h"
+#include "ctxfs/source/source.h"
 
 typedef struct {
 	const char *path;   /* relative to the repository */

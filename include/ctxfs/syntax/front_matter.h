@@ -1,8 +1,8 @@
 /* The YAML block at the top of a Markdown file, found, repaired and parsed as the client does. */
 #pragma once
 
-#include "ctxfs/text.h"
-#include "ctxfs/yaml_value.h"
+#include "ctxfs/base/text.h"
+#include "ctxfs/syntax/yaml_value.h"
 
 typedef enum {
 	FRONT_MATTER_NONE,

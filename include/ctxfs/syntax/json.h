@@ -1,11 +1,7 @@
 /* Strict JSON, as the client reads its settings. */
 #pragma once
 
-#include "ctxfs/text.h"
-
-#include <cJSON.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+#include "ctxfs/base/json_out.h"
 
 /*
  * Parses decoded `text`, which may start with a BOM, accepting what JavaScript accepts. Of

@@ -1,7 +1,7 @@
 /* What the client makes of a file's Markdown: the text without its comments, and the imports. */
 #pragma once
 
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
 
 /* Why the client takes something that looks like an import for none. */
 typedef enum {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ctxfs/yaml_value.h"
+#include "ctxfs/syntax/yaml_value.h"
 
 #include <stdbool.h>
 

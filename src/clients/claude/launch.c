@@ -1,5 +1,5 @@
 /* The launch pass: what every conversation starts with, in the client's order. */
-#include "definitions.h"
+#include "definitions/definitions.h"
 
 static void load_managed_string(Pass *pass)
 {

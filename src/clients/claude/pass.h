@@ -1,7 +1,7 @@
 /* One of the client's two passes over instruction files, and the steps that both are made of. */
 #pragma once
 
-#include "ctxfs/launch.h"
+#include "ctxfs/engine/launch.h"
 
 typedef struct {
 	Launch *launch;

@@ -1,7 +1,7 @@
 /* The formats of a report, for report.c's table. */
 #pragma once
 
-#include "ctxfs/report.h"
+#include "ctxfs/render/report.h"
 
 char *context_text_head(const Context *context, const char *path);
 Rope *context_text_body(const Context *context);

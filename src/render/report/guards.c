@@ -1,5 +1,5 @@
 /* Permission verdicts and hooks. */
-#include "explain.h"
+#include "../../clients/claude/explain/explain.h"
 #include "sections.h"
 
 /* The hooks of one occasion; `hooks` may be NULL. */

@@ -1,6 +1,6 @@
 /* A .context.json file: one object on one line. docs/formats.md gives its keys. */
-#include "ctxfs/json_out.h"
-#include "explain.h"
+#include "../../clients/claude/explain/explain.h"
+#include "ctxfs/base/json_out.h"
 #include "formats.h"
 #include "sections.h"
 

@@ -1,8 +1,8 @@
 /* The parts of a report that come after its layers' table, each as text and as JSON. */
 #pragma once
 
-#include "ctxfs/json_out.h"
-#include "ctxfs/report.h"
+#include "ctxfs/base/json_out.h"
+#include "ctxfs/render/report.h"
 
 /* report_extras.c */
 size_t extras_tokens_at(const Context *context);

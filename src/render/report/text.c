@@ -1,8 +1,8 @@
 /* A .context file: Markdown with the answer in its first screen, then each layer's text. */
-#include "explain.h"
+#include "../../clients/claude/explain/explain.h"
+#include "ctxfs/base/table.h"
 #include "formats.h"
 #include "sections.h"
-#include "table.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
 
 /*
  * Moves what stands before the first comma outside braces from `rest` to `part`, trimmed. Returns

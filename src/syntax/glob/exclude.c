@@ -2,10 +2,10 @@
  * Claude Code 2.1.358 turns these globs into regular expressions, and lets groups, `|` and
  * classes through as they are. So does this, for PCRE2's matcher that does not backtrack.
  */
-#include "ctxfs/exclude.h"
+#include "ctxfs/syntax/exclude.h"
 
-#include "ctxfs/text.h"
-#include "limit.h"
+#include "../limit.h"
+#include "ctxfs/base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "ctxfs/pattern.h"
+#include "ctxfs/syntax/pattern.h"
 
+#include "../limit.h"
 #include "braces.h"
-#include "limit.h"
 #include "pattern_program.h"
 
 #include <string.h>

@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "ctxfs/pattern.h"
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
+#include "ctxfs/syntax/pattern.h"
 
 /* The kinds before STEP_STAR take exactly one unit. */
 typedef enum {

@@ -1,4 +1,4 @@
-#include "ctxfs/markdown.h"
+#include "ctxfs/syntax/markdown.h"
 
 #include "markdown_tree.h"
 #include "mentions.h"

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
 
 #include <cmark.h>
 

@@ -1,6 +1,6 @@
 #include "markdown_limits.h"
 
-#include "limit.h"
+#include "../limit.h"
 
 enum {
 	MAX_LINES = 250000, /* each is checked against every open list */

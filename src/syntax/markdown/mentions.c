@@ -1,7 +1,7 @@
 /* The syntax of imports in Claude Code 2.1.358. */
 #include "mentions.h"
 
-#include "limit.h"
+#include "../limit.h"
 
 #include <string.h>
 

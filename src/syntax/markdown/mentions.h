@@ -1,7 +1,7 @@
 /* Finds the imports in Markdown, and what only looks like one. */
 #pragma once
 
-#include "ctxfs/markdown.h"
+#include "ctxfs/syntax/markdown.h"
 #include "markdown_tree.h"
 
 /* An empty array that frees the Mentions put in it. */

@@ -1,6 +1,6 @@
 #include "yaml_dialect.h"
 
-#include "escape.h"
+#include "../escape.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Builds a YamlValue from libyaml's events. */
 #pragma once
 
-#include "ctxfs/text.h"
-#include "ctxfs/yaml_value.h"
+#include "ctxfs/base/text.h"
+#include "ctxfs/syntax/yaml_value.h"
 
 typedef struct {
 	const char *message; /* static, and so never a quotation of the text */

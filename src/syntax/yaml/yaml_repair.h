@@ -1,7 +1,7 @@
 /* How Claude Code 2.1.358 rewrites front matter that does not parse, before it tries again. */
 #pragma once
 
-#include "ctxfs/text.h"
+#include "ctxfs/base/text.h"
 
 typedef enum {
 	YAML_REPAIR_FIRST, /* quotes whatever looks special, but not on lines that end in CRLF */

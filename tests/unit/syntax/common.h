@@ -1,8 +1,8 @@
 /* What the parsers' tests share. */
 #pragma once
 
-#include "ctxfs/error.h"
-#include "ctxfs/text.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/text.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 foreach name : ['exclude', 'front_matter', 'json', 'markdown', 'pattern', 'text']
   test(
-    'parse-' + name,
+    'syntax-' + name,
     executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [libctxfs, cmocka]),
     suite: 'unit',
     timeout: 120,

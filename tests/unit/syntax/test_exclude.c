@@ -1,5 +1,5 @@
 #include "common.h"
-#include "ctxfs/exclude.h"
+#include "ctxfs/syntax/exclude.h"
 
 /* Which of some files in /r the glob matches. */
 static char *matches(const char *glob)

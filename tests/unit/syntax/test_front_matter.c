@@ -1,5 +1,5 @@
 #include "common.h"
-#include "ctxfs/front_matter.h"
+#include "ctxfs/syntax/front_matter.h"
 
 static const char *const STATUSES[] = {
 	[FRONT_MATTER_NONE] = "none",

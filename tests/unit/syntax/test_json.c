@@ -1,5 +1,5 @@
 #include "common.h"
-#include "ctxfs/json.h"
+#include "ctxfs/syntax/json.h"
 
 static char *reprinted(const char *input)
 {

@@ -1,5 +1,5 @@
 #include "common.h"
-#include "ctxfs/markdown.h"
+#include "ctxfs/syntax/markdown.h"
 
 static Markdown *parse(const char *input, GError **error)
 {

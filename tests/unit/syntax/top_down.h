@@ -1,7 +1,7 @@
 /* The walk that the last three functions of pattern.h are made for, for one path. */
 #pragma once
 
-#include "ctxfs/pattern.h"
+#include "ctxfs/syntax/pattern.h"
 
 #include <string.h>
 

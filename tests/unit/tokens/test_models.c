@@ -1,4 +1,4 @@
-#include "ctxfs/tokens.h"
+#include "ctxfs/tokens/tokens.h"
 
 #include <glib.h>
 #include <setjmp.h>

@@ -1,11 +1,11 @@
 /* What the checks share. Each looks at the resolver's decisions; none decides what loads. */
 #pragma once
 
-#include "../advice.h"
-#include "../explain.h"
-#include "ctxfs/check.h"
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "../explain/advice.h"
+#include "../explain/explain.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
+#include "ctxfs/query/check.h"
 
 #include <string.h>
 

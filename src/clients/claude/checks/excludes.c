@@ -20,7 +20,7 @@ static bool names_transient_folder(const char *glob)
 {
 	g_auto(GStrv) parts = g_strsplit(glob, "/", -1);
 	for (char **part = parts; *part; part++)
-		if (part[1] && words_contain(TRANSIENT_FOLDERS, *part) &&
+		if (part[1] && word_list_has(TRANSIENT_FOLDERS, *part) &&
 		    g_str_has_suffix(glob, "**"))
 			return true;
 	return false;

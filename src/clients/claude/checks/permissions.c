@@ -16,7 +16,7 @@ static bool is_absolute_path(const Checker *checker, const char *pattern)
 		return false;
 	g_autofree char *first = g_strndup(pattern + 1, strcspn(pattern + 1, "/"));
 	g_autofree char *here = path_join(checker->options->launch_dir, first);
-	return words_contain(SYSTEM_FOLDERS, first) &&
+	return word_list_has(SYSTEM_FOLDERS, first) &&
 	       source_peek(checker->source, here) == SOURCE_ABSENT;
 }
 
@@ -66,18 +66,18 @@ Defect find_defect_in_pattern(const Checker *checker, const char *tool, const ch
 static Defect find_defect(const Checker *checker, const char *rule, const cJSON *list)
 {
 	g_autofree char *name = g_strstrip(g_strndup(rule, strcspn(rule, "(")));
-	if (!words_contain_any_case(FILE_TOOLS " bash", name))
+	if (!word_list_has_any_case(FILE_TOOLS " bash", name))
 		return (Defect){ 0 };
 	g_auto(RuleText) text = rule_text_parse(rule);
 	if (!text.name || strcmp(text.name, name) != 0)
 		return defect("it is not of the form Tool or Tool(pattern)",
 			      g_strdup("remove stray spaces, and close the parenthesis"));
-	if (!words_contain("Read Edit Write MultiEdit Glob Bash", name))
+	if (!word_list_has("Read Edit Write MultiEdit Glob Bash", name))
 		return defect("tool names are case-sensitive",
 			      g_strdup("spell the tool as Read, Edit, Write or Bash"));
 	if (!text.argument || strcmp(text.argument, "*") == 0 || strcmp(name, "Bash") == 0)
 		return (Defect){ 0 };
-	if (words_contain("Read Edit", name))
+	if (word_list_has("Read Edit", name))
 		return find_defect_in_pattern(checker, name, text.argument);
 
 	g_autofree char *working =
@@ -126,7 +126,7 @@ static Setting find_overriding_deny(const Checker *checker, const GArray *denial
 		    argument_covers(allowed.name, denied.argument, allowed.argument))
 			return denial;
 	}
-	if (!allowed.name || !allowed.argument || !words_contain("Read Edit", allowed.name) ||
+	if (!allowed.name || !allowed.argument || !word_list_has("Read Edit", allowed.name) ||
 	    strpbrk(allowed.argument, "![?"))
 		return (Setting){ 0 };
 	Tool tool = *allowed.name == 'R' ? TOOL_READ : TOOL_EDIT;
@@ -142,7 +142,7 @@ static char *describe_rule(const char *rule)
 	if (!g_str_has_prefix(rule, "Bash("))
 		return g_strdup(rule);
 	size_t length = strlen("Bash(") + strspn(rule + strlen("Bash("), G_CSET_a_2_z "./-");
-	bool is_whole = words_contain(") :*) *)", rule + length + (rule[length] == ' '));
+	bool is_whole = word_list_has(") :*) *)", rule + length + (rule[length] == ' '));
 	return is_whole ? g_strdup(rule) : g_strdup_printf("%.*s …)", (int)length, rule);
 }
 

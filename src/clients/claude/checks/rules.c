@@ -31,7 +31,7 @@ static bool is_support_file(const char *path)
 	const char *rules = g_strrstr(path, "/rules/");
 	g_auto(GStrv) parts = g_strsplit(rules ? rules + 1 : path_name(path), "/", -1);
 	for (char **part = parts; *part; part++)
-		if (words_contain_any_case(part[1] ? SUPPORT_FOLDERS : SUPPORT_NAMES, *part))
+		if (word_list_has_any_case(part[1] ? SUPPORT_FOLDERS : SUPPORT_NAMES, *part))
 			return true;
 	return false;
 }

@@ -1,8 +1,8 @@
 /* The subagents that a launch knows, and what each is given. */
 #include "definitions.h"
 
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
@@ -82,7 +82,7 @@ static Tools tools_in(const Document *document, const char *key, Tools for_star)
 static char *memory_folder(const Launch *launch, const Document *document)
 {
 	const char *scope = string_field(document, "memory");
-	if (!scope || !words_contain("user project local", scope) || memory_switch(launch).text)
+	if (!scope || !word_list_has("user project local", scope) || memory_switch(launch).text)
 		return NULL;
 	g_autoptr(GString) slug =
 		memory_slug(string_field(document, "name"), "_", &(uint32_t){ 0 });
@@ -160,7 +160,7 @@ static void remove_denied(Launch *launch)
 	for (guint i = 0; i < denials->len; i++) {
 		g_auto(RuleText) text =
 			rule_text_parse(g_array_index(denials, Setting, i).value->valuestring);
-		for (guint j = 0; text.argument && words_contain("Agent Task", text.name) &&
+		for (guint j = 0; text.argument && word_list_has("Agent Task", text.name) &&
 				  j < launch->agents->len;
 		     j++)
 			if (strcmp(g_array_index(launch->agents, Agent, j).name, text.argument) ==

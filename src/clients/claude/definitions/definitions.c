@@ -1,6 +1,6 @@
 #include "definitions.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ static bool add_shelf(Pass *pass, GArray *shelves, Shelf shelf, const char *fold
 static void add_project_shelves(Pass *pass, GArray *shelves, const char *below)
 {
 	const Launch *launch = pass->launch;
-	const GitPlace *git = &launch->git;
+	const GitLayout *git = &launch->git;
 	const Shelf project = { .scope = SCOPE_PROJECT };
 	bool is_bounded = git->git_dir || launch->options->project_only;
 	bool root_has_one = false;

@@ -1,8 +1,8 @@
 /* Skills, commands, agents and output styles: Markdown files that define something by name. */
 #pragma once
 
-#include "ctxfs/context.h"
-#include "pass.h"
+#include "../pass.h"
+#include "ctxfs/engine/context.h"
 
 /* definitions.c */
 

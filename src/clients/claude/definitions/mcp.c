@@ -1,8 +1,8 @@
 /* The MCP servers that a launch starts. Nothing of a server is kept but its name and its file. */
 #include "definitions.h"
 
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
@@ -63,7 +63,7 @@ static bool is_valid(const cJSON *server)
 	const char *type = cJSON_GetStringValue(json_get(server, "type"));
 	if (!json_get(server, "type") || g_strcmp0(type, "stdio") == 0)
 		return cJSON_IsString(json_get(server, "command"));
-	return type && words_contain("http sse ws streamable-http", type) &&
+	return type && word_list_has("http sse ws streamable-http", type) &&
 	       cJSON_IsString(json_get(server, "url"));
 }
 

@@ -1,7 +1,7 @@
 /* The output style that a launch has, where that is not the default. */
 #include "definitions.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The listing of skills and commands: each line's name and text, within the client's budget. */
 #include "definitions.h"
 
-#include "ctxfs/words.h"
+#include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
@@ -85,7 +85,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkillListing, listing_end)
 
 bool skill_name_is_reserved(const char *name)
 {
-	return words_contain(RESERVED_NAMES, name);
+	return word_list_has(RESERVED_NAMES, name);
 }
 
 static bool is_taken(const SkillListing *listing, const char *name)

@@ -1,8 +1,8 @@
 /* Finds skills and custom commands, and decides which of them the model is shown. */
 #include "definitions.h"
 
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
@@ -41,7 +41,7 @@ static void find_misplaced(Pass *pass, Scope scope, const char *path, int depth)
 	}
 	bool is_loose = depth == 0 && g_str_has_suffix(path, ".md") &&
 			g_ascii_islower(*path_name(path)) &&
-			!words_contain("readme.md index.md", path_name(path));
+			!word_list_has("readme.md index.md", path_name(path));
 	Decision *skill = found->type == SOURCE_FILE && (is_loose || is_skill_file(path))
 				  ? pass_propose(pass, scope, KIND_SKILL, path)
 				  : NULL;
@@ -112,10 +112,10 @@ const char *skill_override(const Launch *launch, const char *name)
 static Cause find_hiding_cause(const Launch *launch, const Decision *skill)
 {
 	const YamlValue *disabled = document_field(skill->document, "disable-model-invocation");
-	if (disabled && words_contain_any_case("true 1 yes on", disabled->text))
+	if (disabled && word_list_has_any_case("true 1 yes on", disabled->text))
 		return (Cause){ .text = "it has disable-model-invocation" };
 	const char *override = skill_override(launch, skill->name);
-	if (override && words_contain("off user-invocable-only", override))
+	if (override && word_list_has("off user-invocable-only", override))
 		return (Cause){ .text = "skillOverrides hides it" };
 	return (Cause){ 0 };
 }

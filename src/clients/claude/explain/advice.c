@@ -1,8 +1,8 @@
 #include "advice.h"
 
-#include "ctxfs/display.h"
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/display.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 #include "explain.h"
 
 #include <string.h>
@@ -16,11 +16,11 @@
 bool name_suggests_secrets(const char *path)
 {
 	const char *name = path_name(path);
-	if (words_contain_any_case("example sample template dist defaults md",
+	if (word_list_has_any_case("example sample template dist defaults md",
 				   path_extension(name)) ||
-	    words_contain_any_case("example.env sample.env template.env", name))
+	    word_list_has_any_case("example.env sample.env template.env", name))
 		return false;
-	return words_contain_any_case(SECRET_NAMES, name) || g_str_has_prefix(name, ".env.") ||
+	return word_list_has_any_case(SECRET_NAMES, name) || g_str_has_prefix(name, ".env.") ||
 	       g_str_has_suffix(name, ".env") || strstr(path, "/.ssh/") || strstr(path, "/.aws/");
 }
 
@@ -48,7 +48,7 @@ char *advise_name(const char *path)
 	g_autofree char *folder = g_path_get_dirname(path);
 	g_autofree char *owner = instruction_folder(path);
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-		if (!words_contain_any_case(names[i].wrong, path_name(path)))
+		if (!word_list_has_any_case(names[i].wrong, path_name(path)))
 			continue;
 		g_autofree char *right = path_join(
 			strstr(names[i].right, ".local.") ? owner : folder, names[i].right);
@@ -187,7 +187,7 @@ char *advise_outcome(Source *source, const Context *context, const Outcome *outc
 	switch (outcome->code) {
 	case DECISION_FILE_TYPE:
 		return g_strdup(
-			words_contain_any_case("mdx mdc markdown", path_extension(decision->file))
+			word_list_has_any_case("mdx mdc markdown", path_extension(decision->file))
 				? "rename it to end in .md, or import a link to it whose name does"
 				: "put the path in backticks, for the agent to read when it needs "
 				  "to");

@@ -3,8 +3,8 @@
  */
 #pragma once
 
-#include "ctxfs/context.h"
-#include "ctxfs/scoping.h"
+#include "../layers/scoping.h"
+#include "ctxfs/engine/context.h"
 
 /* The fix for an outcome other than DECISION_LOADS. */
 char *advise_outcome(Source *source, const Context *context, const Outcome *outcome);

@@ -1,8 +1,8 @@
 /* What is wrong with a pattern, going by its text alone. */
 #include "advice.h"
 
-#include "ctxfs/display.h"
-#include "ctxfs/path.h"
+#include "ctxfs/base/display.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "explain.h"
 
-#include "ctxfs/display.h"
-#include "ctxfs/path.h"
-#include "ctxfs/scoping.h"
+#include "../layers/scoping.h"
+#include "ctxfs/base/display.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The resolver's decisions in words. Each result is one line, fit for a terminal. */
 #pragma once
 
-#include "ctxfs/context.h"
+#include "ctxfs/engine/context.h"
 
 /* Why the file loads, in a few words, or else why it does not. */
 char *explain_outcome(const Context *context, const Outcome *outcome);

@@ -1,7 +1,7 @@
 /* Spares a survey of many files the full check of each against every deny rule. */
-#include "place.h"
+#include "../../../engine/folder_state.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The client's order of checks, in its default permission mode. */
-#include "ctxfs/guards.h"
+#include "ctxfs/engine/guards.h"
 
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
@@ -42,7 +42,7 @@ static bool is_protected(const char *path)
 			if (g_str_has_prefix(at, protected_folders[i]))
 				return true;
 	}
-	return words_contain(PROTECTED_FILES, path_name(lower));
+	return word_list_has(PROTECTED_FILES, path_name(lower));
 }
 
 /* Patterns are written for Read and Edit alone; Edit's cover Write. */

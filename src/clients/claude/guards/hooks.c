@@ -1,7 +1,7 @@
-#include "ctxfs/hooks.h"
+#include "hooks.h"
 
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ static bool command_is_valid(const cJSON *entry)
 	const char *shell = string_of(entry, "shell");
 	return string_of(entry, "command") && is_absent_or(entry, "args", cJSON_IsArray) &&
 	       is_absent_or(entry, "async", cJSON_IsBool) &&
-	       (!json_get(entry, "shell") || (shell && words_contain("bash powershell", shell)));
+	       (!json_get(entry, "shell") || (shell && word_list_has("bash powershell", shell)));
 }
 
 static bool entry_is_valid(const cJSON *entry)
@@ -43,7 +43,7 @@ static bool entry_is_valid(const cJSON *entry)
 		return string_of(entry, "url") && g_uri_peek_scheme(string_of(entry, "url"));
 	if (strcmp(type, "mcp_tool") == 0)
 		return string_of(entry, "server") && string_of(entry, "tool");
-	return words_contain("prompt agent", type) && string_of(entry, "prompt");
+	return word_list_has("prompt agent", type) && string_of(entry, "prompt");
 }
 
 static bool group_is_valid(const cJSON *group)
@@ -72,14 +72,14 @@ const cJSON *hooks_find_fatal_fault(const cJSON *events)
 		return NULL;
 	const cJSON *event = NULL;
 	cJSON_ArrayForEach (event, events)
-		if (words_contain(FATAL_EVENTS, event->string) && !hook_event_is_valid(event))
+		if (word_list_has(FATAL_EVENTS, event->string) && !hook_event_is_valid(event))
 			return event;
 	return NULL;
 }
 
 bool hook_event_is_about_a_tool(const char *event)
 {
-	return words_contain(FILE_EVENTS " PostToolUseFailure PermissionDenied", event);
+	return word_list_has(FILE_EVENTS " PostToolUseFailure PermissionDenied", event);
 }
 
 static bool matches_all(const char *matcher)
@@ -127,7 +127,7 @@ bool hook_matcher_matches(const char *matcher, const char *subject)
 static Tools tools_of_group(const char *event, const char *matcher)
 {
 	Tools tools = 0;
-	for (Tool tool = TOOL_READ; tool <= TOOL_WRITE && words_contain(FILE_EVENTS, event); tool++)
+	for (Tool tool = TOOL_READ; tool <= TOOL_WRITE && word_list_has(FILE_EVENTS, event); tool++)
 		tools |= hook_matcher_matches(matcher, tool_name(tool)) ? TOOL_BIT(tool) : 0;
 	return tools;
 }

@@ -1,7 +1,7 @@
 /* The hooks that a launch has. ctxfs only reads them: it never runs one. */
 #pragma once
 
-#include "ctxfs/permissions.h"
+#include "permissions.h"
 
 #define MAX_HOOKS 1000 /* each is tried on every path */
 

@@ -1,6 +1,6 @@
-#include "ctxfs/permissions.h"
+#include "permissions.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The permission rules of all settings files, as far as they concern reading and editing files. */
 #pragma once
 
-#include "ctxfs/settings.h"
+#include "../settings/settings.h"
 
 typedef enum {
 	EFFECT_DENY,

@@ -1,5 +1,5 @@
 /* Whose permission rules and hooks count: trust, and the switches that set some of them aside. */
-#include "pass.h"
+#include "../pass.h"
 
 static bool is_set_by_managed(const Launch *launch, const char *key)
 {

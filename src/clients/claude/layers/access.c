@@ -5,9 +5,9 @@
  * patterns only filter the result. So the pass runs once for a folder, and leaves the patterns
  * open.
  */
-#include "definitions.h"
+#include "../definitions/definitions.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

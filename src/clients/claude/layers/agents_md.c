@@ -2,9 +2,9 @@
  * AGENTS.md. The client adds these after each pass, from a walk of their own, and leaves out what
  * the pass already has.
  */
-#include "pass.h"
+#include "../pass.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Compiles `claudeMdExcludes`. */
-#include "pass.h"
+#include "../pass.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The folders from the top of the file system down to the launch folder. */
-#include "pass.h"
+#include "../pass.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ bool folder_has_dot_claude(const Launch *launch, const char *folder)
 
 bool folder_is_main_checkout(const Launch *launch, const char *folder)
 {
-	const GitPlace *git = &launch->git;
+	const GitLayout *git = &launch->git;
 	return path_below(git->checkout, git->work_tree) && path_below(git->checkout, folder) &&
 	       !path_below(git->work_tree, folder);
 }

@@ -1,8 +1,8 @@
 /* Follows a layer's @path imports. */
-#include "pass.h"
+#include "../pass.h"
 
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 
 #include <limits.h>
 #include <string.h>
@@ -20,7 +20,7 @@ bool import_type_loads(const char *path)
 		" properties proto ps1 pug py pyi pyw r rake rb rs rst sass sbt scala scss sh sql"
 		" svelte swift tex text toml ts tsx txt vue xml yaml yml zsh";
 	const char *extension = path_extension(path);
-	return !extension || words_contain_any_case(types, extension);
+	return !extension || word_list_has_any_case(types, extension);
 }
 
 /* Tells a missing file from a handle, a package, a decorator or a path alias in prose. */
@@ -35,10 +35,10 @@ static bool is_meant_as_file(Pass *pass, const Mention *mention, const char *pat
 		return true;
 	if (!extension)
 		return false;
-	if (words_contain_any_case("md mdx mdc markdown", extension))
+	if (word_list_has_any_case("md mdx mdc markdown", extension))
 		return true;
 	if (!strchr(written, '/'))
-		return words_contain_any_case("txt json yaml yml toml", extension);
+		return word_list_has_any_case("txt json yaml yml toml", extension);
 
 	g_autofree char *folder = g_path_get_dirname(path);
 	return import_type_loads(written) &&

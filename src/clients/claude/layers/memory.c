@@ -1,7 +1,7 @@
 /* Auto memory: where the client keeps it, and how much of it loads. */
-#include "definitions.h"
+#include "../definitions/definitions.h"
 
-#include "ctxfs/path.h"
+#include "ctxfs/base/path.h"
 
 #include <stdlib.h>
 #include <string.h>

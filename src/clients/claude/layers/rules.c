@@ -1,8 +1,8 @@
 /* One visit of a rules folder. */
-#include "pass.h"
+#include "../pass.h"
 
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ static bool visit_entry(Pass *pass, const char *path, const SourceFile *found, v
 
 	if (found->type == SOURCE_FILE && !g_str_has_suffix(path, ".md")) {
 		bool is_markdown =
-			words_contain_any_case("md mdc mdx markdown", path_extension(path));
+			word_list_has_any_case("md mdc mdx markdown", path_extension(path));
 		rule->code = is_markdown ? DECISION_EXTENSION : DECISION_BYSTANDER;
 	} else if (external) {
 		rule->code = DECISION_EXTERNAL;

@@ -1,6 +1,6 @@
-#include "ctxfs/scoping.h"
+#include "scoping.h"
 
-#include "ctxfs/words.h"
+#include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
@@ -87,7 +87,7 @@ Scoping scoping_of(const Document *rule)
 	const GPtrArray *keys = rule->front_matter->keys;
 	for (guint i = 0; !rule->paths && i < keys->len; i++) {
 		const FrontMatterKey *key = keys->pdata[i];
-		Scoping scoping = words_contain_any_case(SCOPE_KEYS, key->name)
+		Scoping scoping = word_list_has_any_case(SCOPE_KEYS, key->name)
 					  ? scoping_by(rule, key)
 					  : (Scoping){ 0 };
 		if (scoping.fault)

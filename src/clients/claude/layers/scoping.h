@@ -1,7 +1,7 @@
 /* Tells a rule that is meant to load everywhere from one that does so by accident. */
 #pragma once
 
-#include "ctxfs/document.h"
+#include "ctxfs/engine/document.h"
 
 typedef enum {
 	SCOPING_AS_MEANT,

@@ -1,8 +1,8 @@
 /* Finds and reads a launch's settings, and what the resolver needs of them. */
-#include "pass.h"
+#include "../pass.h"
 
-#include "ctxfs/path.h"
-#include "ctxfs/words.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
@@ -111,7 +111,7 @@ Model model_of(const Launch *launch, const char *name)
 {
 	Model model = { .family = TOKENS_V4_7 };
 	model.is_known = !name || (token_family_of_model(name, &model.family) &&
-				   !words_contain("v3 v4.7", name));
+				   !word_list_has("v3 v4.7", name));
 	bool is_large = model.family == TOKENS_V4_7 || (name && strcasestr(name, "[1m]"));
 	is_large &= !launch_variable(launch, "CLAUDE_CODE_DISABLE_1M_CONTEXT").is_on;
 	model.window = is_large ? LARGE_WINDOW : SMALL_WINDOW;
@@ -135,10 +135,10 @@ void launch_configure(Pass *pass)
 				   ? path_resolve(options->launch_dir, config_dir(options))
 				   : path_join(options->home, ".claude");
 	if (options->project_only) /* where the main checkout is differs from clone to clone */
-		launch->git = (GitPlace){ g_strdup(options->repository),
-					  g_strdup(options->repository), NULL, NULL };
+		launch->git = (GitLayout){ g_strdup(options->repository),
+					   g_strdup(options->repository), NULL, NULL };
 	else
-		launch->git = git_locate(pass->source, options->launch_dir);
+		launch->git = git_layout_find(pass->source, options->launch_dir);
 
 	launch->settings = g_ptr_array_new_with_free_func(settings_file_free);
 	add_files(pass);
@@ -156,7 +156,7 @@ void launch_unconfigure(Launch *launch)
 	g_array_unref(launch->permissions);
 	g_array_unref(launch->exclusions);
 	g_ptr_array_unref(launch->settings);
-	git_place_clear(&launch->git);
+	git_layout_clear(&launch->git);
 	g_free(launch->user_dir);
 }
 
@@ -178,8 +178,8 @@ Variable launch_variable(const Launch *launch, const char *name)
 	Cause cause = setting_cause(settings_get(launch->settings, "env", name));
 	cause.text = name;
 	g_strstrip(text);
-	return (Variable){ words_contain_any_case("1 true yes on", text),
-			   words_contain_any_case("0 false no off", text), cause };
+	return (Variable){ word_list_has_any_case("1 true yes on", text),
+			   word_list_has_any_case("0 false no off", text), cause };
 }
 
 char *launch_global_config_path(const Launch *launch)

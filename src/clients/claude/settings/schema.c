@@ -1,7 +1,7 @@
 /* The values that make the client ignore a whole settings file. As of client 2.1.358. */
-#include "pass.h"
+#include "../pass.h"
 
-#include "ctxfs/words.h"
+#include "ctxfs/base/word_list.h"
 
 #define BOOLEAN (cJSON_True | cJSON_False)
 
@@ -68,7 +68,7 @@ static bool fits(const cJSON *value, const Shape *shape)
 	if (!(value->type & shape->types))
 		return false;
 	if (shape->choices)
-		return words_contain(shape->choices, value->valuestring);
+		return word_list_has(shape->choices, value->valuestring);
 	const cJSON *item = NULL;
 	cJSON_ArrayForEach (item, value)
 		if (shape->item_types && !(item->type & shape->item_types))
@@ -82,7 +82,7 @@ static Fault find_misfit(const cJSON *settings, const Shape *shape)
 	const cJSON *value = NULL;
 	cJSON_ArrayForEach (value, object) {
 		if (!cJSON_IsObject(object) ||
-		    (shape->keys && !words_contain(shape->keys, value->string)))
+		    (shape->keys && !word_list_has(shape->keys, value->string)))
 			continue;
 		if (!fits(value, shape))
 			return (Fault){ value, shape->expected };

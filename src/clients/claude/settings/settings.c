@@ -1,4 +1,4 @@
-#include "ctxfs/settings.h"
+#include "settings.h"
 
 #define JSON_MAX_BYTES (64 << 20) /* .claude.json grows to tens of megabytes */
 

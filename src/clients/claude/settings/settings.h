@@ -1,8 +1,8 @@
 /* The client's settings files, and what they come to together. */
 #pragma once
 
-#include "ctxfs/decision.h"
-#include "ctxfs/json.h"
+#include "ctxfs/engine/decision.h"
+#include "ctxfs/syntax/json.h"
 
 /* A JSON file, parsed once for each version of it. Immutable and reference counted. */
 typedef struct {

@@ -1,6 +1,7 @@
 /* Finds a work tree and its main checkout from .git files, which is quicker than asking git. */
-#include "ctxfs/git.h"
-#include "ctxfs/path.h"
+#include "ctxfs/source/git_layout.h"
+
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 
@@ -36,9 +37,9 @@ static char *find_git_dir(Source *source, const char *folder)
 	return follow_pointer(source, folder, ".git", "gitdir: ");
 }
 
-GitPlace git_locate(Source *source, const char *folder)
+GitLayout git_layout_find(Source *source, const char *folder)
 {
-	GitPlace place = { 0 };
+	GitLayout place = { 0 };
 	g_autoptr(GPtrArray) chain = path_chain(folder);
 	const char *root = folder;
 	for (guint i = chain->len; i-- > 0 && !place.git_dir;) {
@@ -61,7 +62,7 @@ GitPlace git_locate(Source *source, const char *folder)
 	return place;
 }
 
-void git_place_clear(GitPlace *place)
+void git_layout_clear(GitLayout *place)
 {
 	g_free(place->work_tree);
 	g_free(place->checkout);

@@ -1,0 +1,11 @@
+library_sources += files(
+  'display.c',
+  'error.c',
+  'json_out.c',
+  'mount_table.c',
+  'path.c',
+  'rope.c',
+  'table.c',
+  'text.c',
+  'word_list.c',
+)

@@ -1,0 +1,24 @@
+/* What the commands that look at a whole repository share. */
+#pragma once
+
+#include "cli.h"
+
+/*
+ * progress.c: a count of paths on stderr, once a run has taken a second and if that is a terminal.
+ */
+typedef struct Progress Progress;
+Progress *progress_start(void);
+
+/* A survey with the session's resolver that counts towards `progress`. */
+Survey progress_survey(Progress *progress, const Session *session);
+
+/* Wipes the count, so call it before anything is printed. */
+void progress_end(Progress *progress);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Progress, progress_end)
+
+/* A command's work on the whole repository. It writes to `out`, or sets `error`. */
+typedef ExitStatus (*Question)(const Arguments *arguments, const Session *session,
+			       const Survey *survey, GString *out, GError **error);
+
+/* Opens a session, asks `question` with a display of progress, and prints the answer. */
+ExitStatus survey_answer(const Arguments *arguments, Question question);

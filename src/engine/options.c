@@ -1,0 +1,23 @@
+#include "ctxfs/engine/options.h"
+
+#include "ctxfs/base/display.h"
+#include "ctxfs/base/path.h"
+
+const char *display_relative(const LaunchOptions *options, const char *path)
+{
+	const char *relative = path_below(options->repository, path);
+	if (!relative)
+		return path;
+	return *relative ? relative : ".";
+}
+
+char *display_path(const LaunchOptions *options, const char *path)
+{
+	const char *relative = display_relative(options, path);
+	const char *from_home =
+		*relative == '/' && options->home[1] ? path_below(options->home, path) : NULL;
+	if (!from_home)
+		return display_text(relative);
+	g_autofree char *shortened = g_strconcat(*from_home ? "~/" : "~", from_home, NULL);
+	return display_text(shortened);
+}

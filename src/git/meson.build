@@ -1,0 +1,4 @@
+library_sources += files(
+  'renames.c',
+  'run.c',
+)

@@ -1,0 +1,12 @@
+library_sources += files(
+  'budget.c',
+  'diff.c',
+  'findings.c',
+  'report/extras.c',
+  'report/guards.c',
+  'report/json.c',
+  'report/launch.c',
+  'report/report.c',
+  'report/text.c',
+  'why.c',
+)
