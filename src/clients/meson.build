@@ -34,6 +34,6 @@ library_sources += files(
   'claude/layers/rules.c',
   'claude/layers/scoping.c',
   'claude/settings/config.c',
-  'claude/settings/schema.c',
   'claude/settings/settings.c',
 )
+subdir('claude/settings')

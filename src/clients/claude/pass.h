@@ -1,6 +1,8 @@
 /* One of the client's two passes over instruction files, and the steps that both are made of. */
 #pragma once
 
+#include "settings/schema.h"
+
 #include "ctxfs/engine/launch.h"
 
 typedef struct {
@@ -113,15 +115,6 @@ bool launch_is_locked_down(const Launch *launch, const char *what);
 
 /* exclusions.c */
 void exclusions_load(Pass *pass);
-
-/*
- * schema.c. The member, if any, whose value makes the client ignore the whole of a settings file.
- */
-typedef struct {
-	const cJSON *member;
-	const char *expected;
-} Fault;
-Fault schema_find_fault(const cJSON *settings);
 
 /* agents_md.c */
 void agents_md_configure(Launch *launch, bool *managed_only);

@@ -1,5 +1,7 @@
 /* The values that make the client ignore a whole settings file. As of client 2.1.358. */
-#include "../pass.h"
+#include "schema.h"
+
+#include "../guards/hooks.h"
 
 #include "ctxfs/base/word_list.h"
 
@@ -123,4 +125,14 @@ Fault schema_find_fault(const cJSON *settings)
 	if (event)
 		return (Fault){ event, "a list of groups, each with a list of valid hooks" };
 	return find_missing_member(settings);
+}
+
+char *schema_describe_fault(Fault fault)
+{
+	return g_strdup_printf("\"%s\" must be %s", fault.member->string, fault.expected);
+}
+
+GPtrArray *schema_find_unknown_keys(G_GNUC_UNUSED const cJSON *settings)
+{
+	return g_ptr_array_new();
 }

@@ -1,0 +1,25 @@
+/* Which settings the client knows, and which values make it ignore a whole settings file. */
+#pragma once
+
+#include "ctxfs/syntax/json.h"
+
+/* A value that makes the client ignore its file. It points into the settings that were checked. */
+typedef struct {
+	const cJSON *member;  /* NULL if there is no fault; an item of a list has no key */
+	const char *expected; /* what the client takes there */
+} Fault;
+
+/* The first fault in the object `settings`. Managed settings follow other rules. */
+Fault schema_find_fault(const cJSON *settings);
+
+/*
+ * Text such as `"sandbox.excludedCommands" must be a list of strings`, which the caller frees. It
+ * names keys, but never quotes a value. `fault` must have a member.
+ */
+char *schema_describe_fault(Fault fault);
+
+/*
+ * The members of `settings` (const cJSON *), at any depth, whose keys ctxfs does not know. The
+ * caller frees the array, which may be empty; `settings` owns the members.
+ */
+GPtrArray *schema_find_unknown_keys(const cJSON *settings);
