@@ -5,7 +5,7 @@ library_sources += files(
   'glob/pattern.c',
   'glob/pattern_compile.c',
   'glob/pattern_match.c',
-  'json.c',
+  'json/json_parse.c',
   'markdown/markdown.c',
   'markdown/markdown_dialect.c',
   'markdown/markdown_limits.c',

@@ -5,7 +5,7 @@
 #include "ctxfs/syntax/json.h"
 
 #include "ctxfs/base/error.h"
-#include "escape.h"
+#include "../escape.h"
 
 #include <string.h>
 
