@@ -43,7 +43,8 @@ static Span key_of(Span line)
 	return key;
 }
 
-static void collect_keys(FrontMatter *front_matter, Span block, int number)
+/* `block` is the part of `file` that starts on line `number`. */
+static void collect_keys(FrontMatter *front_matter, Span file, Span block, int number)
 {
 	const char *start = block.data;
 	for (Span line; text_next_line(&block, &line); number++) {
@@ -51,7 +52,10 @@ static void collect_keys(FrontMatter *front_matter, Span block, int number)
 			break;
 		Span name = key_of(line);
 		if (name.length) {
-			FrontMatterKey key = { g_strndup(name.data, name.length), number };
+			size_t offset = name.data - file.data;
+			FrontMatterKey key = { g_strndup(name.data, name.length),
+					       number,
+					       { offset, offset + name.length, number } };
 			g_ptr_array_add(front_matter->keys, g_memdup2(&key, sizeof key));
 		}
 	}
@@ -80,9 +84,10 @@ static Span first_stanza(Span text)
 	return stanza;
 }
 
-/* Looks for a fence with keys below it near the top of `text`, which does not start with one. */
-static void note_misplaced(FrontMatter *front_matter, Span text)
+/* Looks for a fence with keys below it near the top of `file`, which does not start with one. */
+static void note_misplaced(FrontMatter *front_matter, Span file)
 {
+	Span text = file;
 	Span line;
 	for (int number = 1; number <= MISPLACED_MAX_LINES && text_next_line(&text, &line);
 	     number++) {
@@ -94,7 +99,7 @@ static void note_misplaced(FrontMatter *front_matter, Span text)
 		Span stanza = first_stanza(text);
 		if (key_of(stanza).length &&
 		    text_starts_with(text_trim_start(text_skip(text, stanza.length)), FENCE)) {
-			collect_keys(front_matter, stanza, number + 1);
+			collect_keys(front_matter, file, stanza, number + 1);
 			set_problem(front_matter, FRONT_MATTER_MISPLACED, number,
 				    "front matter must be the very first thing in the file");
 		}
@@ -106,18 +111,20 @@ static void note_misplaced(FrontMatter *front_matter, Span text)
  * Sets the root from the first repair that parses. `problem` is that of the text as written; if all
  * repairs fail, it becomes one that they leave.
  */
-static void load_repaired(FrontMatter *front_matter, Span block, int first_line,
+static void load_repaired(FrontMatter *front_matter, Span block, YamlOrigin origin,
 			  YamlProblem *problem)
 {
 	YamlProblem fatal = *problem;
 	for (YamlRepair repair = YAML_REPAIR_FIRST; repair <= YAML_REPAIR_LAST && !fatal.over_limit;
 	     repair++) {
-		g_autoptr(GString) repaired = yaml_repair(block, repair);
+		g_autoptr(OffsetMap) map = offset_map_new(origin.map);
+		g_autoptr(GString) repaired = yaml_repair(block, repair, map);
 		if (!repaired)
 			break;
 		YamlProblem left = { 0 };
 		front_matter->root =
-			yaml_load((Span){ repaired->str, repaired->len }, first_line, &left);
+			yaml_load((Span){ repaired->str, repaired->len },
+				  (YamlOrigin){ origin.file, map, origin.first_line }, &left);
 		if (front_matter->root)
 			return;
 		if (left.over_limit || (left.line > fatal.line && !left.is_vague))
@@ -126,7 +133,7 @@ static void load_repaired(FrontMatter *front_matter, Span block, int first_line,
 	*problem = fatal;
 }
 
-static void load_block(FrontMatter *front_matter, Span block, int first_line)
+static void load_block(FrontMatter *front_matter, Span file, Span block, int first_line)
 {
 	if (block.length > FRONT_MATTER_MAX_BYTES) {
 		g_autofree char *message =
@@ -135,11 +142,14 @@ static void load_block(FrontMatter *front_matter, Span block, int first_line)
 		return;
 	}
 
+	g_autoptr(OffsetMap) map = offset_map_new(NULL);
+	offset_map_mark(map, 0, block.data - file.data);
+	YamlOrigin origin = { file.data, map, first_line };
 	YamlProblem problem = { 0 };
 	front_matter->status = FRONT_MATTER_VALID;
-	front_matter->root = yaml_load(block, first_line, &problem);
+	front_matter->root = yaml_load(block, origin, &problem);
 	if (!front_matter->root) {
-		load_repaired(front_matter, block, first_line, &problem);
+		load_repaired(front_matter, block, origin, &problem);
 		FrontMatterStatus failure =
 			problem.over_limit ? FRONT_MATTER_OVER_LIMIT : FRONT_MATTER_BROKEN;
 		set_problem(front_matter, front_matter->root ? FRONT_MATTER_REPAIRED : failure,
@@ -171,7 +181,7 @@ FrontMatter *front_matter_parse(Span text)
 	Span rest = text_skip(text, start - text.data);
 	const char *end = text_find(rest, FENCE);
 	if (!end) {
-		collect_keys(front_matter, first_stanza(rest), first_line);
+		collect_keys(front_matter, text, first_stanza(rest), first_line);
 		set_problem(front_matter, FRONT_MATTER_UNCLOSED, 1,
 			    "front matter has no closing ---");
 		return front_matter;
@@ -189,8 +199,8 @@ FrontMatter *front_matter_parse(Span text)
 		const char *fence = text_find(text_skip(rest, block.length), "\n" FENCE);
 		meant.length = fence ? (size_t)(fence - start) : block.length;
 	}
-	collect_keys(front_matter, meant, first_line);
-	load_block(front_matter, block, first_line);
+	collect_keys(front_matter, text, meant, first_line);
+	load_block(front_matter, text, block, first_line);
 	return front_matter;
 }
 

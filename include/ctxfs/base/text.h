@@ -12,6 +12,12 @@ typedef struct {
 	size_t length;
 } Span;
 
+/* Where something is written in a file. All zero if it is written nowhere. */
+typedef struct {
+	size_t start, end; /* byte offsets in the decoded file; `end` is just after the last byte */
+	int line;          /* of `start`, from 1 */
+} TextRange;
+
 /* Returns `bytes` as valid UTF-8, with U+FFFD wherever Node would put it. Clean input is shared. */
 GBytes *text_decode(GBytes *bytes);
 

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
 	char *name;
 	int line;
+	TextRange range; /* of the name, without any quotes */
 } FrontMatterKey;
 
 /* Never fails: a problem is in the status. */

@@ -2,6 +2,33 @@
 #pragma once
 
 #include "ctxfs/base/json_out.h"
+#include "ctxfs/syntax/yaml_value.h"
+
+typedef struct JsonRanges JsonRanges;
+
+/* A tree of values that knows where each is written. Do not change the tree. */
+typedef struct {
+	GBytes *text; /* what was parsed; NULL for a document made from YAML */
+	cJSON *root;
+	JsonRanges *ranges; /* private */
+} JsonDocument;
+
+/* As json_parse(), but the result keeps a reference to the text. The caller frees it. */
+JsonDocument *json_document_parse(GBytes *decoded_text, int *error_line, GError **error);
+
+/* A copy of `value` as JSON, with the ranges of the YAML. Never fails. The caller frees it. */
+JsonDocument *json_document_from_yaml(const YamlValue *value);
+
+/* Frees `document`, which may be NULL, with its tree. */
+void json_document_free(JsonDocument *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonDocument, json_document_free)
+
+/*
+ * Where `value` is written. The range of a member of an object starts at its key. All zero if
+ * `value` is NULL or not of this document. The first call reads the whole text, and later ones take
+ * constant time. Any thread may call this.
+ */
+TextRange json_range_of(const JsonDocument *document, const cJSON *value);
 
 /*
  * Parses decoded `text`, which may start with a BOM, accepting what JavaScript accepts. Of

@@ -17,6 +17,7 @@ typedef struct {
 	MentionKind kind;
 	char *path; /* as the client takes it; if it is no import, as the author meant it */
 	int line;
+	TextRange range; /* of the @ and the path, without a #fragment or closing punctuation */
 } Mention;
 
 typedef struct {
@@ -25,9 +26,13 @@ typedef struct {
 } Markdown;
 
 /*
- * Parses `body`, a file's decoded text after its front matter, which starts on `first_line`.
- * Fails only past ctxfs's limits, with a message that names the limit.
+ * Parses `body`, the part of a decoded file after its front matter. It starts at the byte `offset`
+ * of the file, on `first_line`. The caller frees the result. Fails only past ctxfs's limits, with
+ * a message that names the limit.
  */
+Markdown *markdown_parse_at(GBytes *body, size_t offset, int first_line, GError **error);
+
+/* The same with an offset of 0, so that ranges count from the start of `body`. */
 Markdown *markdown_parse(GBytes *body, int first_line, GError **error);
 void markdown_free(Markdown *markdown);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Markdown, markdown_free)

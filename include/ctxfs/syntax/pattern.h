@@ -25,6 +25,7 @@ typedef struct Pattern {
 	char *written;  /* as the author wrote it: after splitting at commas, before expansion */
 	char *expanded; /* after expansion, before a last slash and two stars are dropped */
 	int line;
+	TextRange range; /* of `written`; all zero for the pattern of a permission rule */
 	bool negated;
 	bool anchored; /* false if it matches at any depth */
 	PatternFlaw flaw;

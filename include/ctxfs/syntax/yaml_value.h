@@ -1,7 +1,7 @@
 /* YAML as the client reads it: one document of the 1.2 core schema, as a tree of values. */
 #pragma once
 
-#include <glib.h>
+#include "ctxfs/base/text.h"
 
 typedef enum {
 	YAML_VALUE_NULL,
@@ -12,14 +12,21 @@ typedef enum {
 	YAML_VALUE_MAP,
 } YamlValueType;
 
-/* Immutable. Aliases and `<<` are resolved, and a walk of the whole tree is bounded. */
+typedef struct YamlSpelling YamlSpelling;
+
+/*
+ * Immutable. Aliases and `<<` are resolved, so such a value has the range of what its anchor names.
+ * A walk of the whole tree is bounded.
+ */
 typedef struct YamlValue {
 	YamlValueType type;
-	int line;         /* in the file, from 1 */
-	char *text;       /* of a scalar; a boolean's is "true" or "false" */
-	char *tag;        /* as written, such as "!src/a.ts"; usually NULL */
-	GPtrArray *items; /* of YamlValue: a list's items, or a map's values */
-	GPtrArray *keys;  /* of YamlValue: a map's keys, beside `items` */
+	int line;               /* in the file, from 1 */
+	TextRange range;        /* as the author wrote it, with any tag, anchor and quotes */
+	char *text;             /* of a scalar; a boolean's is "true" or "false" */
+	char *tag;              /* as written, such as "!src/a.ts"; usually NULL */
+	GPtrArray *items;       /* of YamlValue: a list's items, or a map's values */
+	GPtrArray *keys;        /* of YamlValue: a map's keys, beside `items` */
+	YamlSpelling *spelling; /* private; of a string */
 } YamlValue;
 
 /* The value of `key`, or NULL; also if `map` is NULL or no map. */

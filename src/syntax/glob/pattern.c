@@ -1,6 +1,7 @@
 #include "ctxfs/syntax/pattern.h"
 
 #include "../limit.h"
+#include "../yaml/yaml_cursor.h"
 #include "braces.h"
 #include "pattern_program.h"
 
@@ -54,7 +55,7 @@ static Span effective_text(const char *expanded)
 	return text;
 }
 
-static void add_pattern(PatternList *list, Span written, const char *expanded, int line,
+static void add_pattern(PatternList *list, Span written, const char *expanded, TextRange range,
 			PatternFlaw flaw)
 {
 	Span text = effective_text(expanded);
@@ -63,7 +64,8 @@ static void add_pattern(PatternList *list, Span written, const char *expanded, i
 	Pattern pattern = {
 		.written = g_strndup(written.data, written.length),
 		.expanded = g_strdup(expanded),
-		.line = line,
+		.line = range.line,
+		.range = range,
 		.flaw = flaw,
 	};
 	pattern_compile(&pattern, text);
@@ -71,7 +73,7 @@ static void add_pattern(PatternList *list, Span written, const char *expanded, i
 	list->bytes += text.length;
 }
 
-static bool add_written(PatternList *list, Span written, int line, GError **error)
+static bool add_written(PatternList *list, Span written, TextRange range, GError **error)
 {
 	if (!limit_check("a pattern", written.length, PATTERN_MAX_BYTES, "bytes", error) ||
 	    !limit_check("a pattern", count_of(written, '{'), PATTERN_MAX_BRACES, "pairs of braces",
@@ -88,7 +90,7 @@ static bool add_written(PatternList *list, Span written, int line, GError **erro
 
 	for (guint i = 0; i < expansions->len; i++) {
 		const char *expanded = expansions->pdata[i];
-		add_pattern(list, written, expanded, line,
+		add_pattern(list, written, expanded, range,
 			    strchr(expanded, '{') ? PATTERN_LITERAL_BRACES : PATTERN_SOUND);
 		if (!limit_check("'paths'", list->patterns->len, LIST_MAX_PATTERNS, "patterns",
 				 error) ||
@@ -107,8 +109,9 @@ static bool add_value(PatternList *list, const YamlValue *value, GError **error)
 	}
 	if (value->type != YAML_VALUE_STRING)
 		return true;
+	YamlCursor cursor = yaml_cursor_start(value);
 	for (Span rest = text_of(value->text), part; braces_next_part(&rest, &part);) {
-		if (part.length && !add_written(list, part, value->line, error))
+		if (part.length && !add_written(list, part, yaml_cursor_find(&cursor, part), error))
 			return false;
 	}
 	return true;
@@ -140,7 +143,7 @@ PatternList *pattern_list_new_single(const char *pattern)
 	g_autofree char *valid = g_utf8_make_valid(pattern, -1);
 	/* Dropping the end of this one would leave nothing, but it stands for everything. */
 	const char *expanded = strcmp(valid, "/**") == 0 ? "/*" : valid;
-	add_pattern(list, text_of(valid), expanded, 0, PATTERN_SOUND);
+	add_pattern(list, text_of(valid), expanded, (TextRange){ 0 }, PATTERN_SOUND);
 	return list;
 }
 

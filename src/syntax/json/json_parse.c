@@ -2,10 +2,10 @@
  * cJSON judges the structure. It is laxer than JavaScript about strings, numbers and white space,
  * and stricter about surrogates, so a pass over the tokens comes first.
  */
-#include "ctxfs/syntax/json.h"
+#include "json_parse.h"
 
-#include "ctxfs/base/error.h"
 #include "../escape.h"
+#include "ctxfs/base/error.h"
 
 #include <string.h>
 
@@ -104,8 +104,19 @@ static int compare_keys(gconstpointer a, gconstpointer b)
 	return strcmp(a, b);
 }
 
+static void drop_member(cJSON *object, cJSON *member, GHashTable *dropped)
+{
+	if (dropped) {
+		guint count = GPOINTER_TO_UINT(g_hash_table_lookup(dropped, member)) + 1 +
+			      GPOINTER_TO_UINT(g_hash_table_lookup(dropped, member->next));
+		g_hash_table_remove(dropped, member);
+		g_hash_table_insert(dropped, member->next, GUINT_TO_POINTER(count));
+	}
+	cJSON_Delete(cJSON_DetachItemViaPointer(object, member));
+}
+
 /* A tree, since the keys of a hostile file could be made to collide in a hash table. */
-static void drop_repeated_keys(cJSON *object)
+static void drop_repeated_keys(cJSON *object, GHashTable *dropped)
 {
 	g_autoptr(GTree) seen = g_tree_new(compare_keys);
 	cJSON *member = NULL;
@@ -113,20 +124,20 @@ static void drop_repeated_keys(cJSON *object)
 		cJSON *earlier = g_tree_lookup(seen, member->string);
 		g_tree_replace(seen, member->string, member);
 		if (earlier)
-			cJSON_Delete(cJSON_DetachItemViaPointer(object, earlier));
+			drop_member(object, earlier, dropped);
 	}
 }
 
-static void keep_last_keys(cJSON *value)
+static void keep_last_keys(cJSON *value, GHashTable *dropped)
 {
 	if (cJSON_IsObject(value) && value->child && value->child->next)
-		drop_repeated_keys(value);
+		drop_repeated_keys(value, dropped);
 	cJSON *child = NULL;
 	cJSON_ArrayForEach (child, value)
-		keep_last_keys(child);
+		keep_last_keys(child, dropped);
 }
 
-cJSON *json_parse(Span text, int *error_line, GError **error)
+cJSON *json_parse_counting(Span text, GHashTable *dropped, int *error_line, GError **error)
 {
 	text = text_skip_bom(text);
 	g_autoptr(GString) json = g_string_new_len(text.data, text.length);
@@ -135,7 +146,7 @@ cJSON *json_parse(Span text, int *error_line, GError **error)
 	cJSON *root =
 		stop ? NULL : cJSON_ParseWithLengthOpts(json->str, json->len + 1, &stop, true);
 	if (root) {
-		keep_last_keys(root);
+		keep_last_keys(root, dropped);
 		return root;
 	}
 
@@ -148,6 +159,11 @@ cJSON *json_parse(Span text, int *error_line, GError **error)
 		error_set(error, "invalid JSON%s",
 			  *stop == '/' ? ": comments are not allowed" : "");
 	return NULL;
+}
+
+cJSON *json_parse(Span text, int *error_line, GError **error)
+{
+	return json_parse_counting(text, NULL, error_line, error);
 }
 
 const cJSON *json_get(const cJSON *object, const char *key)

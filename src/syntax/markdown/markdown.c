@@ -1,14 +1,16 @@
 #include "ctxfs/syntax/markdown.h"
 
+#include "../offset_map.h"
 #include "markdown_tree.h"
 #include "mentions.h"
 
 #include <string.h>
 
-/* `body` with a line feed for each CRLF and CR. */
-static GBytes *normalize_line_ends(GBytes *body)
+/* `body` with a line feed for each CRLF and CR. `map` gets the way back to the file. */
+static GBytes *normalize_line_ends(GBytes *body, size_t offset, OffsetMap *map)
 {
 	Span text = text_span(body);
+	offset_map_mark(map, 0, offset);
 	if (!memchr(text.data, '\r', text.length))
 		return g_bytes_ref(body);
 
@@ -18,6 +20,8 @@ static GBytes *normalize_line_ends(GBytes *body)
 			g_string_append_c(normal, text.data[i]);
 		else if (i + 1 == text.length || text.data[i + 1] != '\n')
 			g_string_append_c(normal, '\n');
+		if (text.data[i] == '\n')
+			offset_map_mark(map, normal->len, offset + i + 1);
 	}
 	return g_string_free_to_bytes(normal);
 }
@@ -63,20 +67,26 @@ static GBytes *remove_comments(const MarkdownTree *tree)
 	return g_string_free_to_bytes(g_steal_pointer(&text));
 }
 
-Markdown *markdown_parse(GBytes *body, int first_line, GError **error)
+Markdown *markdown_parse_at(GBytes *body, size_t offset, int first_line, GError **error)
 {
 	g_autoptr(Markdown) markdown = g_new0(Markdown, 1);
 	markdown->mentions = mentions_new();
 	if (text_find(text_span(body), "<!--") || mentions_possible(text_span(body))) {
-		g_autoptr(GBytes) source = normalize_line_ends(body);
+		g_autoptr(OffsetMap) map = offset_map_new(NULL);
+		g_autoptr(GBytes) source = normalize_line_ends(body, offset, map);
 		g_autoptr(MarkdownTree) tree = markdown_tree_new(text_span(source), error);
-		if (!tree || !mentions_collect(markdown->mentions, tree, first_line, error))
+		if (!tree || !mentions_collect(markdown->mentions, tree, map, first_line, error))
 			return NULL;
 		markdown->text = remove_comments(tree);
 	}
 	if (!markdown->text)
 		markdown->text = g_bytes_ref(body);
 	return g_steal_pointer(&markdown);
+}
+
+Markdown *markdown_parse(GBytes *body, int first_line, GError **error)
+{
+	return markdown_parse_at(body, 0, first_line, error);
 }
 
 void markdown_free(Markdown *markdown)

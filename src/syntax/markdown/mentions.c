@@ -17,6 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cmark_iter, cmark_iter_free)
 
 typedef struct {
 	const MarkdownTree *tree;
+	const OffsetMap *map;
 	int first_line;
 	GPtrArray *mentions;
 	GTree *imported; /* the paths of the imports among `mentions` */
@@ -47,7 +48,8 @@ bool mentions_possible(Span text)
 	return false;
 }
 
-static void add(Finder *finder, MentionKind kind, const char *sign, Span path)
+/* `written` is the mention in the source, from its @ on. */
+static void add(Finder *finder, MentionKind kind, Span written, Span path)
 {
 	if (!path.length || path.length > PATH_MAX_BYTES || memchr(path.data, '\0', path.length) ||
 	    g_tree_nnodes(finder->imported) > MAX_IMPORTS)
@@ -58,8 +60,11 @@ static void add(Finder *finder, MentionKind kind, const char *sign, Span path)
 		return;
 
 	g_tree_insert(seen, name, name);
-	int line = finder->first_line - 1 + markdown_tree_line_at(finder->tree, sign);
-	Mention mention = { kind, g_steal_pointer(&name), line };
+	int line = finder->first_line - 1 + markdown_tree_line_at(finder->tree, written.data);
+	size_t start = written.data - finder->tree->source.data;
+	TextRange range = { offset_map_back(finder->map, start),
+			    offset_map_back(finder->map, start + written.length), line };
+	Mention mention = { kind, g_steal_pointer(&name), line, range };
 	g_ptr_array_add(finder->mentions, g_memdup2(&mention, sizeof mention));
 }
 
@@ -89,6 +94,15 @@ static GString *path_of(Span word)
 	return path;
 }
 
+/* The source from the @ at `sign` to the end of the first `length` bytes of its path_of(). */
+static Span written_of(const char *sign, size_t length)
+{
+	const char *end = sign + 1;
+	for (; length; end++)
+		length -= *end != '\\';
+	return (Span){ sign, end - sign };
+}
+
 static Span strip_end(Span text, const char *set)
 {
 	while (text.length && text_is_one_of(text.data[text.length - 1], set))
@@ -112,10 +126,10 @@ static bool is_markdown_name(Span path)
 	       g_ascii_strncasecmp(path.data + path.length - length, ".md", length) == 0;
 }
 
-static void add_near_miss(Finder *finder, MentionKind kind, const char *sign, Span path)
+static void add_near_miss(Finder *finder, MentionKind kind, Span written, Span path)
 {
 	if (finder->near_misses++ < MAX_NEAR_MISSES)
-		add(finder, kind, sign, path);
+		add(finder, kind, written, path);
 }
 
 /* `run` starts at an @ that may start an import. Returns where the path ends. */
@@ -125,12 +139,13 @@ static const char *take_import(Finder *finder, Span run)
 	g_autoptr(GString) text = path_of(word);
 	Span path = text_trim((Span){ text->str, text->len });
 	Span bare = strip_end(path, CLOSING_PUNCTUATION);
+	Span written = written_of(run.data, bare.data + bare.length - text->str);
 	if (!starts_well(path))
-		add_near_miss(finder, MENTION_FIRST_CHAR, run.data, bare);
+		add_near_miss(finder, MENTION_FIRST_CHAR, written, bare);
 	else if (bare.length < path.length && !is_markdown_name(bare))
-		add_near_miss(finder, MENTION_PUNCTUATION, run.data, bare);
+		add_near_miss(finder, MENTION_PUNCTUATION, written, bare);
 	else
-		add(finder, MENTION_IMPORT, run.data, bare);
+		add(finder, MENTION_IMPORT, written, bare);
 	return word.data + word.length;
 }
 
@@ -147,7 +162,7 @@ static void note_meant_path(Finder *finder, MentionKind kind, const char *sign, 
 		cut++;
 	if (cut < end) {
 		g_autoptr(GString) path = path_of(word);
-		add(finder, kind, sign, (Span){ path->str, path->len });
+		add(finder, kind, written_of(sign, path->len), (Span){ path->str, path->len });
 	}
 }
 
@@ -235,12 +250,13 @@ static int compare_paths(gconstpointer a, gconstpointer b)
 	return strcmp(a, b);
 }
 
-bool mentions_collect(GPtrArray *mentions, const MarkdownTree *tree, int first_line, GError **error)
+bool mentions_collect(GPtrArray *mentions, const MarkdownTree *tree, const OffsetMap *map,
+		      int first_line, GError **error)
 {
 	g_autoptr(GTree) imported = g_tree_new(compare_paths);
 	g_autoptr(GTree) missed = g_tree_new(compare_paths);
 	g_autoptr(GArray) signs = g_array_new(FALSE, FALSE, sizeof(MarkdownSign));
-	Finder finder = { tree, first_line, mentions, imported, missed, 0, signs };
+	Finder finder = { tree, map, first_line, mentions, imported, missed, 0, signs };
 
 	g_autoptr(cmark_iter) iter = cmark_iter_new(tree->root);
 	for (cmark_event_type event; (event = cmark_iter_next(iter)) != CMARK_EVENT_DONE;) {

@@ -1,6 +1,7 @@
 /* Finds the imports in Markdown, and what only looks like one. */
 #pragma once
 
+#include "../offset_map.h"
 #include "ctxfs/syntax/markdown.h"
 #include "markdown_tree.h"
 
@@ -10,6 +11,9 @@ GPtrArray *mentions_new(void);
 /* False only if `text` can hold no mention. Far cheaper than parsing it. */
 bool mentions_possible(Span text);
 
-/* Adds each path once. The tree's first line is `first_line`. Fails only past ctxfs's limits. */
-bool mentions_collect(GPtrArray *mentions, const MarkdownTree *tree, int first_line,
-		      GError **error);
+/*
+ * Adds each path once. `map` leads from the tree's source to the file, in which it starts on
+ * `first_line`. Fails only past ctxfs's limits.
+ */
+bool mentions_collect(GPtrArray *mentions, const MarkdownTree *tree, const OffsetMap *map,
+		      int first_line, GError **error);

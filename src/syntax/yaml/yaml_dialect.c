@@ -40,7 +40,9 @@ static size_t lenient_length(Span line, bool after_plain)
 	return line.length - text_trim_start(text_skip(text, 1)).length;
 }
 
-static void append_hidden(GString *source, Span line, bool after_plain)
+/* `line` is a part of the text that begins at `start`. */
+static void append_hidden(GString *source, OffsetMap *map, const char *start, Span line,
+			  bool after_plain)
 {
 	const char *lenient_end = line.data + lenient_length(line, after_plain);
 	while (line.length) {
@@ -49,25 +51,29 @@ static void append_hidden(GString *source, Span line, bool after_plain)
 			c += STAND_IN_BASE;
 		else if (c == '\t' && line.data < lenient_end)
 			c = ' ';
-		if (c < 0x80)
-			g_string_append_c(source, c);
-		else
-			g_string_append_unichar(source, c);
 		line = text_skip(line, g_utf8_next_char(line.data) - line.data);
+		if (c < 0x80) {
+			g_string_append_c(source, c);
+		} else {
+			g_string_append_unichar(source, c);
+			offset_map_mark(map, source->len, line.data - start);
+		}
 	}
 }
 
-GString *yaml_dialect_hide(Span text)
+GString *yaml_dialect_hide(Span text, OffsetMap *map)
 {
+	const char *start = text.data;
 	GString *source = g_string_sized_new(text.length + 1);
 	bool after_plain = false; /* the last line with text ends in an unquoted value */
 	for (Span line; text_next_line(&text, &line);) {
-		append_hidden(source, line, after_plain);
+		append_hidden(source, map, start, line, after_plain);
 		g_string_append_c(source, '\n');
 		line = text_trim(line);
 		if (line.length)
 			after_plain = !text_is_one_of(line.data[line.length - 1], "\"':]");
 	}
+	offset_map_mark(map, source->len, text.data - start); /* the last line feed may be new */
 	return source;
 }
 
@@ -89,30 +95,38 @@ char *yaml_dialect_reveal(Span text)
 	return g_string_free(revealed, FALSE);
 }
 
-static void replace(GString *source, size_t offset, size_t length, gunichar c)
+static void replace_text(GString *source, OffsetMap *map, size_t offset, size_t length,
+			 const char *text)
 {
-	g_string_erase(source, offset, length);
-	g_string_insert_unichar(source, offset, c);
+	g_string_insert(g_string_erase(source, offset, length), offset, text);
+	offset_map_replace(map, offset, length, strlen(text));
+}
+
+static void replace(GString *source, OffsetMap *map, size_t offset, size_t length, gunichar c)
+{
+	char text[8] = "";
+	g_unichar_to_utf8(c, text);
+	replace_text(source, map, offset, length, text);
 }
 
 /* `offset` is where the digits of an escape start. */
-static bool respell_surrogate(GString *source, size_t offset)
+static bool respell_surrogate(GString *source, OffsetMap *map, size_t offset)
 {
 	offset -= strlen("\\u");
 	Span rest = { source->str + offset, source->len - offset };
 	gunichar pair = escape_pair(rest);
 	if (pair)
-		replace(source, offset, (size_t)2 * ESCAPE_BYTES, pair);
+		replace(source, map, offset, (size_t)2 * ESCAPE_BYTES, pair);
 	return pair != 0;
 }
 
 /* libyaml stopped at `offset` in the tag that starts at `start`. */
-static bool respell_tag(GString *source, size_t start, size_t offset)
+static bool respell_tag(GString *source, OffsetMap *map, size_t start, size_t offset)
 {
 	const char *at = source->str + offset;
 	Span tag = { source->str + start, offset - start };
 	if (*at == '{' || (*at == ']' && !text_find(tag, "%5B"))) {
-		g_string_insert_c(source, offset, ' '); /* it opens a map, or closes a list */
+		replace(source, map, offset, 0, ' '); /* it opens a map, or closes a list */
 		return true;
 	}
 
@@ -123,8 +137,7 @@ static bool respell_tag(GString *source, size_t start, size_t offset)
 		return false;
 	g_autofree char *part = g_strndup(at, MAX(length, 1));
 	g_autofree char *escaped = g_uri_escape_string(part, NULL, FALSE);
-	g_string_erase(source, offset, strlen(part));
-	g_string_insert(source, offset, escaped);
+	replace_text(source, map, offset, strlen(part), escaped);
 	return true;
 }
 
@@ -134,7 +147,7 @@ static size_t offset_of(const GString *source, yaml_mark_t mark)
 }
 
 /* libyaml has no error codes, so its messages have to serve. */
-bool yaml_dialect_respell(GString *source, const yaml_parser_t *parser)
+bool yaml_dialect_respell(GString *source, OffsetMap *map, const yaml_parser_t *parser)
 {
 	if (parser->error != YAML_SCANNER_ERROR && parser->error != YAML_PARSER_ERROR)
 		return false;
@@ -142,19 +155,19 @@ bool yaml_dialect_respell(GString *source, const yaml_parser_t *parser)
 	char c = source->str[offset];
 
 	if (strstr(parser->problem, "invalid Unicode character escape"))
-		return respell_surrogate(source, offset);
+		return respell_surrogate(source, map, offset);
 	if (g_strcmp0(parser->context, "while scanning a tag") == 0)
-		return respell_tag(source, offset_of(source, parser->context_mark), offset);
+		return respell_tag(source, map, offset_of(source, parser->context_mark), offset);
 
 	if (c == ':' && strstr(parser->problem, "found unexpected ':'"))
-		g_string_insert_c(source, offset + 1, ' '); /* [a:] */
+		replace(source, map, offset + 1, 0, ' '); /* [a:] */
 	else if (c == ':' && strstr(parser->problem, "did not find expected key"))
-		g_string_insert_c(source, offset, '~'); /* an empty key */
+		replace(source, map, offset, 0, '~'); /* an empty key */
 	else if (c == ',' && g_strcmp0(parser->context, "while parsing a block node") == 0)
-		replace(source, offset, 1, STAND_IN_BASE + ','); /* a: , b */
+		replace(source, map, offset, 1, STAND_IN_BASE + ','); /* a: , b */
 	else if (c == '\t' && offset && source->str[offset - 1] == ' ' &&
 		 g_strcmp0(parser->context, "while scanning a block scalar") == 0)
-		replace(source, offset, 1, STAND_IN_BASE + '\t');
+		replace(source, map, offset, 1, STAND_IN_BASE + '\t');
 	else
 		return false;
 	return true;

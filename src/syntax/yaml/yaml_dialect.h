@@ -4,18 +4,25 @@
  */
 #pragma once
 
+#include "../offset_map.h"
 #include "ctxfs/base/text.h"
 
 #include <yaml.h>
 
-/* A copy of `text` with stand-ins for the characters that libyaml would refuse or misread. */
-GString *yaml_dialect_hide(Span text);
+/*
+ * A copy of `text` with stand-ins for the characters that libyaml would refuse or misread. The
+ * caller owns it. The new `map` gets the way back to `text`.
+ */
+GString *yaml_dialect_hide(Span text, OffsetMap *map);
 
 /* A scalar or tag as a string, with the stand-ins turned back. */
 char *yaml_dialect_reveal(Span text);
 
-/* If the client accepts what `parser` failed at, respells that in `source` and returns true. */
-bool yaml_dialect_respell(GString *source, const yaml_parser_t *parser);
+/*
+ * If the client accepts what `parser` failed at, respells that in `source`, notes the change in
+ * `map`, and returns true.
+ */
+bool yaml_dialect_respell(GString *source, OffsetMap *map, const yaml_parser_t *parser);
 
 /* Whether the client accepts `tag`, as libyaml gives it. */
 bool yaml_dialect_allows_tag(const char *tag);

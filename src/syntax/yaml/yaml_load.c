@@ -1,6 +1,7 @@
 /* Events, not libyaml's documents: those allow cycles, and cannot be stopped at a depth. */
 #include "yaml_load.h"
 
+#include "yaml_cursor.h"
 #include "yaml_dialect.h"
 
 #include <string.h>
@@ -27,10 +28,11 @@ typedef struct {
 
 typedef struct {
 	yaml_parser_t parser;
-	int first_line;
-	const char *cursor; /* in the source; libyaml's marks count characters, not bytes */
+	const char *source; /* what libyaml reads */
+	YamlOrigin origin;  /* of `source` */
+	const char *cursor; /* in `source`; libyaml's marks count characters, not bytes */
 	size_t cursor_index;
-	yaml_mark_t end_mark; /* of the latest event */
+	const char *text_end; /* in `source`, after the last byte that belongs to a value */
 	GTree *anchors;       /* name to Anchor */
 	size_t bytes;         /* of all values so far, with aliases expanded */
 	int deepest;          /* the greatest depth reached within the value being loaded */
@@ -65,7 +67,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loader, clear_loader)
 
 static int line_of(const Loader *loader, yaml_mark_t mark)
 {
-	return loader->first_line + (int)mark.line;
+	return loader->origin.first_line + (int)mark.line;
 }
 
 static const char *position_of(Loader *loader, yaml_mark_t mark)
@@ -75,6 +77,12 @@ static const char *position_of(Loader *loader, yaml_mark_t mark)
 	for (; loader->cursor_index > mark.index; loader->cursor_index--)
 		loader->cursor = g_utf8_prev_char(loader->cursor);
 	return loader->cursor;
+}
+
+/* The offset in the file of `position` in the source. */
+static size_t file_offset(const Loader *loader, const char *position)
+{
+	return offset_map_back(loader->origin.map, position - loader->source);
 }
 
 static YamlValue *refuse(Loader *loader, yaml_mark_t mark, const char *message)
@@ -113,13 +121,27 @@ static void note_error(Loader *loader)
 	loader->problem->is_vague = true;
 }
 
+/*
+ * libyaml ends a `|` or `>` scalar after its empty lines. It ends a list or map without brackets
+ * where the next value starts, with an event that covers no text.
+ */
+static void note_text_end(Loader *loader, const yaml_event_t *event)
+{
+	const char *start = position_of(loader, event->start_mark);
+	const char *end = position_of(loader, event->end_mark);
+	while (end > start && g_ascii_isspace(end[-1]))
+		end--;
+	if (end > start || event->type == YAML_SCALAR_EVENT)
+		loader->text_end = end;
+}
+
 static bool next_event(Loader *loader, yaml_event_t *event)
 {
 	if (!yaml_parser_parse(&loader->parser, event)) {
 		note_error(loader);
 		return false;
 	}
-	loader->end_mark = event->end_mark;
+	note_text_end(loader, event);
 	return true;
 }
 
@@ -151,6 +173,44 @@ static YamlValue *load_alias(Loader *loader, const yaml_event_t *event, Nesting 
 	return yaml_value_ref(anchor->value);
 }
 
+/* Skips the tag, the anchor and the comments that may stand before a scalar that ends at `end`. */
+static const char *skip_properties(const char *at, const char *end)
+{
+	while (at < end && text_is_one_of(*at, "!&#")) {
+		at += strcspn(at, *at == '#' ? "\r\n" : " \t\r\n");
+		at += strspn(at, " \t\r\n");
+	}
+	return MIN(at, end);
+}
+
+static YamlSpelling *spelling_of(Loader *loader, const yaml_event_t *event)
+{
+	const char *first = position_of(loader, event->start_mark);
+	const char *end = loader->text_end;
+	const char *start = skip_properties(first, end);
+	char quote = '\0';
+	if (end - start > 1 && text_is_one_of(*start, "\"'")) {
+		/* A quote that a repair has added is not in the file, and nor are its escapes. */
+		if (file_offset(loader, start + 1) > file_offset(loader, start))
+			quote = *start;
+		start++;
+		end--;
+	} else if (text_is_one_of(*start, "|>")) {
+		start = MIN(start + strcspn(start, "\r\n"), end);
+	}
+
+	size_t offset = file_offset(loader, start);
+	size_t length = file_offset(loader, end) - offset;
+	YamlSpelling *spelling = g_malloc0(sizeof *spelling + length + 1);
+	spelling->start = offset;
+	spelling->line = line_of(loader, event->start_mark);
+	for (; first < start; first++)
+		spelling->line += yaml_ends_line(first);
+	spelling->quote = quote;
+	memcpy(spelling->written, loader->origin.file + offset, length);
+	return spelling;
+}
+
 static YamlValue *load_scalar(Loader *loader, const yaml_event_t *event, const char *tag)
 {
 	char *text = yaml_dialect_reveal(
@@ -160,6 +220,8 @@ static YamlValue *load_scalar(Loader *loader, const yaml_event_t *event, const c
 	YamlValue *value = yaml_value_new(resolves ? yaml_plain_type(text) : YAML_VALUE_STRING,
 					  line_of(loader, event->start_mark));
 	value->text = text;
+	if (value->type == YAML_VALUE_STRING)
+		value->spelling = spelling_of(loader, event);
 	for (; value->type == YAML_VALUE_BOOLEAN && *text; text++)
 		*text = g_ascii_tolower(*text);
 	return value;
@@ -209,6 +271,9 @@ static void put(YamlValue *map, GTree *places, YamlValue *key, YamlValue *value,
 {
 	guint place = key->text ? GPOINTER_TO_UINT(g_tree_lookup(places, key->text)) : 0;
 	if (place && overwrite) {
+		yaml_value_unref(map->keys->pdata[place - 1]);
+		map->keys->pdata[place - 1] = yaml_value_ref(key);
+		g_tree_replace(places, key->text, GUINT_TO_POINTER(place));
 		yaml_value_unref(map->items->pdata[place - 1]);
 		map->items->pdata[place - 1] = yaml_value_ref(value);
 	} else if (!place) {
@@ -290,16 +355,18 @@ static YamlValue *load_node(Loader *loader, const yaml_event_t *event, Nesting n
 		g_autofree char *full = tag;
 		tag = g_strconcat("!!", full + strlen(CORE_TAG_PREFIX), NULL);
 	}
+	const char *start = position_of(loader, event->start_mark);
 	g_autoptr(YamlValue) value = event->type == YAML_SCALAR_EVENT
 					     ? load_scalar(loader, event, tag)
 					     : load_collection(loader, event, nesting);
 	if (!value)
 		return NULL;
 	value->tag = g_steal_pointer(&tag);
+	value->range.start = file_offset(loader, start);
+	value->range.end = file_offset(loader, loader->text_end);
 
 	if (is_enclosed(event) && !nesting.in_flow) {
-		const char *start = position_of(loader, event->start_mark);
-		Span text = { start, position_of(loader, loader->end_mark) - start };
+		Span text = { start, loader->text_end - start };
 		const char *objection = yaml_dialect_check_enclosed(text, nesting.indent);
 		if (objection)
 			return refuse(loader, event->start_mark, objection);
@@ -347,19 +414,23 @@ static YamlValue *load_stream(Loader *loader)
 			return NULL;
 	}
 	if (!root) {
-		root = yaml_value_new(YAML_VALUE_NULL, loader->first_line);
+		root = yaml_value_new(YAML_VALUE_NULL, loader->origin.first_line);
+		root->range.start = root->range.end = file_offset(loader, loader->source);
 		root->text = g_strdup("");
 	}
 	return g_steal_pointer(&root);
 }
 
-YamlValue *yaml_load(Span text, int first_line, YamlProblem *problem)
+YamlValue *yaml_load(Span text, YamlOrigin origin, YamlProblem *problem)
 {
-	g_autoptr(GString) source = yaml_dialect_hide(text);
+	g_autoptr(OffsetMap) map = offset_map_new(origin.map);
+	origin.map = map;
+	g_autoptr(GString) source = yaml_dialect_hide(text, map);
 	size_t allowed = MIN(MAX_RESPELLINGS, MAX_RESPELLED_BYTES / (source->len + 1));
 	for (size_t respellings = 0; respellings <= allowed; respellings++) {
 		g_auto(Loader) loader = {
-			.first_line = first_line,
+			.source = source->str,
+			.origin = origin,
 			.cursor = source->str,
 			.anchors = g_tree_new_full(compare_names, NULL, g_free, free_anchor),
 			.problem = problem,
@@ -369,7 +440,7 @@ YamlValue *yaml_load(Span text, int first_line, YamlProblem *problem)
 		yaml_parser_set_input_string(&loader.parser, (const guchar *)source->str,
 					     source->len);
 		YamlValue *root = load_stream(&loader);
-		if (root || !yaml_dialect_respell(source, &loader.parser))
+		if (root || !yaml_dialect_respell(source, map, &loader.parser))
 			return root;
 	}
 	problem->message = "YAML has too many unusual tags, escapes or keys for its size";

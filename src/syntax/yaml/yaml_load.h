@@ -1,7 +1,7 @@
 /* Builds a YamlValue from libyaml's events. */
 #pragma once
 
-#include "ctxfs/base/text.h"
+#include "../offset_map.h"
 #include "ctxfs/syntax/yaml_value.h"
 
 typedef struct {
@@ -11,8 +11,15 @@ typedef struct {
 	bool over_limit;
 } YamlProblem;
 
-/* Parses `text`, which starts on `first_line`, without repairs. On NULL, `problem` is set. */
-YamlValue *yaml_load(Span text, int first_line, YamlProblem *problem);
+/* Where a YAML text comes from. */
+typedef struct {
+	const char *file;     /* the whole decoded file */
+	const OffsetMap *map; /* from the YAML text to `file` */
+	int first_line;
+} YamlOrigin;
+
+/* Parses `text` without repairs. The caller owns the result. On NULL, `problem` is set. */
+YamlValue *yaml_load(Span text, YamlOrigin origin, YamlProblem *problem);
 
 /* A value without text or items. An alias shares the value of its anchor, hence the counting. */
 YamlValue *yaml_value_new(YamlValueType type, int line);

@@ -34,7 +34,8 @@ static bool looks_special(Span value)
 static bool parses_as(Span value, YamlValueType type)
 {
 	YamlProblem problem;
-	g_autoptr(YamlValue) parsed = yaml_load(value, 1, &problem);
+	g_autoptr(YamlValue) parsed =
+		yaml_load(value, (YamlOrigin){ .file = value.data }, &problem);
 	return parsed && parsed->type == type;
 }
 
@@ -78,41 +79,54 @@ static bool may_be_syntax(Span value)
 	}
 }
 
-static void append_quoted(GString *repaired, Span value)
+typedef struct {
+	const char *original;
+	GString *repaired;
+	OffsetMap *map;
+} Writer;
+
+/* Appends `text`, which the repair makes up. The original goes on at `next`. */
+static void append_new(const Writer *writer, const char *text, const char *next)
 {
-	g_string_append_c(repaired, '"');
+	g_string_append(writer->repaired, text);
+	offset_map_mark(writer->map, writer->repaired->len, next - writer->original);
+}
+
+static void append_quoted(const Writer *writer, Span line, Span value)
+{
+	g_string_append_len(writer->repaired, line.data, text_find(line, ":") - line.data);
+	append_new(writer, ": ", value.data);
+	append_new(writer, "\"", value.data);
 	for (size_t i = 0; i < value.length; i++) {
 		if (text_is_one_of(value.data[i], "\"\\"))
-			g_string_append_c(repaired, '\\');
-		g_string_append_c(repaired, value.data[i]);
+			append_new(writer, "\\", value.data + i);
+		g_string_append_c(writer->repaired, value.data[i]);
 	}
-	g_string_append_c(repaired, '"');
+	append_new(writer, "\"", value.data + value.length);
 }
 
-static void append_without_tab_indent(GString *repaired, Span line)
+static void append_without_tab_indent(const Writer *writer, Span line)
 {
 	for (; text_starts_with(line, "\t"); line = text_skip(line, 1))
-		g_string_append(repaired, "  ");
-	g_string_append_len(repaired, line.data, line.length);
+		append_new(writer, "  ", line.data + 1);
+	g_string_append_len(writer->repaired, line.data, line.length);
 }
 
-GString *yaml_repair(Span text, YamlRepair repair)
+GString *yaml_repair(Span text, YamlRepair repair, OffsetMap *map)
 {
 	g_autoptr(GString) repaired = g_string_sized_new(text.length);
+	const Writer writer = { text.data, repaired, map };
 	for (Span line; text_next_line(&text, &line);) {
 		if (repair == YAML_REPAIR_LAST && text_ends_with(line, "\r"))
 			line.length--;
 		Span value = value_of(line);
-		if (!needs_quotes(value)) {
-			append_without_tab_indent(repaired, line);
-		} else if (repair == YAML_REPAIR_LAST && may_be_syntax(value)) {
+		if (!needs_quotes(value))
+			append_without_tab_indent(&writer, line);
+		else if (repair == YAML_REPAIR_LAST && may_be_syntax(value))
 			return NULL;
-		} else {
-			g_string_append_len(repaired, line.data, text_find(line, ":") - line.data);
-			g_string_append(repaired, ": ");
-			append_quoted(repaired, value);
-		}
-		g_string_append_c(repaired, '\n');
+		else
+			append_quoted(&writer, line, value);
+		append_new(&writer, "\n", text.data);
 	}
 	return g_steal_pointer(&repaired);
 }

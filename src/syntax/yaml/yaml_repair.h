@@ -1,6 +1,7 @@
 /* How Claude Code 2.1.358 rewrites front matter that does not parse, before it tries again. */
 #pragma once
 
+#include "../offset_map.h"
 #include "ctxfs/base/text.h"
 
 typedef enum {
@@ -8,5 +9,8 @@ typedef enum {
 	YAML_REPAIR_LAST,  /* takes those lines too, but gives up rather than change a meaning */
 } YamlRepair;
 
-/* `text` repaired, line for line; NULL if the repair gives up. */
-GString *yaml_repair(Span text, YamlRepair repair);
+/*
+ * `text` repaired, line for line, which the caller owns; NULL if the repair gives up. The new `map`
+ * gets the way back to `text`.
+ */
+GString *yaml_repair(Span text, YamlRepair repair, OffsetMap *map);

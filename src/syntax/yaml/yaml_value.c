@@ -9,6 +9,7 @@ YamlValue *yaml_value_new(YamlValueType type, int line)
 	YamlValue *value = g_atomic_rc_box_new0(YamlValue);
 	value->type = type;
 	value->line = line;
+	value->range.line = line;
 	if (type == YAML_VALUE_LIST || type == YAML_VALUE_MAP)
 		value->items = g_ptr_array_new_with_free_func(yaml_value_unref);
 	if (type == YAML_VALUE_MAP)
@@ -26,6 +27,7 @@ static void clear_value(gpointer data)
 	YamlValue *value = data;
 	g_free(value->text);
 	g_free(value->tag);
+	g_free(value->spelling);
 	g_clear_pointer(&value->items, g_ptr_array_unref);
 	g_clear_pointer(&value->keys, g_ptr_array_unref);
 }

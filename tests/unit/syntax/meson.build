@@ -1,4 +1,4 @@
-foreach name : ['exclude', 'front_matter', 'json', 'markdown', 'pattern', 'text']
+foreach name : ['exclude', 'front_matter', 'json', 'markdown', 'pattern', 'ranges', 'text']
   test(
     'syntax-' + name,
     executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [libctxfs, cmocka]),
