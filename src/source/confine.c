@@ -12,7 +12,13 @@ bool source_confine(Source *source, const char *repository, GError **error)
 	if (files && source->watcher) /* git's index is not watched yet */
 		files->generation = 0;
 	else if (files && files->is_sparse && file_list_complete(files, NULL))
-		source->backend = revision_new(source->backend, files);
+		source->backend = revision_new(
+			source->backend,
+			source->backend->list_files(source->backend,
+						    &(GitLayout){ .work_tree = files->repository,
+								  .git_dir = files->repository },
+						    NULL),
+			NULL);
 	return files != NULL;
 }
 
@@ -37,7 +43,8 @@ static void expire_older_list(Source *source, const char *path, const char *rela
 bool source_may_show(Source *source, const char *path)
 {
 	const char *relative = source->confined_to ? path_below(source->confined_to, path) : NULL;
-	return !relative || source->watcher || file_list_may_have(source->files, relative);
+	return !relative || source->watcher || source->files_expired ||
+	       file_list_may_have(source->files, relative);
 }
 
 bool source_hides(Source *source, const char *path)

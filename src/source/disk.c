@@ -1,9 +1,9 @@
-/* The back end over the real file system. Paths that reach it hold no links. */
-#include "node.h"
+#include "disk.h"
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/mount_table.h"
 #include "ctxfs/base/path.h"
+#include "file_list.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -103,7 +103,7 @@ static Probe failed_probe(int error)
 	return (Probe){ .type = absent ? SOURCE_ABSENT : SOURCE_UNREADABLE, .error = error };
 }
 
-static Probe probe_open_file(const Disk *disk, const Node *parent, int fd)
+static Probe probe_open_file(const Disk *disk, const Probe *parent, int fd)
 {
 	/* Asks for nothing, and not afresh: a FUSE daemon, perhaps this one, must not be called. */
 	struct statx status;
@@ -137,7 +137,7 @@ static Probe probe_open_file(const Disk *disk, const Node *parent, int fd)
 /*
  * Only a daemon has a mount of its own to keep out of. Others settle the usual cases in one call.
  */
-static bool probe_quickly(const Node *parent, const char *path, Probe *probe)
+static bool probe_quickly(const Probe *parent, const char *path, Probe *probe)
 {
 	struct statx status;
 	if (statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW | AT_STATX_DONT_SYNC, 0, &status) < 0) {
@@ -149,7 +149,7 @@ static bool probe_quickly(const Node *parent, const char *path, Probe *probe)
 	       probe->stamp.device == parent->stamp.device;
 }
 
-static Probe probe_path(const Disk *disk, const Node *parent, const char *path)
+static Probe probe_path(const Disk *disk, const Probe *parent, const char *path)
 {
 	Probe probe;
 	if (!disk->live && probe_quickly(parent, path, &probe))
@@ -162,7 +162,7 @@ static Probe probe_path(const Disk *disk, const Node *parent, const char *path)
 	return probe;
 }
 
-static Probe disk_probe(Backend *backend, const Node *parent, const char *path)
+static Probe disk_probe(Backend *backend, const char *path, const Probe *parent)
 {
 	Probe probe = probe_path((Disk *)backend, parent, path);
 	/* So NFS and FUSE say that a name which they had cached is another file's now. */
@@ -177,7 +177,7 @@ static GBytes *refuse(int code, GError **error)
 }
 
 /* Reads what `fd`, which is open on `file`, holds now; `stamp` is as it was just before. */
-static GBytes *read_open_file(int fd, const Node *file, size_t max_bytes, Stamp *stamp,
+static GBytes *read_open_file(int fd, const Probe *file, size_t max_bytes, Stamp *stamp,
 			      GError **error)
 {
 	struct statx status;
@@ -201,7 +201,7 @@ static GBytes *read_open_file(int fd, const Node *file, size_t max_bytes, Stamp 
 }
 
 /* Whether `bytes`, just read from `fd`, are all of the version `stamp`, which is then renewed. */
-static bool is_whole(int fd, const Node *file, GBytes *bytes, Stamp *stamp)
+static bool is_whole(int fd, const Probe *file, GBytes *bytes, Stamp *stamp)
 {
 	struct statx status;
 	if (!stat_afresh(fd, file->eventless, &status))
@@ -226,7 +226,8 @@ static bool wait_a_moment(Disk *disk)
 	return true;
 }
 
-static GBytes *disk_read(Backend *backend, const Node *file, size_t max_bytes, GError **error)
+static GBytes *disk_read(Backend *backend, const char *path, const Probe *file, size_t max_bytes,
+			 GError **error)
 {
 	Disk *disk = (Disk *)backend;
 	/*
@@ -235,7 +236,7 @@ static GBytes *disk_read(Backend *backend, const Node *file, size_t max_bytes, G
 	 */
 	Stamp by_path = file->stamp;
 	for (;;) {
-		int fd = disk_open(file->file.path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
+		int fd = disk_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
 		if (fd < 0)
 			return refuse(errno, error);
 		Stamp stamp;
@@ -249,32 +250,40 @@ static GBytes *disk_read(Backend *backend, const Node *file, size_t max_bytes, G
 	}
 }
 
-static SourceType type_of_entry(Backend *backend, const Node *folder, const struct dirent *entry)
+static SourceType type_of_entry(Backend *backend, const char *path, const Probe *folder,
+				const struct dirent *entry)
 {
 	if (entry->d_type != DT_UNKNOWN)
 		return type_of_mode(DTTOIF(entry->d_type));
-	g_autofree char *path = path_join(folder->file.path, entry->d_name);
-	Probe probe = disk_probe(backend, folder, path);
-	g_free(probe.target);
+	g_autofree char *child = path_join(path, entry->d_name);
+	g_auto(Probe) probe = disk_probe(backend, child, folder);
 	return probe.type;
 }
 
-static void disk_list(Backend *backend, const Node *folder, Listing *listing)
+static void disk_list(Backend *backend, const char *path, const Probe *folder, Listing *listing)
 {
-	int fd = disk_open(folder->file.path, O_RDONLY | O_DIRECTORY);
-	if (fd < 0) {
-		listing->error = errno;
-		return;
-	}
-	DIR *stream = fdopendir(fd);
+	int fd = disk_open(path, O_RDONLY | O_DIRECTORY);
+	DIR *stream = fd < 0 ? NULL : fdopendir(fd);
 	if (!stream) {
-		close(fd);
+		listing->error = errno;
+		if (fd >= 0)
+			close(fd);
 		return;
 	}
-	for (const struct dirent *entry; (entry = readdir(stream));)
+	for (const struct dirent *entry; (errno = 0, entry = readdir(stream));)
 		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-			listing_add(listing, entry->d_name, type_of_entry(backend, folder, entry));
+			listing_add(listing, entry->d_name,
+				    type_of_entry(backend, path, folder, entry));
+	listing->error = errno;
 	closedir(stream);
+}
+
+/* From now on the disk is live: a read may wait a little for a save to end. */
+static void disk_refresh(Backend *backend)
+{
+	Disk *disk = (Disk *)backend;
+	disk->live = true;
+	disk->patience_us = SAVE_PATIENCE_US;
 }
 
 static void disk_free(Backend *backend)
@@ -285,13 +294,7 @@ static void disk_free(Backend *backend)
 Backend *disk_new(void)
 {
 	Disk *disk = g_new0(Disk, 1);
-	disk->backend = (Backend){ disk_probe, disk_read, disk_list, disk_free };
+	disk->backend = (Backend){ disk_probe,   disk_read, disk_list, file_list_of_work_tree,
+				   disk_refresh, disk_free };
 	return &disk->backend;
-}
-
-void disk_refresh(Backend *backend)
-{
-	Disk *disk = (Disk *)backend;
-	disk->live = true;
-	disk->patience_us = SAVE_PATIENCE_US;
 }

@@ -6,13 +6,12 @@
 
 #include <string.h>
 
-static FileList *file_list_new(Source *source, const char *repository)
+FileList *file_list_new(const char *repository)
 {
 	FileList *list = g_new0(FileList, 1);
 	list->tracked = g_array_new(FALSE, FALSE, sizeof(RepoFile));
 	list->untracked = g_array_new(FALSE, FALSE, sizeof(RepoFile));
 	list->paths = g_string_chunk_new(4096);
-	list->source = source;
 	list->repository = g_strdup(repository);
 	return list;
 }
@@ -67,7 +66,7 @@ static void add_tracked(FileList *list, GBytes *output)
 	}
 }
 
-static void add_untracked(FileList *list, const char *path, SourceType type)
+void file_list_add_untracked(FileList *list, const char *path, SourceType type)
 {
 	RepoFile file = { g_string_chunk_insert(list->paths, path), .type = type };
 	if (type == SOURCE_FILE || type == SOURCE_LINK)
@@ -85,33 +84,42 @@ static void await_search(FileList *list)
 	const char *path = g_bytes_get_data(output, &size);
 	for (const char *end = path + size; path < end; path += strlen(path) + 1) {
 		g_autofree char *absolute = path_join(list->repository, path);
-		add_untracked(list, path, source_peek(list->source, absolute));
+		g_auto(Probe) probe = backend_probe_from_root(list->work_tree, absolute);
+		file_list_add_untracked(list, path, probe.type);
 	}
+}
+
+void file_list_sort_untracked(FileList *list)
+{
+	g_array_sort(list->untracked, compare_files);
 }
 
 static void add_folder(FileList *list, const char *folder)
 {
-	const SourceFile *found = source_find_any(list->source, folder);
-	if (found->type != SOURCE_FOLDER)
+	g_auto(Probe) probe = backend_probe_from_root(list->work_tree, folder);
+	if (probe.type != SOURCE_FOLDER)
 		return;
-	g_autoptr(Listing) listing = source_peek_list(list->source, found);
+	g_autoptr(Listing) listing = listing_new();
+	list->work_tree->list(list->work_tree, folder, &probe, listing);
 	for (guint i = 0; i < listing->entries->len; i++) {
 		const ListingEntry *entry = &g_array_index(listing->entries, ListingEntry, i);
 		g_autofree char *path = path_join(folder, entry->name);
 		if (entry->type != SOURCE_FOLDER)
-			add_untracked(list, path_below(list->repository, path), entry->type);
+			file_list_add_untracked(list, path_below(list->repository, path),
+						entry->type);
 		else if (strcmp(entry->name, ".git") != 0)
 			add_folder(list, path);
 	}
 }
 
-static FileList *file_list_of_work_tree(Source *source, const char *repository, GError **error)
+FileList *file_list_of_work_tree(Backend *backend, const GitLayout *layout, GError **error)
 {
-	g_autoptr(FileList) list = file_list_new(source, repository);
-	g_auto(GitLayout) place = git_layout_find(source, repository);
-	if (!place.git_dir) {
+	const char *repository = layout->work_tree;
+	g_autoptr(FileList) list = file_list_new(repository);
+	list->work_tree = backend;
+	if (!layout->git_dir) {
 		add_folder(list, repository);
-		g_array_sort(list->untracked, compare_files);
+		file_list_sort_untracked(list);
 		return g_steal_pointer(&list);
 	}
 	list->search =
@@ -120,8 +128,6 @@ static FileList *file_list_of_work_tree(Source *source, const char *repository, 
 	if (!output)
 		return NULL;
 	add_tracked(list, output);
-	if (source->watcher) /* whose threads do not share descriptors */
-		await_search(list);
 	return g_steal_pointer(&list);
 }
 
@@ -134,18 +140,23 @@ FileList *file_list_of_revision(const char *repository, const char *revision, GE
 		error_set(error, "cannot read revision '%s' (%s)", revision, failure->message);
 		return NULL;
 	}
-	FileList *list = file_list_new(NULL, repository);
+	FileList *list = file_list_new(repository);
 	add_tracked(list, output);
 	return list;
 }
 
 FileList *source_files(Source *source, const char *repository, GError **error)
 {
-	if (source->files && (!source->watcher || source->files->generation == source->generation))
+	if (source->files && !source->files_expired &&
+	    (!source->watcher || source->files->generation == source->generation))
 		return source->files;
-	FileList *list = file_list_of_work_tree(source, repository, error);
+	g_auto(GitLayout) layout = git_layout_find(source, repository);
+	FileList *list = source->backend->list_files(source->backend, &layout, error);
 	if (!list)
 		return NULL;
+	if (source->watcher) /* whose threads do not share descriptors */
+		await_search(list);
+	source->files_expired = false;
 	g_clear_pointer(&source->files, file_list_free);
 	list->generation = source->generation;
 	list->refresh = source->refreshes;
@@ -172,7 +183,7 @@ bool file_list_complete(FileList *list, GError **error)
 
 void file_list_look_for_deleted(FileList *list)
 {
-	if (list->source && file_list_is_from_git(list) && !list->deleted)
+	if (list->work_tree && file_list_is_from_git(list) && !list->deleted)
 		list->deleted = git_start(list->repository,
 					  GIT_ARGUMENTS("ls-files", "-zd", "--deduplicate"));
 }

@@ -10,7 +10,7 @@ struct FileList {
 	GArray *tracked, *untracked; /* of RepoFile, each sorted by path */
 	GBytes *git_output;          /* holds the strings of `tracked` */
 	GStringChunk *paths;         /* holds those of `untracked` */
-	Source *source;
+	Backend *work_tree;
 	char *repository;
 	GitJob *search;  /* for untracked files, until it is awaited */
 	GitJob *deleted; /* likewise, for tracked files that are gone */
@@ -20,6 +20,10 @@ struct FileList {
 		refresh; /* the source's counts when it was made; 0 once it has expired */
 };
 
+FileList *file_list_new(const char *repository);
+void file_list_add_untracked(FileList *list, const char *path, SourceType type);
+void file_list_sort_untracked(FileList *list);
+FileList *file_list_of_work_tree(Backend *backend, const GitLayout *layout, GError **error);
 FileList *file_list_of_revision(const char *repository, const char *revision, GError **error);
 void file_list_free(FileList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileList, file_list_free)
@@ -33,7 +37,5 @@ guint file_list_lower_bound(const GArray *files, const char *path);
 /* git_facts.c. Has a live source watch the files that decide whether git ignores `path`. */
 void git_note_inputs(Source *source, const GitLayout *place, const char *path);
 
-/*
- * revision.c. Takes over `disk`, and reads from git what `files` has but the work tree is without.
- */
-Backend *revision_new(Backend *disk, FileList *files);
+/* revision.c. Takes over `under`, and reads from git what a sparse checkout leaves out. */
+Backend *revision_new(Backend *under, FileList *files, const char *name);

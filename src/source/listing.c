@@ -1,4 +1,4 @@
-#include "node.h"
+#include "listing.h"
 
 #include <string.h>
 

@@ -57,7 +57,7 @@ void node_free(Source *source, Node *node)
 	drop_bytes(node);
 	g_clear_pointer(&node->children, g_hash_table_unref);
 	g_clear_pointer(&node->listing, listing_unref);
-	g_free(node->target);
+	probe_clear(&node->probe);
 	g_free(node->file.path);
 	g_free(node);
 }
@@ -112,13 +112,13 @@ bool node_is_unwatched(const Node *node)
 
 static bool still_is(const Node *node, const Probe *probe)
 {
-	if (probe->type != node->file.type || g_strcmp0(probe->target, node->target) != 0)
+	if (probe->type != node->file.type || g_strcmp0(probe->target, node->probe.target) != 0)
 		return false;
 	if (probe->type == SOURCE_FOLDER)
-		return probe->stamp.device == node->stamp.device &&
-		       probe->stamp.inode == node->stamp.inode &&
-		       probe->stamp.mode == node->stamp.mode;
-	return memcmp(&probe->stamp, &node->stamp, sizeof(Stamp)) == 0;
+		return probe->stamp.device == node->probe.stamp.device &&
+		       probe->stamp.inode == node->probe.stamp.inode &&
+		       probe->stamp.mode == node->probe.stamp.mode;
+	return memcmp(&probe->stamp, &node->probe.stamp, sizeof(Stamp)) == 0;
 }
 
 static bool bytes_still_hold(Source *source, Node *file)
@@ -127,14 +127,15 @@ static bool bytes_still_hold(Source *source, Node *file)
 		return true;
 	file->stamp_proven = g_get_monotonic_time() - file->stamp_seen_us > STAMP_GRAIN_US;
 	g_autoptr(GBytes) bytes =
-		source->backend->read(source->backend, file, g_bytes_get_size(file->bytes), NULL);
+		source->backend->read(source->backend, file->file.path, &file->probe,
+				      g_bytes_get_size(file->bytes), NULL);
 	return bytes && g_bytes_equal(bytes, file->bytes);
 }
 
 static Listing *read_listing(Source *source, const Node *folder)
 {
 	Listing *listing = listing_new();
-	source->backend->list(source->backend, folder, listing);
+	source->backend->list(source->backend, folder->file.path, &folder->probe, listing);
 	return listing;
 }
 
@@ -153,12 +154,11 @@ static void adopt(Node *node, Probe *probe)
 	node->known = true;
 	node->file.type = probe->type;
 	node->file.error = probe->error;
-	node->eventless = probe->eventless;
-	node->stamp = probe->stamp;
 	node->stamp_seen_us = g_get_monotonic_time();
 	node->stamp_proven = false;
-	g_free(node->target);
-	node->target = g_steal_pointer(&probe->target);
+	probe_clear(&node->probe);
+	node->probe = *probe;
+	probe->target = NULL;
 }
 
 void node_update(Source *source, Node *node)
@@ -169,7 +169,8 @@ void node_update(Source *source, Node *node)
 	if (node->parent)
 		watch_add(source, node->parent);
 
-	Probe probe = source->backend->probe(source->backend, node->parent, node->file.path);
+	Probe probe = source->backend->probe(source->backend, node->file.path,
+					     node->parent ? &node->parent->probe : NULL);
 	if (node->known && !(still_is(node, &probe) && bytes_still_hold(source, node)))
 		node_invalidate(source, node);
 	if (!node->known)
@@ -193,7 +194,8 @@ static bool read_bytes(Source *source, Node *file, size_t max_bytes, GError **er
 {
 	/* The folder's watch would miss a write through a hard link or a bind mount. */
 	watch_add(source, file);
-	g_autoptr(GBytes) bytes = source->backend->read(source->backend, file, max_bytes, error);
+	g_autoptr(GBytes) bytes = source->backend->read(source->backend, file->file.path,
+							&file->probe, max_bytes, error);
 	if (!bytes)
 		return false;
 	source->status.files_read++;
@@ -221,11 +223,4 @@ void *node_load(Source *source, Node *file, const SourceReader *reader, GError *
 	*parsed = (Parsed){ reader, reader->parse(file->bytes) };
 	file->parsed = g_slist_prepend(file->parsed, parsed);
 	return parsed->value;
-}
-
-void *backend_refuse_size(size_t max_bytes, GError **error)
-{
-	g_set_error(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT, "it is larger than %zu MiB",
-		    max_bytes >> 20);
-	return NULL;
 }

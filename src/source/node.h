@@ -1,13 +1,7 @@
 /* The inside of a source: a tree of what it has seen, and the back end that it sees through. */
 #pragma once
 
-#include "ctxfs/source/source.h"
-
-/* What tells one version of a file from the next without reading it. */
-typedef struct {
-	uint64_t device, inode, size, mode;
-	int64_t mtime_ns, ctime_ns;
-} Stamp;
+#include "backend.h"
 
 enum {
 	WATCH_UNTRIED = 0,
@@ -19,10 +13,8 @@ typedef struct Node {
 	struct Node *parent;
 	const char *name; /* the end of file.path */
 	GHashTable *children;
-	bool known;     /* whether file.type, `target` and `stamp` are current */
-	bool eventless; /* on a file system that inotify cannot see all of */
-	char *target;
-	Stamp stamp;
+	bool known; /* whether `probe`, and its copy in `file`, are current */
+	Probe probe;
 	Listing *listing;
 
 	GBytes *bytes; /* kept when out of date, to tell whether a save changed anything */
@@ -38,24 +30,6 @@ typedef struct Node {
 	uint64_t checked_in; /* the last refresh after which it was looked at */
 } Node;
 
-/* What a back end finds at a path. */
-typedef struct {
-	SourceType type;
-	int error;
-	bool eventless;
-	char *target;
-	Stamp stamp;
-} Probe;
-
-typedef struct Backend Backend;
-struct Backend {
-	/* `parent` is NULL for "/". */
-	Probe (*probe)(Backend *backend, const Node *parent, const char *path);
-	GBytes *(*read)(Backend *backend, const Node *file, size_t max_bytes, GError **error);
-	void (*list)(Backend *backend, const Node *folder, Listing *listing);
-	void (*free)(Backend *backend);
-};
-
 struct Source {
 	Backend *backend;
 	Node *root;
@@ -63,7 +37,9 @@ struct Source {
 	SourceNotes *notes;
 	struct Watcher *watcher; /* NULL unless it stays fresh */
 	struct FileList *files;  /* NULL until it is asked for */
-	char *confined_to;       /* a repository, or NULL */
+	bool files_expired;
+	struct Memory *memory;
+	char *confined_to; /* a repository, or NULL */
 	uint64_t generation;
 	uint64_t refreshes;
 	SourceStatus status;
@@ -94,23 +70,6 @@ void node_invalidate_listing(Source *source, Node *folder);
 
 Listing *node_list(Source *source, Node *folder);
 void *node_load(Source *source, Node *file, const SourceReader *reader, GError **error);
-
-/* Sets the error for a file that is too large. Returns NULL. */
-void *backend_refuse_size(size_t max_bytes, GError **error);
-
-/* listing.c */
-Listing *listing_new(void);
-void listing_add(Listing *listing, const char *name, SourceType type);
-bool listing_equal(const Listing *a, const Listing *b);
-
-/* disk.c */
-Backend *disk_new(void);
-
-/* For a source that stays fresh, at each refresh: reads may wait a little for a save to end. */
-void disk_refresh(Backend *backend);
-
-/* As open(), but it follows no link, so that a folder swapped for one cannot lead into a mount. */
-int disk_open(const char *path, int flags);
 
 /* watch.c. The first two do nothing for a source that is not watching. */
 void watch_add(Source *source, Node *node);

@@ -4,6 +4,7 @@
 #include "../git/spawn.h"
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
+#include "disk.h"
 #include "file_list.h"
 #include "node.h"
 
@@ -18,10 +19,11 @@
 
 typedef struct {
 	Backend backend;
-	Backend *disk;   /* for what is_on_disk() */
-	FileList *files; /* belongs to the source */
-	GPid reader;     /* git cat-file, started when it is first needed */
-	FILE *answers;   /* its socket, or NULL */
+	Backend *disk; /* for what is_on_disk() */
+	FileList *files;
+	char *name;    /* NULL for a sparse checkout */
+	GPid reader;   /* git cat-file, started when it is first needed */
+	FILE *answers; /* its socket, or NULL */
 } Revision;
 
 static bool start_reader(Revision *revision, GError **error)
@@ -104,12 +106,12 @@ static Probe probe_link(Revision *revision, const RepoFile *file)
 					    g_bytes_get_size(target)) };
 }
 
-static Probe revision_probe(Backend *backend, const Node *parent, const char *path)
+static Probe revision_probe(Backend *backend, const char *path, const Probe *parent)
 {
 	Revision *revision = (Revision *)backend;
 	const RepoFile *file = find_file(revision, path);
 	bool on_disk = is_on_disk(revision, file);
-	Probe probe = on_disk ? revision->disk->probe(revision->disk, parent, path) : (Probe){ 0 };
+	Probe probe = on_disk ? revision->disk->probe(revision->disk, path, parent) : (Probe){ 0 };
 	if (on_disk && (file || probe.type != SOURCE_ABSENT))
 		return probe;
 	if (file)
@@ -122,24 +124,25 @@ static Probe revision_probe(Backend *backend, const Node *parent, const char *pa
 	return (Probe){ .type = is_folder ? SOURCE_FOLDER : SOURCE_ABSENT };
 }
 
-static GBytes *revision_read(Backend *backend, const Node *node, size_t max_bytes, GError **error)
+static GBytes *revision_read(Backend *backend, const char *path, const Probe *probe,
+			     size_t max_bytes, GError **error)
 {
 	Revision *revision = (Revision *)backend;
-	const RepoFile *file = find_file(revision, node->file.path);
+	const RepoFile *file = find_file(revision, path);
 	if (!file || is_on_disk(revision, file))
-		return revision->disk->read(revision->disk, node, max_bytes, error);
+		return revision->disk->read(revision->disk, path, probe, max_bytes, error);
 	return read_blob(revision, file->object, max_bytes, error);
 }
 
-static void revision_list(Backend *backend, const Node *folder, Listing *listing)
+static void revision_list(Backend *backend, const char *path, const Probe *folder, Listing *listing)
 {
 	Revision *revision = (Revision *)backend;
-	const char *relative = path_below(revision->files->repository, folder->file.path);
+	const char *relative = path_below(revision->files->repository, path);
 	if (!relative)
 		return;
 	g_autoptr(Listing) on_disk = listing_new();
-	if (is_on_disk(revision, find_file(revision, folder->file.path)))
-		revision->disk->list(revision->disk, folder, on_disk);
+	if (is_on_disk(revision, find_file(revision, path)))
+		revision->disk->list(revision->disk, path, folder, on_disk);
 	for (guint i = 0; i < on_disk->entries->len; i++) {
 		const ListingEntry *entry = &g_array_index(on_disk->entries, ListingEntry, i);
 		listing_add(listing, entry->name, entry->type);
@@ -163,19 +166,37 @@ static void revision_list(Backend *backend, const Node *folder, Listing *listing
 	}
 }
 
+static FileList *revision_list_files(Backend *backend, const GitLayout *layout, GError **error)
+{
+	Revision *revision = (Revision *)backend;
+	if (revision->name)
+		return file_list_of_revision(revision->files->repository, revision->name, error);
+	return revision->disk->list_files(revision->disk, layout, error);
+}
+
+static void revision_refresh(Backend *backend)
+{
+	Revision *revision = (Revision *)backend;
+	revision->disk->refresh(revision->disk);
+}
+
 static void revision_free(Backend *backend)
 {
 	Revision *revision = (Revision *)backend;
 	stop_reader(revision);
 	revision->disk->free(revision->disk);
+	if (!revision->name)
+		file_list_free(revision->files);
+	g_free(revision->name);
 	g_free(revision);
 }
 
-Backend *revision_new(Backend *disk, FileList *files)
+Backend *revision_new(Backend *disk, FileList *files, const char *name)
 {
 	Revision *revision = g_new0(Revision, 1);
-	revision->backend =
-		(Backend){ revision_probe, revision_read, revision_list, revision_free };
+	revision->backend = (Backend){ revision_probe,      revision_read,    revision_list,
+				       revision_list_files, revision_refresh, revision_free };
+	revision->name = g_strdup(name);
 	revision->disk = disk;
 	revision->files = files;
 	return &revision->backend;
@@ -186,7 +207,7 @@ Source *source_new_revision(const char *repository, const char *name, GError **e
 	FileList *files = file_list_of_revision(repository, name, error);
 	if (!files)
 		return NULL;
-	Source *source = source_new_over(revision_new(disk_new(), files));
+	Source *source = source_new_over(revision_new(disk_new(), files, name));
 	source->files = files;
 	return source;
 }

@@ -2,6 +2,7 @@
 #include "node.h"
 
 #include "ctxfs/base/path.h"
+#include "disk.h"
 #include "file_list.h"
 
 #include <errno.h>
@@ -88,7 +89,7 @@ static Node *step(Walk *walk, Node *folder, const char *name, bool through_link)
 		return node;
 	if (walk->links_left-- == 0)
 		return stop(walk, SOURCE_UNREADABLE);
-	return follow(walk, folder, node->target, true);
+	return follow(walk, folder, node->probe.target, true);
 }
 
 static Node *follow(Walk *walk, Node *at, const char *path, bool through_last)
@@ -198,7 +199,7 @@ SourceType source_peek(Source *source, const char *path)
 	if (folder->listing && folder->watch != WATCH_REFUSED)
 		return listing_type_of(folder->listing, name);
 	g_autofree char *real = path_join(found->path, name);
-	Probe probe = source->backend->probe(source->backend, folder, real);
+	Probe probe = source->backend->probe(source->backend, real, &folder->probe);
 	g_free(probe.target);
 	return probe.type;
 }

@@ -2,6 +2,7 @@
 #include "node.h"
 
 #include "ctxfs/base/mount_table.h"
+#include "disk.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,7 +58,7 @@ int source_watch(Source *source, int max_watches)
 	source->watcher = watcher;
 	source->status.max_watches =
 		max_watches < 0 ? default_max_watches() : (unsigned)max_watches;
-	disk_refresh(source->backend);
+	source->backend->refresh(source->backend);
 	return watcher->inotify;
 }
 
@@ -109,7 +110,8 @@ void watch_add(Source *source, Node *node)
 
 	bool has_room = source->status.watches < source->status.max_watches;
 	watcher->ran_out |= !has_room;
-	node->watch = has_room && !node->eventless ? start_watching(watcher, node) : WATCH_REFUSED;
+	node->watch =
+		has_room && !node->probe.eventless ? start_watching(watcher, node) : WATCH_REFUSED;
 	if (node->watch == WATCH_REFUSED)
 		source->status.unwatched++;
 	else
@@ -242,7 +244,7 @@ void source_refresh(Source *source)
 		{ .fd = source->watcher->mount_table, .events = POLLPRI },
 	};
 	source->refreshes++;
-	disk_refresh(source->backend);
+	source->backend->refresh(source->backend);
 	if (TEMP_FAILURE_RETRY(poll(news, G_N_ELEMENTS(news), 0)) <= 0)
 		return;
 	if (news[0].revents)

@@ -1,0 +1,304 @@
+/* The back end that lays files in memory over another back end, or over nothing. */
+#include "ctxfs/source/memory.h"
+
+#include "ctxfs/base/path.h"
+#include "ctxfs/git/git.h"
+#include "file_list.h"
+#include "node.h"
+
+#include <string.h>
+
+/* What memory has at a path. */
+typedef struct {
+	SourceType type;  /* SOURCE_ABSENT for a path that was removed */
+	GBytes *content;  /* a file's bytes, or a link's target */
+	bool hides_under; /* false only for a folder that adds to the one under it */
+} Entry;
+
+struct Memory {
+	Backend backend;
+	Backend *under; /* NULL if there is nothing */
+	Source *source;
+	GTree *entries; /* path -> Entry. Each folder above an entry has one too, except "/" */
+};
+
+static void entry_free(void *data)
+{
+	Entry *entry = data;
+	g_clear_pointer(&entry->content, g_bytes_unref);
+	g_free(entry);
+}
+
+static int compare_paths(const void *a, const void *b, G_GNUC_UNUSED void *data)
+{
+	return strcmp(a, b);
+}
+
+/* The paths of the entries below `folder`, sorted. They belong to the entries. */
+static GPtrArray *paths_below(const Memory *memory, const char *folder)
+{
+	GPtrArray *paths = g_ptr_array_new();
+	g_autofree char *prefix = path_join(folder, "");
+	for (GTreeNode *at = g_tree_lower_bound(memory->entries, prefix);
+	     at && g_str_has_prefix(g_tree_node_key(at), prefix); at = g_tree_node_next(at))
+		g_ptr_array_add(paths, g_tree_node_key(at));
+	return paths;
+}
+
+static bool shows_under(const Memory *memory, const char *path)
+{
+	if (!memory->under)
+		return false;
+	g_autofree char *above = g_strdup(path);
+	for (char *slash; (slash = strrchr(above, '/')); *slash = '\0') {
+		const Entry *entry = g_tree_lookup(memory->entries, above);
+		if (entry && entry->hides_under)
+			return false;
+	}
+	return true;
+}
+
+static Probe memory_probe(Backend *backend, const char *path, const Probe *folder)
+{
+	Memory *memory = (Memory *)backend;
+	const Entry *entry = g_tree_lookup(memory->entries, path);
+	if (shows_under(memory, path)) {
+		Probe probe = memory->under->probe(memory->under, path, folder);
+		if (!entry || probe.type == SOURCE_FOLDER)
+			return probe;
+		probe_clear(&probe);
+	}
+	if (!entry)
+		return (Probe){ .type = folder ? SOURCE_ABSENT : SOURCE_FOLDER };
+	Probe probe = { .type = entry->type };
+	if (entry->type == SOURCE_LINK)
+		probe.target = g_strdup(g_bytes_get_data(entry->content, NULL));
+	return probe;
+}
+
+static GBytes *memory_read(Backend *backend, const char *path, const Probe *file, size_t max_bytes,
+			   GError **error)
+{
+	Memory *memory = (Memory *)backend;
+	const Entry *entry = g_tree_lookup(memory->entries, path);
+	if (!entry)
+		return memory->under->read(memory->under, path, file, max_bytes, error);
+	if (g_bytes_get_size(entry->content) > max_bytes)
+		return backend_refuse_size(max_bytes, error);
+	return g_bytes_ref(entry->content);
+}
+
+static void list_under(Memory *memory, const char *path, Listing *listing)
+{
+	g_auto(Probe) folder = backend_probe_from_root(memory->under, path);
+	if (folder.type != SOURCE_FOLDER)
+		return;
+	g_autoptr(Listing) under = listing_new();
+	memory->under->list(memory->under, path, &folder, under);
+	listing->error = under->error;
+	for (guint i = 0; i < under->entries->len; i++) {
+		const ListingEntry *entry = &g_array_index(under->entries, ListingEntry, i);
+		g_autofree char *child = path_join(path, entry->name);
+		const Entry *own = g_tree_lookup(memory->entries, child);
+		if (!own || own->type != SOURCE_ABSENT) /* an edited file keeps its place */
+			listing_add(listing, entry->name, own ? own->type : entry->type);
+	}
+}
+
+static void memory_list(Backend *backend, const char *path, G_GNUC_UNUSED const Probe *folder,
+			Listing *listing)
+{
+	Memory *memory = (Memory *)backend;
+	if (shows_under(memory, path))
+		list_under(memory, path, listing);
+	g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+	for (guint i = 0; i < listing->entries->len; i++)
+		g_hash_table_add(listed,
+				 (char *)g_array_index(listing->entries, ListingEntry, i).name);
+
+	g_autoptr(GPtrArray) paths = paths_below(memory, path);
+	for (guint i = 0; i < paths->len; i++) {
+		const char *name = path_below(path, paths->pdata[i]);
+		const Entry *entry = g_tree_lookup(memory->entries, paths->pdata[i]);
+		if (!strchr(name, '/') && entry->type != SOURCE_ABSENT &&
+		    !g_hash_table_contains(listed, name))
+			listing_add(listing, name, entry->type);
+	}
+}
+
+/* Drops from `files`, which are relative to `repository`, those that memory has taken away. */
+static void update_files(const Memory *memory, const char *repository, GArray *files)
+{
+	guint kept = 0;
+	for (guint i = 0; i < files->len; i++) {
+		RepoFile file = g_array_index(files, RepoFile, i);
+		g_autofree char *path = path_join(repository, file.path);
+		const Entry *entry = g_tree_lookup(memory->entries, path);
+		bool is_submodule = file.type == SOURCE_FOLDER;
+		if (entry && entry->content) {
+			file.type = entry->type;
+			file.is_sparse = false;
+		} else if (!shows_under(memory, path) || (entry && !is_submodule)) {
+			continue;
+		}
+		g_array_index(files, RepoFile, kept++) = file;
+	}
+	g_array_set_size(files, kept);
+}
+
+/* Adds the files that only memory has, unless git would ignore them. */
+static void add_new_files(const Memory *memory, FileList *list)
+{
+	g_autoptr(GPtrArray) paths = paths_below(memory, list->repository);
+	g_autoptr(GList) new = NULL;
+	for (guint i = 0; i < paths->len; i++) {
+		const Entry *entry = g_tree_lookup(memory->entries, paths->pdata[i]);
+		const char *relative = path_below(list->repository, paths->pdata[i]);
+		if (entry->content && !g_str_has_prefix(relative, ".git/") &&
+		    !file_list_find(list, relative))
+			new = g_list_prepend(new, (char *)relative);
+	}
+	g_autoptr(GHashTable) ignored =
+		new &&file_list_is_from_git(list) ? git_find_ignored(list->repository, new) : NULL;
+	for (const GList *item = new; item; item = item->next) {
+		g_autofree char *path = path_join(list->repository, item->data);
+		const Entry *entry = g_tree_lookup(memory->entries, path);
+		if (!ignored || !g_hash_table_contains(ignored, item->data))
+			file_list_add_untracked(list, item->data, entry->type);
+	}
+	file_list_sort_untracked(list);
+}
+
+static FileList *memory_list_files(Backend *backend, const GitLayout *layout, GError **error)
+{
+	Memory *memory = (Memory *)backend;
+	g_autoptr(FileList) list = memory->under
+					   ? memory->under->list_files(memory->under, layout, error)
+					   : file_list_new(layout->work_tree);
+	if (!list || !file_list_complete(list, error))
+		return NULL;
+	update_files(memory, list->repository, list->tracked);
+	update_files(memory, list->repository, list->untracked);
+	add_new_files(memory, list);
+	return g_steal_pointer(&list);
+}
+
+static void memory_refresh(Backend *backend)
+{
+	Memory *memory = (Memory *)backend;
+	if (memory->under)
+		memory->under->refresh(memory->under);
+}
+
+static void memory_free(Backend *backend)
+{
+	Memory *memory = (Memory *)backend;
+	if (memory->under)
+		memory->under->free(memory->under);
+	g_tree_unref(memory->entries);
+	g_free(memory);
+}
+
+Memory *source_memory(Source *source)
+{
+	if (source->memory)
+		return source->memory;
+	Memory *memory = g_new(Memory, 1);
+	*memory = (Memory){
+		.backend = { memory_probe, memory_read, memory_list, memory_list_files,
+			     memory_refresh, memory_free },
+		.under = source->backend,
+		.source = source,
+		.entries = g_tree_new_full(compare_paths, NULL, g_free, entry_free),
+	};
+	source->backend = &memory->backend;
+	return source->memory = memory;
+}
+
+Source *source_new_empty(void)
+{
+	Source *source = source_new_over(NULL);
+	source_memory(source);
+	return source;
+}
+
+/* Tells the source that `path` has changed, as an event from the disk would. */
+static void announce(Memory *memory, const char *path)
+{
+	Source *source = memory->source;
+	g_autofree char *above = g_path_get_dirname(path);
+	Node *folder = node_at(source, above);
+	Node *node = node_at(source, path);
+	if (node)
+		node_invalidate(source, node);
+	if (folder)
+		node_invalidate_listing(source, folder);
+	source->files_expired = true;
+}
+
+static void drop_entries_below(Memory *memory, const char *folder)
+{
+	g_autoptr(GPtrArray) paths = paths_below(memory, folder);
+	for (guint i = 0; i < paths->len; i++)
+		g_tree_remove(memory->entries, paths->pdata[i]);
+}
+
+static SourceType type_at(Memory *memory, const char *path)
+{
+	g_auto(Probe) probe = backend_probe_from_root(&memory->backend, path);
+	return probe.type;
+}
+
+/* Takes over `content`. */
+static void put(Memory *memory, const char *path, SourceType type, GBytes *content)
+{
+	g_autofree char *above = g_path_get_dirname(path);
+	memory_put_folder(memory, above);
+	drop_entries_below(memory, path);
+	Entry entry = { type, content, .hides_under = true };
+	g_tree_insert(memory->entries, g_strdup(path), g_memdup2(&entry, sizeof(entry)));
+	announce(memory, path);
+}
+
+void memory_put_folder(Memory *memory, const char *path)
+{
+	const Entry *known = g_tree_lookup(memory->entries, path);
+	if (!path[1] || (known && known->type == SOURCE_FOLDER))
+		return;
+	if (type_at(memory, path) != SOURCE_FOLDER) {
+		put(memory, path, SOURCE_FOLDER, NULL);
+		return;
+	}
+	g_autofree char *above = g_path_get_dirname(path);
+	memory_put_folder(memory, above);
+	Entry entry = { .type = SOURCE_FOLDER };
+	g_tree_insert(memory->entries, g_strdup(path), g_memdup2(&entry, sizeof(entry)));
+}
+
+void memory_put_bytes(Memory *memory, const char *path, GBytes *bytes)
+{
+	put(memory, path, SOURCE_FILE, g_bytes_ref(bytes));
+}
+
+void memory_put_text(Memory *memory, const char *path, const char *text)
+{
+	put(memory, path, SOURCE_FILE, g_bytes_new_take(g_strdup(text), strlen(text)));
+}
+
+void memory_put_link(Memory *memory, const char *path, const char *target)
+{
+	put(memory, path, SOURCE_LINK, g_bytes_new(target, strlen(target) + 1));
+}
+
+void memory_remove(Memory *memory, const char *path)
+{
+	if (path[1] && type_at(memory, path) != SOURCE_ABSENT)
+		put(memory, path, SOURCE_ABSENT, NULL);
+}
+
+void memory_revert(Memory *memory, const char *path)
+{
+	drop_entries_below(memory, path);
+	g_tree_remove(memory->entries, path);
+	announce(memory, path);
+}

@@ -1,0 +1,1 @@
+test('source', executable('test_source', 'test_source.c', dependencies: [libctxfs, cmocka]), suite: 'unit')

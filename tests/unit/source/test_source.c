@@ -1,0 +1,199 @@
+/* The source, on the back end in memory. */
+#include "../syntax/common.h"
+
+#include "ctxfs/base/path.h"
+#include "ctxfs/source/files.h"
+#include "ctxfs/source/memory.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+static void *parse_text(GBytes *bytes)
+{
+	return g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+static const SourceReader text_reader = { 16, parse_text, g_free };
+
+/* Makes changes: "PATH=TEXT", "PATH>TARGET", "PATH/", "-PATH" (remove) and "~PATH" (revert). */
+static void change(Source *source, const char *root, const char *changes)
+{
+	Memory *memory = source_memory(source);
+	g_auto(GStrv) words = g_strsplit(changes, " ", -1);
+	for (char **word = words; *word; word++) {
+		const char *name = *word + strspn(*word, "-~");
+		const char *sign = name + strcspn(name, "=>");
+		g_autofree char *relative = g_strndup(name, sign - name);
+		g_autofree char *path = path_resolve(root, relative);
+		if (**word == '-')
+			memory_remove(memory, path);
+		else if (**word == '~')
+			memory_revert(memory, path);
+		else if (*sign == '=')
+			memory_put_text(memory, path, sign + 1);
+		else if (*sign == '>')
+			memory_put_link(memory, path, sign + 1);
+		else
+			memory_put_folder(memory, path);
+	}
+}
+
+static Source *new_tree(void)
+{
+	Source *source = source_new_empty();
+	change(source, "/r",
+	       "a=A d/b=B d/e/ big=0123456789abcdefg to-a>a to-d>/r/d d/up>../a nowhere>x "
+	       "loop>loop "
+	       "out>../o /o=O");
+	return source;
+}
+
+/* A file's text, a folder's names in brackets, or why there is neither. */
+static char *describe(Source *source, const char *path)
+{
+	const SourceFile *found = source_find(source, path);
+	if (found->type == SOURCE_FILE) {
+		g_autoptr(GError) error = NULL;
+		const char *text = source_load(source, found, &text_reader, &error);
+		return g_strdup(is_over_limit(error) ? "too large" : text);
+	}
+	if (found->type != SOURCE_FOLDER)
+		return g_strdup(found->type == SOURCE_OUTSIDE ? "outside"
+				: found->error == ELOOP       ? "loop"
+							      : "absent");
+	g_autoptr(Listing) listing = source_list(source, found);
+	g_autoptr(GString) names = g_string_new(NULL);
+	for (guint i = 0; i < listing->entries->len; i++)
+		add_word(names, g_array_index(listing->entries, ListingEntry, i).name);
+	return g_strdup_printf("[%s]", names->str);
+}
+
+static char *describe_in_tree(const char *path)
+{
+	g_autoptr(Source) source = new_tree();
+	return describe(source, path);
+}
+
+static void test_walks(G_GNUC_UNUSED void **state)
+{
+	static const Row rows[] = {
+		{ "/", "[o r]" },       { "/r/a", "A" },           { "/r//d/./b", "B" },
+		{ "/r/d", "[b e up]" }, { "/r/d/e", "[]" },        { "/../r/a", "A" },
+		{ "/r/to-a", "A" },     { "/r/to-d/up", "A" },     { "/r/to-d/../../o", "O" },
+		{ "/r/a/b", "absent" }, { "/r/x/../a", "absent" }, { "/r/nowhere", "absent" },
+		{ "/r/loop", "loop" },  { "/r/big", "too large" }, { "/etc", "absent" },
+	};
+	CHECK_ROWS(rows, describe_in_tree);
+}
+
+/* Takes "PATH CHANGES". Says what PATH is after them, and "new" if a generation has begun. */
+static char *describe_change(const char *input)
+{
+	g_autoptr(Source) source = new_tree();
+	g_auto(GStrv) parts = g_strsplit(input, " ", 2);
+	g_free(describe(source, parts[0]));
+	uint64_t generation = source_generation(source);
+	change(source, "/r", parts[1]);
+	g_autofree char *after = describe(source, parts[0]);
+	return g_strconcat(after, source_generation(source) == generation ? "" : " new", NULL);
+}
+
+static void test_changes(G_GNUC_UNUSED void **state)
+{
+	static const Row rows[] = {
+		{ "/r/a a=2", "2 new" },
+		{ "/r/a -a", "absent new" },
+		{ "/r/a a/", "[] new" },
+		{ "/r/a a>d/b", "B new" },
+		{ "/r/a d/b=2 c=3 -d", "A" },
+		{ "/r/to-a a=2", "2 new" },
+		{ "/r/nowhere x=X", "X new" },
+		{ "/r/n/e/w n/e/w=N", "N new" },
+		{ "/r/d d/c=C", "[b c e up] new" },
+		{ "/r/d d/ d/e/f=F", "[b e up]" },
+		{ "/r/d -d d/c=C", "[c] new" },
+		{ "/r/d/b d=D", "absent new" },
+		{ "/r/a -a/b", "A" },
+	};
+	CHECK_ROWS(rows, describe_change);
+}
+
+static char *list_files(Source *source, const char *repository)
+{
+	FileList *files = source_files(source, repository, NULL);
+	GString *paths = g_string_new(NULL);
+	const RepoFile *file = NULL;
+	for (size_t i = 0; (file = file_list_at(files, i)); i++)
+		add_word(paths, file->path);
+	return g_string_free(paths, FALSE);
+}
+
+static char *list_files_after(const char *changes)
+{
+	g_autoptr(Source) source = source_new_empty();
+	change(source, "/r", "a=A d/b=B .git/HEAD= /o=O");
+	g_free(list_files(source, "/r"));
+	change(source, "/r", changes);
+	return list_files(source, "/r");
+}
+
+static void test_file_list_follows(G_GNUC_UNUSED void **state)
+{
+	static const Row rows[] = {
+		{ "e/", "a d/b" }, { "c=C l>a", "a c d/b l" }, { "-d", "a" },
+		{ "d=D", "a d" },  { "a/x=X", "a/x d/b" },
+	};
+	CHECK_ROWS(rows, list_files_after);
+}
+
+/* Lays `changes` over a folder on disk that has "a" and "d/b". Lists its files with their texts. */
+static char *describe_over_disk(const char *changes)
+{
+	g_autofree char *made = g_dir_make_tmp("ctxfs-test-XXXXXX", NULL);
+	g_autoptr(Source) source = source_new();
+	g_autofree char *root = g_strdup(source_find(source, made)->path);
+	g_autofree char *a = path_join(root, "a");
+	g_autofree char *d = path_join(root, "d");
+	g_autofree char *b = path_join(d, "b");
+	assert_true(g_mkdir(d, 0700) == 0 && g_file_set_contents(a, "A", -1, NULL) &&
+		    g_file_set_contents(b, "B", -1, NULL));
+	g_free(describe(source, b));
+	change(source, root, changes);
+
+	g_autofree char *names = list_files(source, root);
+	g_auto(GStrv) paths = g_strsplit(names, " ", -1);
+	GString *all = g_string_new(NULL);
+	for (char **name = paths; *name; name++) {
+		g_autofree char *path = path_join(root, *name);
+		g_autofree char *text = describe(source, path);
+		g_string_append_printf(all, "%s=%s ", *name, text);
+	}
+	g_autofree char *folder = describe(source, d);
+	assert_int_equal(g_remove(b) | g_remove(d) | g_remove(a) | g_remove(root), 0);
+	return g_string_free(g_string_append(all, folder), FALSE);
+}
+
+static void test_over_disk(G_GNUC_UNUSED void **state)
+{
+	static const Row rows[] = {
+		{ "d/", "a=A d/b=B [b]" },
+		{ "d/b=2", "a=A d/b=2 [b]" },
+		{ "d/c>../a", "a=A d/b=B d/c=A [b c]" },
+		{ "-d/b", "a=A []" },
+		{ "-d d/c=C", "a=A d/c=C [c]" },
+		{ "-d ~d a=2 ~a", "a=A d/b=B [b]" },
+		{ "a/x=X", "a/x=X d/b=B [b]" },
+	};
+	CHECK_ROWS(rows, describe_over_disk);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(test_walks),
+		cmocka_unit_test(test_changes),
+		cmocka_unit_test(test_file_list_follows),
+		cmocka_unit_test(test_over_disk),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
