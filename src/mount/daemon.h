@@ -8,7 +8,7 @@
 
 #define FUSE_USE_VERSION 35
 
-#include "mirror.h"
+#include "tree/mirror.h"
 
 #include <fuse_lowlevel.h>
 #include <pthread.h>
@@ -77,7 +77,7 @@ void herald_alert(Daemon *daemon);
 
 /* poke.c */
 
-/* Tells watchers about `entry`, which is in Mirror.pokes. Drops the lock for each system call. */
+/* Tells watchers about `entry`, which is in Mirror.pending. Drops the lock for each system call. */
 void poke_entry(Daemon *daemon, Entry *entry);
 
 /* Surveys `folder`, and does the same for each of its entries that has changed. */

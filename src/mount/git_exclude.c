@@ -1,5 +1,5 @@
 /* The one thing besides its link that ctxfs writes in a repository. */
-#include "site.h"
+#include "mountpoint.h"
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"

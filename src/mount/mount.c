@@ -1,7 +1,8 @@
 /* A mount's processes: the command that waits, the daemon, and the janitor that outlives it. */
 #include "ctxfs/base/error.h"
 #include "daemon.h"
-#include "site.h"
+#include "mountpoint.h"
+#include "tree/status.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "site.h"
+#include "mountpoint.h"
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"

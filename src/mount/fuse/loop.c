@@ -2,7 +2,7 @@
  * The request loop. It is libfuse's own, but for two things: it lingers after a request, and no
  * signal can slip in just before it sleeps.
  */
-#include "daemon.h"
+#include "../daemon.h"
 
 #include <errno.h>
 #include <fcntl.h>

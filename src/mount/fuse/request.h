@@ -1,7 +1,7 @@
 /* What the FUSE operations have in common. */
 #pragma once
 
-#include "daemon.h"
+#include "../daemon.h"
 
 /* The daemon, locked until the end of the scope. */
 typedef Daemon LockedDaemon;

@@ -1,5 +1,5 @@
 /* Acts one entry's change out on the mount, and answers the requests that this causes. */
-#include "daemon.h"
+#include "../daemon.h"
 
 #include "ctxfs/base/path.h"
 
@@ -70,7 +70,7 @@ static void perform(Daemon *daemon, Act act, const char *path)
 	}
 	pthread_mutex_lock(&daemon->lock);
 	daemon->act = (Act){ 0 };
-	daemon->mirror->pokes_done += act.kind != ACT_NONE;
+	daemon->mirror->events_sent += act.kind != ACT_NONE;
 }
 
 static void perform_by_name(Daemon *daemon, Act act)
@@ -155,7 +155,7 @@ void poke_entry(Daemon *daemon, Entry *entry)
 {
 	EntryKind was = entry->announced;
 	Formats changed = entry->changed;
-	g_queue_delete_link(&daemon->mirror->pokes, g_steal_pointer(&entry->poke));
+	g_queue_delete_link(&daemon->mirror->pending, g_steal_pointer(&entry->poke));
 	entry->announced = entry->kind;
 	entry->changed = 0;
 

@@ -1,5 +1,5 @@
 /* The herald's loop: waits for changes to settle, finds what they touch, and pokes it. */
-#include "daemon.h"
+#include "../daemon.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -29,7 +29,7 @@ typedef struct {
 void herald_alert(Daemon *daemon)
 {
 	bool has_news = source_status(daemon->source).changes != daemon->changes_heard;
-	bool has_work = daemon->mirror->pokes.length || daemon->mirror->has_garbage ||
+	bool has_work = daemon->mirror->pending.length || daemon->mirror->has_garbage ||
 			source_status(daemon->source).unwatched;
 	if (daemon->herald_state == HERALD_AWAKE)
 		return;
@@ -140,7 +140,7 @@ static void begin_round(Herald *herald)
 	herald->must_sweep |= contexts_changed;
 	/* After one `find`, the kernel knows every folder, and to poke them all takes seconds. */
 	bool will_take_long = contexts_changed || herald->surveys_left > FOLDERS_A_TICK ||
-			      daemon->mirror->pokes.length > FEW_ENTRIES;
+			      daemon->mirror->pending.length > FEW_ENTRIES;
 	if (will_take_long && daemon->mirror->entry_count > FEW_ENTRIES) {
 		find_watchers(herald);
 		tell_watchers(herald, MAX_URGENT_FOLDERS);
@@ -201,13 +201,13 @@ static void work(Herald *herald)
 	/* Some of this is done even if changes never cease, so that every file gets its turn. */
 	int64_t until = now_ms() + QUIET_MS;
 	Mirror *mirror = daemon->mirror;
-	while ((mirror->pokes.length || herald->surveys_left) && now_ms() < until) {
-		if (mirror->pokes.length)
-			poke_entry(daemon, g_queue_peek_head(&mirror->pokes));
+	while ((mirror->pending.length || herald->surveys_left) && now_ms() < until) {
+		if (mirror->pending.length)
+			poke_entry(daemon, g_queue_peek_head(&mirror->pending));
 		else
 			survey_next(herald);
 	}
-	if (mirror->pokes.length || herald->surveys_left || daemon->stopping ||
+	if (mirror->pending.length || herald->surveys_left || daemon->stopping ||
 	    source_status(daemon->source).changes != herald->changes)
 		return;
 	if (herald->must_sweep) /* every folder has been surveyed in this generation */

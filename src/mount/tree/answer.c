@@ -1,5 +1,15 @@
 #include "answer.h"
 
+void answers_init(Answers *answers)
+{
+	answers->by_context = g_hash_table_new(NULL, NULL);
+}
+
+void answers_clear(Answers *answers)
+{
+	g_clear_pointer(&answers->by_context, g_hash_table_unref);
+}
+
 Answer *answer_for(Answers *answers, Context *context)
 {
 	Answer *answer = g_hash_table_lookup(answers->by_context, context);

@@ -14,6 +14,12 @@ typedef struct {
 	Rope *bodies[FORMAT_COUNT];
 } Answer;
 
+/* Makes `answers` an empty set. */
+void answers_init(Answers *answers);
+
+/* Frees what answers_init() made. Every answer must have been released. */
+void answers_clear(Answers *answers);
+
 /* Each returns a reference. The second takes over `json`. */
 Answer *answer_for(Answers *answers, Context *context);
 Answer *answer_of_json(Rope *json);

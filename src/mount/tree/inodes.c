@@ -160,7 +160,7 @@ void inode_forget(Mirror *mirror, Inode *inode, uint64_t lookups)
 
 void inodes_free(Mirror *mirror)
 {
-	g_queue_clear(&mirror->pokes);
+	g_queue_clear(&mirror->pending);
 	while (mirror->folders.head)
 		folder_free(mirror, mirror->folders.head->data);
 }

@@ -3,6 +3,7 @@
 
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "status.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ Mirror *mirror_new(const MountConfig *config, Source *source)
 	mirror->config = config;
 	mirror->source = source;
 	mirror->resolver = resolver_new(source, config->launch);
-	mirror->answers.by_context = g_hash_table_new(NULL, NULL);
+	answers_init(&mirror->answers);
 	mirror->by_serial = g_hash_table_new(g_int64_hash, g_int64_equal);
 	mirror->root = folder_new(mirror, NULL);
 	return mirror;
@@ -22,7 +23,7 @@ void mirror_free(Mirror *mirror)
 {
 	inodes_free(mirror);
 	g_hash_table_unref(mirror->by_serial);
-	g_hash_table_unref(mirror->answers.by_context);
+	answers_clear(&mirror->answers);
 	resolver_free(mirror->resolver);
 	g_free(mirror);
 }
@@ -110,8 +111,8 @@ static void update(Mirror *mirror, Entry *entry, const char *path, SourceType ty
 	}
 	if (!entry->poke && (entry->changed || entry->announced != kind)) {
 		entry_hold(entry);
-		g_queue_push_tail(&mirror->pokes, entry);
-		entry->poke = mirror->pokes.tail;
+		g_queue_push_tail(&mirror->pending, entry);
+		entry->poke = mirror->pending.tail;
 	}
 }
 

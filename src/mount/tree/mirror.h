@@ -74,7 +74,7 @@ struct Entry {
 	Folder *folder;    /* if it is one that has been looked up */
 	Answer *answer;    /* NULL while it has no file to be listed or asked for */
 	Version *versions; /* those that the kernel has not forgotten, the newest first */
-	GList *poke;       /* its place in Mirror.pokes, if it has one */
+	GList *poke;       /* its place in Mirror.pending, if it has one */
 	uint64_t serial;   /* st_ino, less two bits for the format; the same in every version */
 	int64_t mtime_us[FORMAT_COUNT];
 	unsigned holds;
@@ -93,11 +93,11 @@ typedef struct {
 	Answers answers;
 	Folder *root;
 	GQueue folders;        /* all of them, the longest unsurveyed first */
-	GQueue pokes;          /* of Entry: those that watchers are yet to be told about */
+	GQueue pending;        /* of Entry: those that watchers are yet to be told about */
 	GHashTable *by_serial; /* the entries that the kernel has been given */
 	int64_t clock_us;
 	size_t entry_count;
-	uint64_t pokes_done;
+	uint64_t events_sent;
 	bool has_garbage; /* a folder has gone, and the source may still be watching it */
 } Mirror;
 
@@ -158,9 +158,3 @@ uint64_t serial_of_file(const Entry *entry, Format format);
 uint64_t serial_of_folder(const Entry *entry);
 uint64_t serial_of_entry(uint64_t inode_serial);
 uint64_t serial_from(uint64_t folder_serial, const char *name);
-
-/* status.c */
-Rope *status_render(const Mirror *mirror);
-
-/* Whether the mount at `folder` serves with the options of `config`. */
-bool status_agrees(const char *folder, const MountConfig *config);

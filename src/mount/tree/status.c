@@ -1,5 +1,5 @@
 /* .ctxfs/status.json. */
-#include "mirror.h"
+#include "status.h"
 
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/base/path.h"
@@ -50,8 +50,8 @@ Rope *status_render(const Mirror *mirror)
 	json_add_count(counters, "contexts", g_hash_table_size(mirror->answers.by_context));
 	json_add_count(counters, "files_read", source.files_read);
 	json_add_count(counters, "overflows", source.overflows);
-	json_add_count(counters, "events_sent", mirror->pokes_done);
-	json_add_count(counters, "events_pending", mirror->pokes.length);
+	json_add_count(counters, "events_sent", mirror->events_sent);
+	json_add_count(counters, "events_pending", mirror->pending.length);
 
 	Rope *rope = rope_new();
 	json_print(rope->own, status);
