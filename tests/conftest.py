@@ -1,8 +1,13 @@
 import os
+import sys
 import tempfile
+from pathlib import Path
 
 import pytest
-from support import Repository
+
+# pytest.ini has a setting for this, but only from pytest 7.
+sys.path[:0] = [str(Path(__file__).parent), str(Path(__file__).parent / "conformance")]
+from support import Repository  # noqa: E402
 
 
 @pytest.fixture

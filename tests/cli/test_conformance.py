@@ -1,6 +1,7 @@
 """ctxfs against the recordings of the real client, and its other commands against `show`."""
 
 import json
+import math
 import os
 import random
 import subprocess
@@ -15,13 +16,28 @@ from support import CTXFS, PROJECT, is_sanitized
 
 # CTXFS_MORE_CASES names a folder of recordings that are not the project's to publish.
 FOLDERS = [PROJECT / "tests/conformance/recorded", *map(Path, filter(None, [os.environ.get("CTXFS_MORE_CASES")]))]
-FILES = [pytest.param(file, id=file.stem) for folder in FOLDERS for file in sorted(folder.glob("*.jsonl"))]
-LAYERS_ASKED_A_CASE = 1 if is_sanitized() else 8  # a sanitizer makes each process slow to start and end
+
+# A sanitizer makes each process slow to start and end, and the plain build has tried every case.
+IS_SAMPLE = is_sanitized() and os.environ.get("CTXFS_ALL_CASES") != "1"
+CASES_A_BATCH = 8 if IS_SAMPLE else 25
+LAYERS_ASKED_A_CASE = 1 if is_sanitized() else 8
 
 
-def check(file, *options):
+def batches_of(file):
+    """Deals the file's cases out to several tests, so that cores can share them. The first batch is the sample."""
+    found = cases.load(file)
+    count = math.ceil(len(found) / CASES_A_BATCH)
+    batches = [pytest.param(found[first::count], id=f"{file.stem}-{first + 1}") for first in range(count)]
+    return batches[:1] if IS_SAMPLE else batches
+
+
+BATCHES = [batch for folder in FOLDERS for file in sorted(folder.glob("*.jsonl")) for batch in batches_of(file)]
+
+
+def check(batch, *options):
     done = subprocess.run(
-        [sys.executable, PROJECT / "tests/conformance/check", *options, CTXFS, file],
+        [sys.executable, PROJECT / "tests/conformance/check", *options, CTXFS, "/dev/stdin"],
+        input="".join(json.dumps(case) + "\n" for case in batch),
         capture_output=True,
         text=True,
         timeout=900,
@@ -29,14 +45,14 @@ def check(file, *options):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("file", FILES)
-def test_show_agrees_with_the_client(file):
-    check(file)
+@pytest.mark.parametrize("batch", BATCHES)
+def test_show_agrees_with_the_client(batch):
+    check(batch)
 
 
-@pytest.mark.parametrize("file", FILES)
-def test_the_mount_agrees_with_the_client(fuse, file):
-    check(file, "--mount")
+@pytest.mark.parametrize("batch", BATCHES)
+def test_the_mount_agrees_with_the_client(fuse, batch):
+    check(batch, "--mount")
 
 
 class LaidOut:
@@ -119,9 +135,9 @@ def short_path():
         yield Path(folder).resolve()
 
 
-@pytest.mark.parametrize("file", FILES)
-def test_why_reach_and_budget_agree_with_show(file, short_path):
-    for number, case in enumerate(cases.load(file)):
+@pytest.mark.parametrize("batch", BATCHES)
+def test_why_reach_and_budget_agree_with_show(batch, short_path):
+    for number, case in enumerate(batch):
         print(case["name"])
         laid_out = LaidOut(case, short_path / str(number))
         files = laid_out.repository_files()
