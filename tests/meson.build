@@ -1,6 +1,7 @@
 cmocka = dependency('cmocka', required: false, disabler: true)
 
 subdir('bench')
+subdir('unit/settings')
 subdir('unit/source')
 subdir('unit/syntax')
 subdir('unit/tokens')

@@ -1,138 +1,212 @@
-/* The values that make the client ignore a whole settings file. As of client 2.1.358. */
+/* Holds settings against the table in schema.txt. */
 #include "schema.h"
 
-#include "../guards/hooks.h"
-
 #include "ctxfs/base/word_list.h"
+#include "schema_table.h"
+#include "stray_hooks.h"
 
-#define BOOLEAN (cJSON_True | cJSON_False)
+#include <stdlib.h>
+#include <string.h>
 
-/* What a set of keys takes. `keys` and `choices` are lists of words. */
+/* One walk over a value and its shape, side by side. */
 typedef struct {
-	const char *parent; /* NULL for keys at the top */
-	const char *keys;   /* NULL for all */
-	int types;
-	const char *expected;
-	const char *choices; /* for a string, if not any will do */
-	int item_types;      /* for a list, if not any will do */
-} Shape;
+	Fault fault;        /* the first */
+	GPtrArray *unknown; /* NULL if unknown keys are not wanted */
+} Walk;
 
-static const Shape shapes[] = {
-	{ NULL,
-	  "$schema agent apiKeyHelper autoMemoryDirectory awsAuthRefresh awsCredentialExport"
-	  " claudeMd language minimumVersion model otelHeadersHelper outputStyle plansDirectory",
-	  cJSON_String, .expected = "a string" },
-	{ NULL,
-	  "agentPushNotifEnabled alwaysThinkingEnabled autoCompactEnabled autoMemoryEnabled"
-	  " disableAllHooks fastMode includeCoAuthoredBy includeGitInstructions"
-	  " prefersReducedMotion respectGitignore showThinkingSummaries showTurnDuration"
-	  " spinnerTipsEnabled verbose voiceEnabled",
-	  BOOLEAN, .expected = "true or false" },
-	{ NULL,
-	  "allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly"
-	  " disableSkillShellExecution enableAllProjectMcpServers skipWebFetchPreflight",
-	  BOOLEAN | cJSON_NULL, .expected = "true or false" },
-	{ NULL, "feedbackSurveyRate skillListingBudgetFraction", cJSON_Number,
-	  .expected = "a number" },
-	{ NULL,
-	  "allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements"
-	  " httpHookAllowedEnvVars",
-	  cJSON_Array, "a list of strings", .item_types = cJSON_String },
-	{ NULL, "allowedChannelPlugins", cJSON_Array, .expected = "a list" },
-	{ NULL, "disabledMcpjsonServers enabledMcpjsonServers", cJSON_Array | cJSON_String,
-	  "a list of strings", .item_types = cJSON_String },
-	{ NULL,
-	  "autoMode enabledPlugins env fileSuggestion modelOverrides permissions pluginConfigs"
-	  " sandbox skillOverrides spinnerVerbs statusLine worktree",
-	  cJSON_Object, .expected = "an object" },
-	{ NULL, "attribution", cJSON_Object | BOOLEAN, .expected = "an object" },
-	{ NULL, "autoUpdatesChannel", cJSON_String, "latest, stable or rc",
-	  .choices = "latest stable rc" },
-	{ NULL, "defaultShell", cJSON_String, "bash or powershell", .choices = "bash powershell" },
-	{ "attribution", "commit pr", cJSON_String, .expected = "a string" },
-	{ "permissions", "allow ask deny", cJSON_Array, .expected = "a list" },
-	{ "permissions", "additionalDirectories", cJSON_Array, "a list of strings",
-	  .item_types = cJSON_String },
-	{ "permissions", "defaultMode", cJSON_String,
-	  "default, acceptEdits, plan, auto, dontAsk or bypassPermissions",
-	  .choices = "default manual acceptEdits plan auto dontAsk bypassPermissions" },
-	{ "permissions", "disableBypassPermissionsMode", cJSON_String, "\"disable\"",
-	  .choices = "disable" },
-	{ "sandbox", "enabled", BOOLEAN, .expected = "true or false" },
-	{ "enabledPlugins", NULL, BOOLEAN | cJSON_Array, .expected = "true or false" },
-	{ "skillOverrides", NULL, cJSON_String, "on, name-only, user-invocable-only or off",
-	  .choices = "on name-only user-invocable-only off" },
-	{ "statusLine", "type", cJSON_String, "\"command\"", .choices = "command" },
-};
+static const char *text_at(TextOffset offset)
+{
+	return schema_texts + offset;
+}
 
+static int compare_key(const void *key, const void *shape)
+{
+	return strcmp(key, text_at(((const Shape *)shape)->key));
+}
+
+static const Shape *find_shape(ShapeRun run, const char *key)
+{
+	return bsearch(key, schema_shapes + run.first, run.count, sizeof(Shape), compare_key);
+}
+
+static const Shape *item_shape(const Shape *list)
+{
+	return list->item.count ? schema_shapes + list->item.first : NULL;
+}
+
+static bool number_fits(double number, const Shape *shape)
+{
+	return number >= shape->lowest && number <= shape->highest &&
+	       (!shape->is_integer || number == (double)(gint64)number);
+}
+
+static bool string_fits(const char *string, const Shape *shape)
+{
+	if (shape->choices)
+		return word_list_has(text_at(shape->choices), string);
+	if (shape->pattern)
+		return g_regex_match_simple(text_at(shape->pattern), string, G_REGEX_DOLLAR_ENDONLY,
+					    0);
+	return true;
+}
+
+static bool has_required_members(const cJSON *object, const Shape *shape)
+{
+	const Shape *member = schema_shapes + shape->members.first;
+	for (int left = shape->required_members; left > 0; member++) {
+		if (member->is_required && !json_get(object, text_at(member->key)))
+			return false;
+		left -= member->is_required;
+	}
+	return true;
+}
+
+/* Whether the value itself fits. What is inside it may still be wrong. */
 static bool fits(const cJSON *value, const Shape *shape)
 {
 	if (!(value->type & shape->types))
 		return false;
-	if (shape->choices)
-		return word_list_has(shape->choices, value->valuestring);
+	if (shape->is_nonempty && !(cJSON_IsString(value) ? *value->valuestring : !!value->child))
+		return false;
+	if (cJSON_IsNumber(value))
+		return number_fits(value->valuedouble, shape);
+	if (cJSON_IsString(value) && !string_fits(value->valuestring, shape))
+		return false;
+	if (cJSON_IsObject(value) && !has_required_members(value, shape))
+		return false;
+	return schema_rule_holds(shape->rule, value);
+}
+
+static void note_fault(Walk *walk, const cJSON *value, const Shape *shape)
+{
+	if (!walk->fault.member)
+		walk->fault = (Fault){ .member = value, .expected = text_at(shape->expected) };
+}
+
+static void walk_value(Walk *walk, const cJSON *value, const Shape *shape, bool is_harmless);
+
+static void walk_items(Walk *walk, const cJSON *list, const Shape *shape, bool is_harmless)
+{
+	const Shape *inner = item_shape(shape);
+	if (!inner || (inner->is_harmless && !inner->members.count))
+		return;
 	const cJSON *item = NULL;
-	cJSON_ArrayForEach (item, value)
-		if (shape->item_types && !(item->type & shape->item_types))
-			return false;
-	return true;
+	cJSON_ArrayForEach (item, list) {
+		/* "A list of strings" says more than the place of an item that is none. */
+		if (!is_harmless && !inner->is_harmless && !(item->type & inner->types))
+			note_fault(walk, list, shape);
+		walk_value(walk, item, inner, is_harmless);
+	}
 }
 
-static Fault find_misfit(const cJSON *settings, const Shape *shape)
+static bool is_set(const cJSON *object, const char *key)
 {
-	const cJSON *object = shape->parent ? json_get(settings, shape->parent) : settings;
-	const cJSON *value = NULL;
-	cJSON_ArrayForEach (value, object) {
-		if (!cJSON_IsObject(object) ||
-		    (shape->keys && !word_list_has(shape->keys, value->string)))
-			continue;
-		if (!fits(value, shape))
-			return (Fault){ value, shape->expected };
-	}
-	return (Fault){ 0 };
+	return json_get(object, key) && !cJSON_IsNull(json_get(object, key));
 }
 
-static Fault find_missing_member(const cJSON *settings)
+static void walk_members(Walk *walk, const cJSON *object, const Shape *shape, bool is_harmless)
 {
-	static const struct {
-		const char *key, *members[2], *expected;
-	} wholes[] = {
-		{ "statusLine", { "type", "command" }, "an object with a type and a command" },
-		{ "fileSuggestion", { "type", "command" }, "an object with a type and a command" },
-		{ "spinnerVerbs", { "mode", "verbs" }, "an object with a mode and verbs" },
-	};
-	for (size_t i = 0; i < G_N_ELEMENTS(wholes); i++) {
-		const cJSON *whole = json_get(settings, wholes[i].key);
-		if (whole && !(json_get(whole, wholes[i].members[0]) &&
-			       json_get(whole, wholes[i].members[1])))
-			return (Fault){ whole, wholes[i].expected };
+	const cJSON *member = NULL;
+	cJSON_ArrayForEach (member, object) {
+		const Shape *inner = find_shape(shape->members, member->string);
+		if (!inner)
+			inner = find_shape(shape->members, "*");
+		if (!inner && walk->unknown)
+			g_ptr_array_add(walk->unknown, (void *)member);
+		if (inner && !(inner->unless && is_set(object, text_at(inner->unless))))
+			walk_value(walk, member, inner, is_harmless);
 	}
-	return (Fault){ 0 };
+}
+
+static void walk_kind(Walk *walk, const cJSON *object, const Shape *shape, bool is_harmless)
+{
+	const Shape *name_shape = schema_shapes + shape->members.first;
+	const cJSON *name = json_get(object, text_at(name_shape->key));
+	const Shape *kind =
+		cJSON_IsString(name) ? find_shape(shape->kinds, name->valuestring) : NULL;
+	if (kind)
+		walk_value(walk, object, kind, is_harmless);
+	else if (name && (!is_harmless || (name_shape->is_strict && cJSON_IsString(name))))
+		note_fault(walk, name, name_shape);
+}
+
+/* `is_harmless` says whether a value around this one is. The table limits the depth. */
+static void walk_value(Walk *walk, const cJSON *value, const Shape *shape, bool is_harmless)
+{
+	is_harmless |= shape->is_harmless;
+	if (!is_harmless && !walk->unknown && !walk->fault.member && !fits(value, shape))
+		note_fault(walk, value, shape);
+	if (cJSON_IsArray(value))
+		walk_items(walk, value, shape, is_harmless);
+	else if (cJSON_IsObject(value) && shape->kinds.count)
+		walk_kind(walk, value, shape, is_harmless);
+	else if (cJSON_IsObject(value) && shape->members.count)
+		walk_members(walk, value, shape, is_harmless);
+}
+
+static const Shape *event_shape(const char *name)
+{
+	return find_shape(find_shape(schema_shapes->members, "hooks")->members, name);
+}
+
+bool schema_is_hook_event(const char *name)
+{
+	return event_shape(name) != NULL;
+}
+
+bool schema_hook_is_valid(const cJSON *entry)
+{
+	const Shape *group = item_shape(event_shape("PreToolUse"));
+	Walk walk = { 0 };
+	walk_value(&walk, entry, item_shape(find_shape(group->members, "hooks")), false);
+	return !walk.fault.member;
 }
 
 Fault schema_find_fault(const cJSON *settings)
 {
-	for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS(shapes); shape++) {
-		Fault fault = find_misfit(settings, shape);
-		if (fault.member)
-			return fault;
+	Walk walk = { 0 };
+	walk_value(&walk, settings, schema_shapes, false);
+	if (!walk.fault.member) {
+		walk.fault.member = stray_hooks_find(settings, schema_is_hook_event);
+		walk.fault.expected = "written as \"hooks\": {\"EVENT\": [GROUP, ...]}, because it"
+				      " looks like a hook that guards a tool";
 	}
-	const cJSON *days = json_get(settings, "cleanupPeriodDays");
-	if (days &&
-	    !(cJSON_IsNumber(days) && days->valueint > 0 && days->valueint == days->valuedouble))
-		return (Fault){ days, "a whole number above zero" };
-	const cJSON *event = hooks_find_fatal_fault(json_get(settings, "hooks"));
-	if (event)
-		return (Fault){ event, "a list of groups, each with a list of valid hooks" };
-	return find_missing_member(settings);
+	walk.fault.settings = settings;
+	return walk.fault;
+}
+
+/* Puts the way from `value` down to `wanted` in front of `path`. False if there is none. */
+static bool prepend_path(GString *path, const cJSON *value, const cJSON *wanted)
+{
+	int index = 0;
+	for (const cJSON *inner = value->child; inner; inner = inner->next, index++) {
+		if (inner != wanted && !prepend_path(path, inner, wanted))
+			continue;
+		g_autofree char *step = inner->string ? g_strconcat(".", inner->string, NULL)
+						      : g_strdup_printf("[%d]", index);
+		g_string_prepend(path, step);
+		return true;
+	}
+	return false;
+}
+
+char *schema_key_path(const cJSON *settings, const cJSON *member)
+{
+	GString *path = g_string_new(NULL);
+	if (prepend_path(path, settings, member))
+		g_string_erase(path, 0, strlen("."));
+	return g_string_free(path, FALSE);
 }
 
 char *schema_describe_fault(Fault fault)
 {
-	return g_strdup_printf("\"%s\" must be %s", fault.member->string, fault.expected);
+	g_autofree char *path = schema_key_path(fault.settings, fault.member);
+	return g_strdup_printf("\"%s\" must be %s", path, fault.expected);
 }
 
-GPtrArray *schema_find_unknown_keys(G_GNUC_UNUSED const cJSON *settings)
+GPtrArray *schema_find_unknown_keys(const cJSON *settings)
 {
-	return g_ptr_array_new();
+	Walk walk = { .unknown = g_ptr_array_new() };
+	walk_value(&walk, settings, schema_shapes, false);
+	return walk.unknown;
 }

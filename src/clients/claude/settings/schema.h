@@ -5,8 +5,9 @@
 
 /* A value that makes the client ignore its file. It points into the settings that were checked. */
 typedef struct {
-	const cJSON *member;  /* NULL if there is no fault; an item of a list has no key */
-	const char *expected; /* what the client takes there */
+	const cJSON *member;   /* NULL if there is no fault; an item of a list has no key */
+	const char *expected;  /* what the client takes there */
+	const cJSON *settings; /* the whole that has the member */
 } Fault;
 
 /* The first fault in the object `settings`. Managed settings follow other rules. */
@@ -23,3 +24,15 @@ char *schema_describe_fault(Fault fault);
  * caller frees the array, which may be empty; `settings` owns the members.
  */
 GPtrArray *schema_find_unknown_keys(const cJSON *settings);
+
+/* Whether the client has a hook event of this name. */
+bool schema_is_hook_event(const char *name);
+
+/* Whether the client takes this entry of a group's `hooks`. It drops any other. */
+bool schema_hook_is_valid(const cJSON *entry);
+
+/*
+ * The name of a value inside `settings`, such as `hooks.Stop[0].matcher`, which the caller frees.
+ * It takes time in proportion to the settings.
+ */
+char *schema_key_path(const cJSON *settings, const cJSON *member);
