@@ -182,6 +182,10 @@ Every command takes these. All but the last describe how Claude Code is launched
 *--after-compact*
 	Only what is back right after the conversation is compacted.
 
+*--reveal*
+	Print the text of files that hold secrets, and of private files that the
+	repository links to or imports. Without it, their text is withheld.
+
 *-h*, *--help*
 	Describe the command and its options.
 

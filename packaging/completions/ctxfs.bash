@@ -11,7 +11,7 @@ _ctxfs_options() {
 	check) echo --json --strict --disable --format ;;
 	diff) echo --json --all --format ;;
 	esac
-	echo -h --help --from --agent --add-dir --model --managed-dir --project-only --after-compact
+	echo -h --help --from --agent --add-dir --model --managed-dir --project-only --after-compact --reveal
 }
 
 # Offers, quoted, those lines of standard input that continue the word. `compgen -W` would expand

@@ -58,3 +58,4 @@ complete -c ctxfs -n "not $first" -l model -xa 'opus sonnet haiku v3 v4.7' -d 'C
 complete -c ctxfs -n "not $first" -l managed-dir -xa $folders -d 'In place of /etc/claude-code'
 complete -c ctxfs -n "not $first" -l project-only -d 'Only what every clone shares'
 complete -c ctxfs -n "not $first" -l after-compact -d 'Only what is back right after compaction'
+complete -c ctxfs -n "not $first" -l reveal -d 'Print text that is withheld as secret or private'

@@ -51,7 +51,8 @@ _ctxfs_command() {
     '--model=[count tokens for this model]:model:(opus sonnet haiku v3 v4.7)' \
     '--managed-dir=[in place of /etc/claude-code]:folder:_directories' \
     '--project-only[only what every clone shares]' \
-    '--after-compact[only what is back right after compaction]'
+    '--after-compact[only what is back right after compaction]' \
+    '--reveal[print text that is withheld as secret or private]'
 }
 
 local -a subcommands=(

@@ -11,15 +11,36 @@ static bool is_unruly(gunichar c)
 	       (c >= 0x2066 && c <= 0x2069);
 }
 
+/*
+ * A CI runner takes a line of its log for a command if it starts with "::" after any white space,
+ * or if it holds "##[". A name may start a line, and a colon may follow it. Returns the first
+ * character in `text`, from `from` on, that must be escaped for that reason; or NULL.
+ */
+static const char *find_command_mark(const char *text, const char *from)
+{
+	const char *start = text;
+	while (g_unichar_validate(g_utf8_get_char_validated(start, -1)) &&
+	       text_is_space(g_utf8_get_char(start)))
+		start = g_utf8_next_char(start);
+	if (start >= from && start[0] == ':' && (start[1] == ':' || !start[1]))
+		return start;
+	return strstr(from, "##[");
+}
+
 static void append_escaped(GString *out, const char *text, const char *also)
 {
+	const char *whole = text;
+	const char *mark = find_command_mark(whole, text);
 	while (*text) {
 		gunichar c = g_utf8_get_char_validated(text, -1);
 		bool is_valid = g_unichar_validate(c);
 		const char *next = is_valid ? g_utf8_next_char(text) : text + 1;
+		bool is_mark = text == mark;
+		if (is_mark)
+			mark = find_command_mark(whole, next);
 		if (c == '\n' || c == '\t')
 			g_string_append(out, c == '\n' ? "\\n" : "\\t");
-		else if (!is_valid || is_unruly(c))
+		else if (!is_valid || is_unruly(c) || is_mark)
 			for (; text < next; text++)
 				g_string_append_printf(out, "\\%03o", (unsigned char)*text);
 		else if (c < 0x80 && strchr(also, (int)c))
@@ -39,7 +60,7 @@ static bool is_plain_ascii(const char *text)
 
 char *display_text(const char *text)
 {
-	if (is_plain_ascii(text))
+	if (is_plain_ascii(text) && !find_command_mark(text, text))
 		return g_strdup(text);
 	GString *out = g_string_new(NULL);
 	append_escaped(out, text, "");

@@ -1,49 +1,18 @@
 /* ctxfs budget. */
 #include "survey.h"
 
-#include "ctxfs/query/budget.h"
-
-#include <sys/stat.h>
-
-/* A baseline is the repository's, and so untrusted: a link or a FIFO may stand in its place. */
-static bool is_regular_file(const char *path)
-{
-	struct stat status;
-	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
+#include "baseline_file.h"
+#include "ctxfs/render/budget.h"
 
 static ExitStatus update_baseline(const char *path, const Survey *survey, GString *out,
 				  GError **error)
 {
-	if (g_file_test(path, G_FILE_TEST_EXISTS) && !is_regular_file(path)) {
-		error_set(error, "cannot replace '%s': it is not a regular file", path);
-		return EXIT_TROUBLE;
-	}
-	g_autoptr(GString) text = baseline_record(survey, error);
-	if (!text ||
-	    !g_file_set_contents(path, text->str, (gssize)text->len, error)) /* atomically */
+	if (!baseline_file_write(path, survey, error))
 		return EXIT_TROUBLE;
 	g_autofree char *name = display_text(path);
 	if (out)
 		g_string_append_printf(out, "Wrote today's costs to %s.\n", name);
 	return EXIT_YES;
-}
-
-static Baseline *load_baseline(const char *path, TokenFamily family, GError **error)
-{
-	g_autoptr(GError) failure = NULL;
-	g_autoptr(GString) text = NULL;
-	if (is_regular_file(path))
-		text = input_read(path, &failure);
-	else
-		error_set(&failure, "there is no such file");
-	Baseline *baseline =
-		text ? baseline_parse((Span){ text->str, text->len }, family, &failure) : NULL;
-	if (!baseline)
-		error_set(error,
-			  "cannot use the baseline '%s': %s; --update-baseline writes it anew",
-			  path, failure->message);
-	return baseline;
 }
 
 static bool read_max(const char *text, Gate *gate, GError **error)
@@ -72,7 +41,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 
 	TokenFamily family = resolver_launch(session->resolver)->launch->model.family;
 	g_autoptr(Baseline) baseline =
-		arguments->baseline ? load_baseline(arguments->baseline, family, error) : NULL;
+		arguments->baseline ? baseline_file_read(arguments->baseline, family, error) : NULL;
 	if (arguments->baseline && !baseline)
 		return EXIT_TROUBLE;
 	gate.baseline = baseline;
@@ -99,6 +68,6 @@ const Command budget_command = {
 	.name = "budget",
 	.operands = "",
 	.options = "json max baseline update-baseline all",
-	.summary = "show what paths cost, grouped, the dearest first",
+	.summary = "show what paths cost, grouped, the most expensive first",
 	.run = run,
 };

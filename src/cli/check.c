@@ -1,7 +1,7 @@
 /* ctxfs check. */
 #include "survey.h"
 
-#include "ctxfs/query/check.h"
+#include "ctxfs/render/findings.h"
 
 #include <string.h>
 

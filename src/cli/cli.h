@@ -19,10 +19,11 @@ typedef struct {
 	GPtrArray *operands, *add_dirs, *mount_options, *disabled;
 	char *from, *agent, *model, *managed_dir, *format, *list, *max_watches, *max, *baseline;
 	bool help, project_only, after_compact, json, summary, agents, from_stdin, zero;
-	bool foreground, no_events, update_baseline, all, strict;
+	bool foreground, no_events, update_baseline, all, strict, reveal;
 
 	/* Set by the command, not by an option. */
 	bool with_extras, with_guards, with_agents;
+	bool stays_fresh;     /* the source watches for changes */
 	bool finds_own_agent; /* it need not be in the work tree */
 } Arguments;
 
@@ -51,7 +52,7 @@ const char *arguments_operand(const Arguments *arguments, guint index);
 void options_print_help(const char *names);
 
 #define DEFAULT_MOUNT_POINT "ctxfs"
-#define LAUNCH_OPTIONS "from agent add-dir model managed-dir project-only after-compact"
+#define LAUNCH_OPTIONS "from agent add-dir model managed-dir project-only after-compact reveal"
 
 /* session.c: a resolver, as the arguments describe it. */
 typedef struct {

@@ -3,15 +3,21 @@
  *
  * Data flows one way through these modules. Their headers are in include/ctxfs.
  *
- *   source/    the only code that reads a user's files, from the work tree or a git revision
- *   parse/     front matter, Markdown, patterns and JSON: bytes in, values out
+ *   base/      errors, paths, text, ropes, escaping, tables, JSON output
+ *   syntax/    YAML, Markdown, globs, JSON and front matter: bytes in, values out
  *   tokens/    the token counter, and the build step that makes its tables
- *   resolve/   the client's behaviour: a path in, layers and decisions out
- *   report/    text and JSON, for one path or for a whole repository
- *   mount/     the FUSE daemon: inodes, operations, signals to watchers, lifecycle
+ *   git/       running git
+ *   source/    the only code that reads a user's files
+ *   engine/    what all clients share: decisions, contexts and the resolver
+ *   clients/   each client's behaviour, behind the table in engine/client.h
+ *   query/     questions about many paths or agents: values out, no text
+ *   render/    text and JSON of those values
+ *   mount/     the FUSE daemon
  *   cli/       a file for each command
  */
 #include "cli.h"
+
+#include "ctxfs/clients/claude.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -83,7 +89,8 @@ static ExitStatus dispatch(int argc, char **argv)
 	if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
 		return print_overview();
 	if (strcmp(word, "--version") == 0) {
-		puts("ctxfs " CTXFS_VERSION " (models Claude Code " CLIENT_VERSION ")");
+		printf("ctxfs " CTXFS_VERSION " (models %s %s)\n", claude_client.title,
+		       claude_client.version);
 		return EXIT_YES;
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)

@@ -1,4 +1,5 @@
 program_sources += files(
+  'baseline_file.c',
   'budget.c',
   'check.c',
   'diff.c',

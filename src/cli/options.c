@@ -56,6 +56,8 @@ static const Option options[] = {
 	{ "project-only", 0, NULL, FIELD(project_only), "only what every clone shares", false },
 	{ "after-compact", 0, NULL, FIELD(after_compact),
 	  "only what is back right after compaction", false },
+	{ "reveal", 0, NULL, FIELD(reveal), "print text that is withheld as secret or private",
+	  false },
 };
 
 /* What mount(8) and fstab pass along, and that changes nothing here. */

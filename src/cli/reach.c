@@ -1,7 +1,7 @@
 /* ctxfs reach. */
 #include "survey.h"
 
-#include "ctxfs/query/why.h"
+#include "ctxfs/query/reach.h"
 
 static ExitStatus answer(const Arguments *arguments, const Session *session, const Survey *survey,
 			 GString *out, GError **error)

@@ -2,13 +2,12 @@
 #include "cli.h"
 
 #include "ctxfs/base/path.h"
+#include "ctxfs/clients/claude.h"
 #include "ctxfs/source/git_layout.h"
 
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
-
-#define DEFAULT_MANAGED_DIR "/etc/claude-code"
 
 static char *find_current_dir(GError **error)
 {
@@ -78,15 +77,17 @@ static bool describe_launch(Session *session, const Arguments *arguments, GError
 			"unknown model '%s'; name a Claude model, an alias such as sonnet, or "
 			"v3 or v4.7",
 			arguments->model);
+	options->client = &claude_client;
 	options->home = path_resolve("/", g_get_home_dir());
-	options->managed_dir =
-		path_resolve(session->current_dir,
-			     arguments->managed_dir ? arguments->managed_dir : DEFAULT_MANAGED_DIR);
+	options->managed_dir = path_resolve(session->current_dir,
+					    arguments->managed_dir ? arguments->managed_dir
+								   : options->client->managed_dir);
 	options->environment = g_get_environ();
 	options->agent = g_strdup(arguments->agent);
 	options->model = g_strdup(arguments->model);
 	options->project_only = arguments->project_only;
 	options->after_compact = arguments->after_compact;
+	options->reveal = arguments->reveal;
 	options->with_extras = arguments->with_extras;
 	options->with_guards = arguments->with_guards;
 	options->with_agents = arguments->with_agents;
@@ -109,9 +110,9 @@ bool agent_is_known(Resolver *resolver, GError **error)
 	if (launch->agent)
 		return true;
 	g_autoptr(GString) names = g_string_new(NULL);
-	for (guint i = 0; i < launch->agents->len; i++)
+	for (guint i = 0; i < launch->agent_names->len; i++)
 		g_string_append_printf(names, "%s%s", i ? ", " : "",
-				       g_array_index(launch->agents, Agent, i).name);
+				       (char *)launch->agent_names->pdata[i]);
 	return error_set(error, "unknown agent '%s'; choose one of: %s", launch->options->agent,
 			 names->str);
 }
@@ -121,6 +122,8 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 	g_autoptr(Session) session = g_new0(Session, 1);
 	const LaunchOptions *options = &session->options;
 	session->source = source_new();
+	if (arguments->stays_fresh)
+		source_watch(session->source, -1);
 	session->resolver = resolver_new(session->source, options);
 	if (!locate(session, arguments->from ? arguments->from : folder, error) ||
 	    !describe_launch(session, arguments, error))

@@ -1,45 +1,53 @@
 /* ctxfs show: the same bytes as the mount, without one. */
 #include "cli.h"
 
-#include "ctxfs/query/agents.h"
+#include "ctxfs/render/agents.h"
 #include "ctxfs/render/report.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-static void print_summary(const Context *context, const char *path)
+static void print_summary(const Context *context, const char *path, ReportCache *cache)
 {
 	g_autofree char *head = report_head(context, FORMAT_TEXT, path);
-	g_autoptr(Rope) summary = report_summary(context, output_screen());
+	g_autoptr(Rope) summary = report_summary(context, output_screen(), cache);
 	fputs(head, stdout);
 	g_autoptr(GBytes) text = rope_flatten(summary);
 	fwrite(g_bytes_get_data(text, NULL), 1, g_bytes_get_size(text), stdout);
 }
 
-static void print_report(const Context *context, Format format, const char *path)
+static void print_report(const Context *context, Format format, const char *path,
+			 ReportCache *cache)
 {
 	g_autofree char *head = report_head(context, format, path);
-	g_autoptr(Rope) body = report_body(context, format);
+	g_autoptr(Rope) body = report_body(context, format, cache);
 	output_document(text_of(head));
 	output_rope(body);
 }
 
 static void print_agents(const Session *session, bool as_json, const char *path, SourceType type)
 {
-	g_autoptr(Roster) roster = roster_new(session->source, &session->options);
-	g_autoptr(GPtrArray) contexts = roster_resolve(roster, path, type);
+	g_autoptr(AgentComparison) comparison =
+		agent_comparison_new(session->source, &session->options, path, type);
+	const GArray *rows = comparison->rows;
 	if (as_json) {
-		for (guint i = 0; i < contexts->len; i++)
-			print_report(contexts->pdata[i], FORMAT_JSON, path);
+		g_auto(ReportCache) cache = { 0 };
+		for (guint i = 0; i < rows->len; i++)
+			print_report(g_array_index(rows, AgentRow, i).context, FORMAT_JSON, path,
+				     &cache);
 		return;
 	}
-	g_autofree char *head = report_head(contexts->pdata[0], FORMAT_TEXT, path);
+	g_autofree char *head =
+		report_head(g_array_index(rows, AgentRow, 0).context, FORMAT_TEXT, path);
 	g_autoptr(GString) out = g_string_new(head);
-	roster_append_table(contexts, out, output_screen());
+	agent_comparison_append_text(comparison, out, output_screen());
 	fputs(out->str, stdout);
 }
 
-static ExitStatus show(const Session *session, const Arguments *arguments, const char *operand)
+static ExitStatus show(const Session *session, const Arguments *arguments, const char *operand,
+		       ReportCache *cache)
 {
 	g_autoptr(GError) error = NULL;
 	g_autofree char *path = session_path(session, operand, &error);
@@ -55,13 +63,14 @@ static ExitStatus show(const Session *session, const Arguments *arguments, const
 	}
 	const Context *context = resolver_resolve_known(session->resolver, path, type);
 	if (arguments->summary)
-		print_summary(context, path);
+		print_summary(context, path, cache);
 	else
-		print_report(context, arguments->json ? FORMAT_JSON : FORMAT_TEXT, path);
+		print_report(context, arguments->json ? FORMAT_JSON : FORMAT_TEXT, path, cache);
 	return EXIT_YES;
 }
 
-static ExitStatus show_from_stdin(const Session *session, const Arguments *arguments)
+static ExitStatus show_from_stdin(const Session *session, const Arguments *arguments,
+				  ReportCache *cache)
 {
 	ExitStatus status = EXIT_YES;
 	char end = arguments->zero ? '\0' : '\n';
@@ -71,11 +80,20 @@ static ExitStatus show_from_stdin(const Session *session, const Arguments *argum
 		length -= line[length - 1] == end;
 		length -= !arguments->zero && length > 0 && line[length - 1] == '\r';
 		line[length] = '\0';
-		if (length > 0 && show(session, arguments, line) != EXIT_YES)
+		if (arguments->stays_fresh)
+			source_refresh(session->source);
+		if (length > 0 && show(session, arguments, line, cache) != EXIT_YES)
 			status = EXIT_TROUBLE;
 		fflush(stdout); /* for a program that waits for each answer */
 	}
 	return status;
+}
+
+/* Whether a program can edit a file between two of the paths that it gives. */
+static bool input_may_wait(void)
+{
+	struct stat status;
+	return fstat(STDIN_FILENO, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
 static ExitStatus run(Arguments *arguments)
@@ -87,16 +105,18 @@ static ExitStatus run(Arguments *arguments)
 	if (arguments->agents && arguments->agent)
 		return complain("choose one of --agents and --agent");
 	arguments->with_extras = arguments->with_guards = true;
+	arguments->stays_fresh = arguments->from_stdin && input_may_wait();
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Session) session = session_open(arguments, NULL, &error);
 	if (!session)
 		return complain("%s", error->message);
 
 	ExitStatus status = EXIT_YES;
+	g_auto(ReportCache) cache = { 0 };
 	for (guint i = 0; i < arguments->operands->len; i++)
-		if (show(session, arguments, arguments->operands->pdata[i]) != EXIT_YES)
+		if (show(session, arguments, arguments->operands->pdata[i], &cache) != EXIT_YES)
 			status = EXIT_TROUBLE;
-	if (arguments->from_stdin && show_from_stdin(session, arguments) != EXIT_YES)
+	if (arguments->from_stdin && show_from_stdin(session, arguments, &cache) != EXIT_YES)
 		status = EXIT_TROUBLE;
 	return status;
 }

@@ -1,7 +1,7 @@
 /* ctxfs why. */
 #include "survey.h"
 
-#include "ctxfs/query/why.h"
+#include "ctxfs/render/why.h"
 
 static ExitStatus answer(const Arguments *arguments, const Session *session, const Survey *survey,
 			 GString *out, GError **error)
@@ -20,7 +20,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 		verdict_append_json(verdict, out);
 	else
 		verdict_append_text(verdict, out, output_screen());
-	return verdict->loads ? EXIT_YES : EXIT_NO;
+	return verdict->code == DECISION_LOADS ? EXIT_YES : EXIT_NO;
 }
 
 static ExitStatus run(Arguments *arguments)

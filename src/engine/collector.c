@@ -1,101 +1,73 @@
-/*
- * The visit of one file: the checks that it has to pass to become a layer, in the client's order.
- */
-#include "../clients/claude/pass.h"
+#include "ctxfs/engine/collector.h"
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
 
 #include <errno.h>
-#include <string.h>
 
 /* The client has no such limits, but no model has room for what is past them. */
-#define PASS_MAX_CANDIDATES 20000
-#define PASS_MAX_MIB 16
+#define MAX_CANDIDATES 20000
+#define MAX_MIB 16
 
-static void decision_free(void *data)
+Collector collector_branch(const Collector *other, GPtrArray *decisions)
 {
-	Decision *decision = data;
-	g_clear_pointer(&decision->document, document_unref);
-	g_clear_pointer(&decision->content, content_unref);
-	g_free(decision);
+	return (Collector){ other->source, other->options, other->strings, other->phase,
+			    .decisions = decisions };
 }
 
-GPtrArray *decisions_new(void)
+const char *collector_keep(Collector *collector, const char *text)
 {
-	return g_ptr_array_new_with_free_func(decision_free);
+	return g_string_chunk_insert_const(collector->strings, text);
 }
 
-Pass pass_begin(Launch *launch, Source *source, Phase phase, GPtrArray *decisions)
+static char *find_limit_reached(const Collector *collector)
 {
-	return (Pass){
-		.launch = launch,
-		.source = source,
-		.phase = phase,
-		.honours_approval = phase == PHASE_LAUNCH,
-		.decisions = decisions,
-		.visited = g_hash_table_new(g_str_hash, g_str_equal),
-	};
-}
-
-void pass_end(Pass *pass)
-{
-	g_hash_table_unref(pass->visited);
-}
-
-const char *pass_keep(Pass *pass, const char *text)
-{
-	return g_string_chunk_insert_const(pass->launch->strings, text);
-}
-
-static char *find_limit_reached(const Pass *pass)
-{
-	if (pass->candidates >= PASS_MAX_CANDIDATES)
+	if (collector->candidates >= MAX_CANDIDATES)
 		return g_strdup_printf("it and the rest come after %d other files and imports",
-				       PASS_MAX_CANDIDATES);
-	if (pass->bytes_read > PASS_MAX_MIB << 20)
-		return g_strdup_printf("it and the rest come after %d MiB of text", PASS_MAX_MIB);
+				       MAX_CANDIDATES);
+	if (collector->bytes_read > MAX_MIB << 20)
+		return g_strdup_printf("it and the rest come after %d MiB of text", MAX_MIB);
 	return NULL;
 }
 
-Decision *pass_propose(Pass *pass, Scope scope, Kind kind, const char *path)
+Decision *collector_propose(Collector *collector, Scope scope, Kind kind, const char *path)
 {
-	if (pass->exhausted)
+	if (collector->exhausted)
 		return NULL;
 	Decision *decision = g_new(Decision, 1);
-	*decision = (Decision){ .phase = pass->phase, .scope = scope, .kind = kind };
-	decision->file = decision->spelled = pass_keep(pass, path);
-	g_autofree char *limit = find_limit_reached(pass);
-	pass->candidates++;
-	g_ptr_array_add(pass->decisions, decision);
+	*decision = (Decision){ .phase = collector->phase, .scope = scope, .kind = kind };
+	decision->file = decision->spelled = collector_keep(collector, path);
+	g_autofree char *limit = find_limit_reached(collector);
+	collector->candidates++;
+	g_ptr_array_add(collector->decisions, decision);
 	if (!limit)
 		return decision;
 	decision->code = DECISION_OVER_LIMIT;
-	decision->cause.text = pass_keep(pass, limit);
-	pass->exhausted = true;
+	decision->cause.text = collector_keep(collector, limit);
+	collector->exhausted = true;
 	return NULL;
 }
 
-bool pass_has_name(Pass *pass, Scope scope, Kind kind, const char *path)
+bool collector_has_name(Collector *collector, Scope scope, Kind kind, const char *path)
 {
-	const SourceFile *name = source_find_link(pass->source, path);
+	const SourceFile *name = source_find_link(collector->source, path);
 	if (name->type == SOURCE_UNREADABLE && *name->path) {
 		g_autofree char *folder = g_path_get_dirname(name->path);
-		pass_report(pass, scope, kind, folder, DECISION_UNREADABLE,
-			    (Cause){ .text = g_strerror(name->error) });
+		collector_report(collector, scope, kind, folder, DECISION_UNREADABLE,
+				 (Cause){ .text = g_strerror(name->error) });
 	}
 	return name->type == SOURCE_FILE || name->type == SOURCE_FOLDER ||
 	       name->type == SOURCE_LINK || name->type == SOURCE_SPECIAL;
 }
 
-Decision *pass_find(Pass *pass, Scope scope, Kind kind, const char *folder, const char *name,
-		    const SourceFile **found)
+Decision *collector_find(Collector *collector, Scope scope, Kind kind, const char *folder,
+			 const char *name, const SourceFile **found)
 {
 	g_autofree char *path = path_join(folder, name);
-	if (!pass_has_name(pass, scope, kind, path))
+	if (!collector_has_name(collector, scope, kind, path))
 		return NULL;
-	*found = source_find(pass->source, path);
-	return pass_propose(pass, scope, kind, path);
+	*found = source_find(collector->source, path);
+	return collector_propose(collector, scope, kind, path);
 }
 
 static bool refuse(Decision *decision, DecisionCode code, const char *cause)
@@ -127,111 +99,38 @@ static bool check_type(Decision *decision, const SourceFile *found)
 	}
 }
 
-bool pass_read(Pass *pass, Decision *decision, const SourceFile *found)
+bool collector_locate(Collector *collector, Decision *decision, const SourceFile *found)
 {
 	if (!check_type(decision, found))
 		return false;
-	decision->real = pass_keep(pass, found->path);
-
-	g_autoptr(GError) error = NULL;
-	Document *document =
-		document_load(pass->source, found, kind_is_layer(decision->kind), &error);
-	if (g_error_matches(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT))
-		return refuse(decision, DECISION_TOO_LARGE, pass_keep(pass, error->message));
-	if (error)
-		return refuse(decision, DECISION_UNREADABLE, pass_keep(pass, error->message));
-
-	decision->document = document_ref(document);
-	pass->bytes_read += g_bytes_get_size(document->text);
-	return !document->problem || refuse(decision, DECISION_OVER_LIMIT, document->problem);
-}
-
-bool pass_is_external(Pass *pass, Scope scope, const SourceFile *found)
-{
-	return scope != SCOPE_USER && !path_below(pass->launch->options->launch_dir, found->path) &&
-	       !(pass->honours_approval &&
-		 launch_project_has(pass->launch, pass->source,
-				    "hasClaudeMdExternalIncludesApproved"));
-}
-
-static bool check_not_visited(Pass *pass, Decision *decision)
-{
-	decision->twin = g_hash_table_lookup(pass->visited, decision->file);
-	if (!decision->twin)
-		decision->twin = g_hash_table_lookup(pass->visited, decision->real);
-	return !decision->twin || refuse(decision, DECISION_VISITED, NULL);
-}
-
-static bool refuse_by(Decision *decision, DecisionCode code, Setting setting)
-{
-	decision->code = code;
-	decision->cause = setting_cause(setting);
-	return false;
-}
-
-static bool check_not_excluded(const Pass *pass, Decision *decision)
-{
-	const GArray *exclusions = pass->launch->exclusions;
-	for (guint i = 0; i < exclusions->len && decision->scope != SCOPE_MANAGED; i++) {
-		const Exclusion *exclusion = &g_array_index(exclusions, Exclusion, i);
-		if (exclusion_matches(exclusion, decision))
-			return refuse_by(decision, DECISION_EXCLUDED, exclusion->setting);
-	}
+	decision->real = collector_keep(collector, found->path);
 	return true;
 }
 
-static bool check_not_denied(const Pass *pass, Decision *decision)
+bool collector_read(Collector *collector, Decision *decision, const SourceFile *found)
 {
-	if (decision->scope == SCOPE_MANAGED || decision->scope == SCOPE_USER)
-		return true;
-	const Permissions *permissions = pass->launch->permissions;
-	const PermissionRule *rule = permissions_find(permissions, EFFECT_DENY, TOOL_READ,
-						      decision->spelled, decision->real);
-	if (!rule && path_below(pass->launch->options->launch_dir, decision->spelled))
-		rule = permissions_find_bare(permissions, EFFECT_DENY, TOOL_READ);
-	return !rule || refuse_by(decision, DECISION_DENIED, rule->setting);
+	if (!collector_locate(collector, decision, found))
+		return false;
+
+	g_autoptr(GError) error = NULL;
+	Document *document =
+		document_load(collector->source, found, kind_is_layer(decision->kind), &error);
+	if (g_error_matches(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT))
+		return refuse(decision, DECISION_TOO_LARGE,
+			      collector_keep(collector, error->message));
+	if (error)
+		return refuse(decision, DECISION_UNREADABLE,
+			      collector_keep(collector, error->message));
+
+	decision->document = document_ref(document);
+	collector->bytes_read += g_bytes_get_size(document->text);
+	return !document->problem || refuse(decision, DECISION_OVER_LIMIT, document->problem);
 }
 
-void pass_visit(Pass *pass, Decision *decision, const SourceFile *found)
+void collector_veto(Collector *collector, guint first, DecisionCode code, Cause cause)
 {
-	if (!check_type(decision, found))
-		return;
-	decision->real = pass_keep(pass, found->path);
-	if (!check_not_visited(pass, decision) || !check_not_excluded(pass, decision) ||
-	    !check_not_denied(pass, decision))
-		return;
-	if (decision->importer && !import_type_loads(decision->file)) {
-		decision->code = DECISION_FILE_TYPE;
-		return;
-	}
-	g_hash_table_insert(pass->visited, (char *)decision->file, decision);
-	g_hash_table_insert(pass->visited, (char *)decision->real, decision);
-
-	if (!pass_read(pass, decision, found))
-		return;
-	const Document *document = decision->document;
-	if (!document->content) {
-		decision->code = DECISION_EMPTY;
-		return;
-	}
-	decision->content =
-		content_ref(pass->phase == PHASE_LAUNCH ? document->trimmed : document->content);
-	imports_follow(pass, decision);
-}
-
-Decision *pass_file(Pass *pass, Scope scope, Kind kind, const char *folder, const char *name)
-{
-	const SourceFile *found = NULL;
-	Decision *decision = pass_find(pass, scope, kind, folder, name, &found);
-	if (decision)
-		pass_visit(pass, decision, found);
-	return decision;
-}
-
-void pass_veto(Pass *pass, guint first, DecisionCode code, Cause cause)
-{
-	for (guint i = first; i < pass->decisions->len; i++) {
-		Decision *decision = pass->decisions->pdata[i];
+	for (guint i = first; i < collector->decisions->len; i++) {
+		Decision *decision = collector->decisions->pdata[i];
 		if (decision->code == DECISION_LOADS) {
 			decision->code = code;
 			decision->cause = cause;
@@ -239,12 +138,13 @@ void pass_veto(Pass *pass, guint first, DecisionCode code, Cause cause)
 	}
 }
 
-void pass_report(Pass *pass, Scope scope, Kind kind, const char *path, DecisionCode code,
-		 Cause cause)
+void collector_report(Collector *collector, Scope scope, Kind kind, const char *path,
+		      DecisionCode code, Cause cause)
 {
-	Decision *decision = pass_propose(pass, scope, kind, path);
+	Decision *decision = collector_propose(collector, scope, kind, path);
 	if (!decision)
 		return;
 	decision->code = code;
-	decision->cause = (Cause){ .text = pass_keep(pass, cause.text), .line = cause.line };
+	decision->cause =
+		(Cause){ .text = collector_keep(collector, cause.text), .line = cause.line };
 }

@@ -1,4 +1,7 @@
-#include "folder_state.h"
+#include "ctxfs/engine/context.h"
+
+#include "ctxfs/base/path.h"
+#include "ctxfs/engine/client.h"
 
 #include <string.h>
 
@@ -12,32 +15,34 @@ static DecisionCode code_on_access(const Context *context, const Decision *decis
 	const ContextKey *key = &context->key;
 	if (key->outside)
 		return DECISION_OUTSIDE_LAUNCH;
-	if (context_guard(context)->ground && context_guard(context)->effect == EFFECT_DENY)
+	if (context_guard(context)->effect == EFFECT_DENY)
 		return DECISION_ACCESS_DENIED;
 	if (key->self && key->self->file == decision->file && kind_is_layer(decision->kind))
 		return DECISION_SELF;
-	if (key->target == TARGET_NEW_FILE && decision_origin(decision)->kind == KIND_AGENTS_MD)
+	if (key->target == TARGET_NEW_FILE && decision_origin(decision)->needs_read)
 		return DECISION_NOT_ON_CREATE;
 	return context->launch->options->after_compact ? DECISION_COMPACTED : DECISION_LOADS;
 }
 
 typedef bool (*OutcomeFilter)(const Outcome *outcome);
 
-static GArray *collect(const Context *context, OutcomeFilter keep)
+static void collect_launch(const Context *context, OutcomeFilter keep, GArray *outcomes)
 {
-	GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
-	const GPtrArray *launch = context->launch->decisions;
-	for (guint i = 0; i < launch->len; i++) {
-		const Decision *decision = launch->pdata[i];
+	const GPtrArray *decisions = context->launch->decisions;
+	for (guint i = 0; i < decisions->len; i++) {
+		const Decision *decision = decisions->pdata[i];
 		Outcome outcome = { decision, decision->code, NULL };
 		if (keep(&outcome))
 			g_array_append_val(outcomes, outcome);
 	}
+}
 
-	const GPtrArray *access = context->key.plan->decisions;
+static void collect_plan(const Context *context, OutcomeFilter keep, GArray *outcomes)
+{
+	const GPtrArray *decisions = context->key.plan->decisions;
 	const GArray *matches = context->key.matches;
-	for (guint i = 0, next_match = 0; i < access->len; i++) {
-		const Decision *decision = access->pdata[i];
+	for (guint i = 0, next_match = 0; i < decisions->len; i++) {
+		const Decision *decision = decisions->pdata[i];
 		Outcome outcome = { decision, decision->code, NULL };
 		if (next_match < matches->len &&
 		    g_array_index(matches, Match, next_match).decision == decision)
@@ -49,6 +54,13 @@ static GArray *collect(const Context *context, OutcomeFilter keep)
 		if (keep(&outcome))
 			g_array_append_val(outcomes, outcome);
 	}
+}
+
+static GArray *collect(const Context *context, OutcomeFilter keep)
+{
+	GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
+	collect_launch(context, keep, outcomes);
+	collect_plan(context, keep, outcomes);
 	return outcomes;
 }
 
@@ -59,9 +71,7 @@ static bool is_layer(const Outcome *outcome)
 
 static bool is_loaded_definition(const Outcome *outcome)
 {
-	const Decision *decision = outcome->decision;
-	return outcome->code == DECISION_LOADS &&
-	       (decision->phase == PHASE_ACCESS || decision->kind >= KIND_MCP_SERVER);
+	return outcome->code == DECISION_LOADS && kind_is_definition(outcome->decision->kind);
 }
 
 static bool is_near_miss(const Outcome *outcome)
@@ -74,7 +84,7 @@ static bool is_anything(G_GNUC_UNUSED const Outcome *outcome)
 	return true;
 }
 
-Context *context_new(Launch *launch, const ContextKey *key)
+Context *context_new(const Launch *launch, const ContextKey *key)
 {
 	Context *context = g_rc_box_new(Context);
 	context->launch = launch_ref(launch);
@@ -84,6 +94,11 @@ Context *context_new(Launch *launch, const ContextKey *key)
 	context->key.read = guard_copy(&key->read);
 	context->key.edit = guard_copy(&key->edit);
 	context->layers = collect(context, is_layer);
+	context->extras = extras_new();
+	if (launch->options->with_extras && launch->lists_skills) {
+		g_autoptr(GPtrArray) skills = context_loaded(context, KIND_SKILL);
+		launch->options->client->list_skills(launch, skills, context->extras);
+	}
 	return context;
 }
 
@@ -95,6 +110,7 @@ Context *context_ref(Context *context)
 static void context_clear(void *data)
 {
 	Context *context = data;
+	g_array_unref(context->extras);
 	g_array_unref(context->layers);
 	g_array_unref(context->key.matches);
 	guard_clear(&context->key.read);
@@ -131,18 +147,29 @@ gboolean context_key_equal(const void *a, const void *b)
 		memcmp(one->matches->data, other->matches->data, count * sizeof(Match)) == 0);
 }
 
-GArray *context_outcomes(const Context *context)
+GArray *context_outcomes(const Context *context, const char *path)
 {
-	return collect(context, is_anything);
+	GArray *outcomes = collect(context, is_anything);
+	for (guint i = 0; i < outcomes->len; i++) {
+		Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+		if (outcome->code == DECISION_NO_MATCH &&
+		    !path_below(outcome->decision->base, path))
+			outcome->code = DECISION_OUTSIDE_LAUNCH;
+	}
+	return outcomes;
 }
 
-GArray *context_loaded(const Context *context, Kind kind)
+GPtrArray *context_loaded(const Context *context, Kind kind)
 {
-	GArray *outcomes = collect(context, is_loaded_definition);
-	for (guint i = outcomes->len; i-- > 0;)
-		if (g_array_index(outcomes, Outcome, i).decision->kind != kind)
-			g_array_remove_index(outcomes, i);
-	return outcomes;
+	g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
+	collect_plan(context, is_loaded_definition, outcomes);
+	GPtrArray *decisions = g_ptr_array_new();
+	for (guint i = 0; i < outcomes->len; i++) {
+		const Decision *decision = g_array_index(outcomes, Outcome, i).decision;
+		if (decision->kind == kind)
+			g_ptr_array_add(decisions, (void *)decision);
+	}
+	return decisions;
 }
 
 GArray *context_near_misses(const Context *context)
@@ -152,8 +179,7 @@ GArray *context_near_misses(const Context *context)
 	if (all->len == 0)
 		return misses;
 
-	/*
-	 * Both passes visit the rules, and a file that one path to it misses may load by another.
+	/* The launch and the access both visit the rules, and a file may load under another name.
 	 */
 	g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < context->layers->len; i++) {
@@ -190,4 +216,11 @@ Cost context_cost(const Context *context)
 		*(layer->phase == PHASE_LAUNCH ? &cost.launch : &cost.access) += tokens;
 	}
 	return cost;
+}
+
+size_t context_extras_tokens(const Context *context)
+{
+	TokenFamily family = context->launch->model.family;
+	return extras_tokens(context->launch->extras, family) +
+	       extras_tokens(context->extras, family);
 }

@@ -1,48 +1,62 @@
 #include "ctxfs/engine/decision.h"
 
+static const DecisionDescriptor descriptors[] = {
+#define DECISION(code, ...) [DECISION_##code] = { __VA_ARGS__ },
+#include "ctxfs/engine/decision_codes.def"
+#undef DECISION
+};
+
+static const struct {
+	bool is_near_miss;
+	int relevance; /* of two decisions about one file, the higher tells more */
+} classes[] = {
+	[CLASS_LOADS] = { false, 5 },      [CLASS_THIS_ACCESS] = { true, 4 },
+	[CLASS_OTHER_PATH] = { false, 4 }, [CLASS_FAULT] = { true, 3 },
+	[CLASS_HARMLESS] = { false, 2 },   [CLASS_REPEAT] = { false, 1 },
+	[CLASS_UNDECIDED] = { false, 0 },
+};
+
+static const struct {
+	const char *name;
+	bool is_layer, is_definition;
+} kinds[] = {
+	[KIND_CLAUDE_MD] = { "claude-md", .is_layer = true },
+	[KIND_AGENTS_MD] = { "agents-md", .is_layer = true },
+	[KIND_RULE] = { "rule", .is_layer = true },
+	[KIND_IMPORT] = { "import", .is_layer = true },
+	[KIND_MEMORY] = { "memory", .is_layer = true },
+	[KIND_SETTINGS] = { .name = "settings" },
+	[KIND_OTHER] = { .name = "other" },
+	[KIND_SKILL] = { "skill", .is_definition = true },
+	[KIND_COMMAND] = { "command", .is_definition = true },
+	[KIND_AGENT] = { "agent-prompt", .is_definition = true },
+	[KIND_PRELOADED] = { "preloaded-skill", .is_definition = true },
+	[KIND_AGENT_MEMORY] = { "agent-memory", .is_definition = true },
+	[KIND_MCP_SERVER] = { "mcp-server", .is_definition = true },
+	[KIND_OUTPUT_STYLE] = { "output-style", .is_definition = true },
+};
+
+static void decision_free(void *data)
+{
+	Decision *decision = data;
+	g_clear_pointer(&decision->document, document_unref);
+	g_clear_pointer(&decision->content, content_unref);
+	g_free(decision);
+}
+
+GPtrArray *decisions_new(void)
+{
+	return g_ptr_array_new_with_free_func(decision_free);
+}
+
+const DecisionDescriptor *decision_code_describe(DecisionCode code)
+{
+	return &descriptors[code];
+}
+
 const char *decision_code_name(DecisionCode code)
 {
-	static const char *const names[] = {
-		[DECISION_LOADS] = "loads",
-		[DECISION_EMPTY] = "empty",
-		[DECISION_VISITED] = "visited",
-		[DECISION_AT_LAUNCH] = "loaded-at-launch",
-		[DECISION_SCOPED] = "scoped",
-		[DECISION_UNSCOPED] = "unscoped",
-		[DECISION_SAME_TEXT] = "same-text",
-		[DECISION_MENTION] = "mention",
-		[DECISION_BYSTANDER] = "bystander",
-		[DECISION_OTHER_AGENT] = "other-agent",
-		[DECISION_NO_MATCH] = "no-match",
-		[DECISION_SELF] = "self",
-		[DECISION_MISSING] = "missing",
-		[DECISION_NOT_AN_IMPORT] = "not-an-import",
-		[DECISION_FILE_TYPE] = "file-type",
-		[DECISION_EXTENSION] = "extension",
-		[DECISION_MISPLACED] = "misplaced",
-		[DECISION_TOO_DEEP] = "too-deep",
-		[DECISION_EXTERNAL] = "external",
-		[DECISION_PRIVATE] = "private",
-		[DECISION_EXCLUDED] = "excluded",
-		[DECISION_DENIED] = "denied",
-		[DECISION_BROKEN_LINK] = "broken-link",
-		[DECISION_NOT_A_FILE] = "not-a-file",
-		[DECISION_UNREADABLE] = "unreadable",
-		[DECISION_TOO_LARGE] = "too-large",
-		[DECISION_OVER_LIMIT] = "over-limit",
-		[DECISION_VOID] = "void",
-		[DECISION_SHADOWED] = "shadowed",
-		[DECISION_HIDDEN] = "hidden",
-		[DECISION_NO_SUCH_SKILL] = "no-such-skill",
-		[DECISION_SWITCHED_OFF] = "switched-off",
-		[DECISION_WORKTREE] = "worktree",
-		[DECISION_AGENT_OMITS] = "agent-omits",
-		[DECISION_NOT_ON_CREATE] = "not-on-create",
-		[DECISION_OUTSIDE_LAUNCH] = "outside-launch-folder",
-		[DECISION_ACCESS_DENIED] = "access-denied",
-		[DECISION_COMPACTED] = "compacted",
-	};
-	return names[code];
+	return descriptors[code].name;
 }
 
 const char *phase_name(Phase phase)
@@ -61,27 +75,17 @@ const char *scope_name(Scope scope)
 
 const char *kind_name(Kind kind)
 {
-	static const char *const names[] = {
-		[KIND_CLAUDE_MD] = "claude-md",
-		[KIND_AGENTS_MD] = "agents-md",
-		[KIND_RULE] = "rule",
-		[KIND_IMPORT] = "import",
-		[KIND_MEMORY] = "memory",
-		[KIND_SETTINGS] = "settings",
-		[KIND_SKILL] = "skill",
-		[KIND_COMMAND] = "command",
-		[KIND_AGENT] = "agent-prompt",
-		[KIND_PRELOADED] = "preloaded-skill",
-		[KIND_AGENT_MEMORY] = "agent-memory",
-		[KIND_MCP_SERVER] = "mcp-server",
-		[KIND_OUTPUT_STYLE] = "output-style",
-	};
-	return names[kind];
+	return kinds[kind].name;
 }
 
 bool kind_is_layer(Kind kind)
 {
-	return kind <= KIND_MEMORY;
+	return kinds[kind].is_layer;
+}
+
+bool kind_is_definition(Kind kind)
+{
+	return kinds[kind].is_definition;
 }
 
 bool decision_is_layer(const Decision *decision)
@@ -91,7 +95,13 @@ bool decision_is_layer(const Decision *decision)
 
 bool decision_code_is_near_miss(DecisionCode code)
 {
-	return code >= DECISION_MISSING;
+	return classes[descriptors[code].class].is_near_miss;
+}
+
+bool decision_code_tells_more(DecisionCode one, DecisionCode other)
+{
+	return classes[descriptors[one].class].relevance >
+	       classes[descriptors[other].class].relevance;
 }
 
 const Decision *decision_origin(const Decision *decision)
@@ -99,14 +109,4 @@ const Decision *decision_origin(const Decision *decision)
 	while (decision->importer)
 		decision = decision->importer;
 	return decision;
-}
-
-char *instruction_folder(const char *path)
-{
-	const char *rules = g_strrstr(path, "/.claude/rules/");
-	if (rules)
-		return g_strndup(path, MAX(rules - path, 1));
-	g_autofree char *folder = g_path_get_dirname(path);
-	return g_str_has_suffix(folder, "/.claude") ? g_path_get_dirname(folder)
-						    : g_steal_pointer(&folder);
 }

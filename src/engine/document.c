@@ -1,5 +1,8 @@
 #include "ctxfs/engine/document.h"
 
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
+
 #define DOCUMENT_MAX_BYTES (4 << 20) /* the client's own limit */
 #define BOM "\xef\xbb\xbf"
 
@@ -180,4 +183,9 @@ GPtrArray *document_written_patterns(const Document *document)
 		previous = written;
 	}
 	return patterns;
+}
+
+bool document_name_is_markdown(const char *path)
+{
+	return word_list_has_any_case("md mdc mdx markdown", path_extension(path));
 }

@@ -1,43 +1,10 @@
 #include "folder_state.h"
 
-#include "../clients/claude/pass.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/engine/any_name.h"
+#include "ctxfs/engine/client.h"
 
 #include <string.h>
-
-Plan *plan_new(GPtrArray *decisions)
-{
-	Plan *plan = g_rc_box_new(Plan);
-	plan->decisions = decisions;
-	plan->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	plan->by_file = g_hash_table_new(g_str_hash, g_str_equal);
-	for (guint i = 0; i < decisions->len; i++) {
-		Decision *decision = decisions->pdata[i];
-		if (!decision_is_layer(decision))
-			continue;
-		g_hash_table_insert(plan->by_file, (char *)decision->file, decision);
-		g_hash_table_add(plan->folders, g_path_get_dirname(decision->file));
-	}
-	return plan;
-}
-
-Plan *plan_ref(Plan *plan)
-{
-	return g_rc_box_acquire(plan);
-}
-
-static void plan_clear(void *data)
-{
-	Plan *plan = data;
-	g_hash_table_unref(plan->by_file);
-	g_hash_table_unref(plan->folders);
-	g_ptr_array_unref(plan->decisions);
-}
-
-void plan_unref(Plan *plan)
-{
-	g_rc_box_release_full(plan, plan_clear);
-}
 
 /* Takes `candidate` one folder down, to `folder`. Returns whether it can still match. */
 static bool descend(Match *candidate, const char *folder)
@@ -52,83 +19,99 @@ static bool descend(Match *candidate, const char *folder)
 	return candidate->pattern || pattern_list_may_match_below(paths, relative);
 }
 
-static void inherit_plan(Place *place)
+static void inherit_plan(FolderState *folder)
 {
-	const GArray *above = place->parent->candidates;
-	place->plan = plan_ref(place->parent->plan);
+	const GArray *above = folder->parent->candidates;
+	folder->plan = plan_ref(folder->parent->plan);
 	for (guint i = 0; i < above->len; i++) {
 		Match candidate = g_array_index(above, Match, i);
-		if (descend(&candidate, place->path))
-			g_array_append_val(place->candidates, candidate);
+		if (descend(&candidate, folder->path))
+			g_array_append_val(folder->candidates, candidate);
 	}
 }
 
-static void find_candidates(Place *place)
+static void find_candidates(FolderState *folder)
 {
-	g_autoptr(GPtrArray) chain = path_chain(place->path);
-	for (guint i = 0; i < place->plan->decisions->len; i++) {
-		Match candidate = { place->plan->decisions->pdata[i], NULL };
+	g_autoptr(GPtrArray) chain = path_chain(folder->path);
+	for (guint i = 0; i < folder->plan->decisions->len; i++) {
+		Match candidate = { folder->plan->decisions->pdata[i], NULL };
 		bool possible = candidate.decision->base &&
-				path_below(candidate.decision->base, place->path);
+				path_below(candidate.decision->base, folder->path);
 		for (guint depth = 0; possible && depth < chain->len; depth++)
 			possible = descend(&candidate, chain->pdata[depth]);
 		if (possible)
-			g_array_append_val(place->candidates, candidate);
+			g_array_append_val(folder->candidates, candidate);
 	}
 }
 
-static void make_plan(Place *place, Launch *launch, Source *source)
+static void make_plan(FolderState *folder, Source *source, GStringChunk *strings)
 {
 	g_autoptr(GPtrArray) folders = g_ptr_array_new();
-	for (const Place *at = place; at->parent; at = at->parent)
-		if (at->matters)
+	for (const FolderState *at = folder; at->parent; at = at->parent)
+		if (at->has_instructions)
 			g_ptr_array_insert(folders, 0, at->path);
-	place->plan = plan_new(access_decide(launch, source, place->path, folders));
 
-	find_candidates(place);
+	const Launch *launch = folder->launch;
+	Collector collector = { source, launch->options, strings, PHASE_ACCESS,
+				.decisions = decisions_new() };
+	launch->options->client->decide_access(launch, &collector, folder->path, folders);
+	folder->plan = plan_new(collector.decisions);
+	find_candidates(folder);
 }
 
-Place *place_new(Launch *launch, Source *source, const Place *parent, const char *path)
+static void choose_plan(FolderState *folder, Source *source, GStringChunk *strings, bool is_nested,
+			FolderRole role)
 {
-	Place *place = g_new0(Place, 1);
-	place->parent = parent;
-	place->path = g_strdup(path);
-	place->candidates = g_array_new(FALSE, FALSE, sizeof(Match));
+	if (!folder->parent || role != FOLDER_PLAIN) {
+		make_plan(folder, source, strings);
+	} else if (is_nested) {
+		inherit_plan(folder);
+	} else { /* in an added folder, for which only the rules above it can load */
+		folder->plan = plan_ref(folder->parent->plan);
+		find_candidates(folder);
+	}
+}
 
-	SourceNotes *outer_notes = source_take_notes(source, &place->notes);
+FolderState *folder_state_new(const Launch *launch, Source *source, GStringChunk *strings,
+			      const FolderState *parent, const char *path)
+{
+	FolderState *folder = g_new0(FolderState, 1);
+	folder->launch = launch;
+	folder->parent = parent;
+	folder->path = g_strdup(path);
+	folder->candidates = g_array_new(FALSE, FALSE, sizeof(Match));
+
+	SourceNotes *outer_notes = source_take_notes(source, &folder->notes);
 	const SourceFile *found = source_find_any(source, path);
 	bool exists = found->type == SOURCE_FOLDER;
 	bool is_nested = parent && path_below(parent->path, path);
-	place->real = exists || !is_nested ? g_strdup(exists ? found->path : path)
-					   : path_join(parent->real, path_name(path));
-	place->is_behind_link = strcmp(place->real, path) != 0;
-	place->is_outside = !is_in_working_folder(launch->options, path);
-	place->matters = is_nested && exists && access_folder_matters(source, place->real);
-	if (parent &&
-	    !is_nested) { /* in an added folder, for which only the rules above it can load */
-		place->plan = plan_ref(parent->plan);
-		find_candidates(place);
-	} else if (parent && !place->matters && !access_is_worktree(path)) {
-		inherit_plan(place);
-	} else {
-		make_plan(place, launch, source);
-	}
-	place->screen = is_nested ? read_screen_below(&parent->screen, path)
-				  : read_screen_new(launch->permissions, path);
-	place->holds_layers = g_hash_table_contains(place->plan->folders, path);
+	folder->real = exists || !is_nested ? g_strdup(exists ? found->path : path)
+					    : path_join(parent->real, path_name(path));
+	folder->is_behind_link = strcmp(folder->real, path) != 0;
+	folder->is_outside = !launch_works_at(launch, path);
+
+	const Client *client = launch->options->client;
+	FolderRole role = is_nested
+				  ? client->folder_role(source, path, exists ? folder->real : NULL)
+				  : FOLDER_PLAIN;
+	folder->has_instructions = role == FOLDER_INSTRUCTIONS;
+	choose_plan(folder, source, strings, is_nested, role);
+	folder->guard_filter =
+		client->guard_filter_new(launch, is_nested ? parent->guard_filter : NULL, path);
+	folder->holds_layers = g_hash_table_contains(folder->plan->folders, path);
 	source_take_notes(source, outer_notes);
-	return place;
+	return folder;
 }
 
-void place_free(Place *place)
+void folder_state_free(FolderState *folder)
 {
-	source_notes_clear(&place->notes);
-	g_array_unref(place->candidates);
-	g_ptr_array_unref(place->screen.suspects);
-	plan_unref(place->plan);
-	g_free(place->real);
-	g_free(place->path);
-	g_free(place);
+	source_notes_clear(&folder->notes);
+	g_array_unref(folder->candidates);
+	folder->launch->options->client->guard_filter_free(folder->guard_filter);
+	plan_unref(folder->plan);
+	g_free(folder->real);
+	g_free(folder->path);
+	g_free(folder);
 }
 
 static const Pattern *match_file(const Decision *decision, const char *path, size_t length)
@@ -138,21 +121,16 @@ static const Pattern *match_file(const Decision *decision, const char *path, siz
 				       path + length - relative);
 }
 
-void place_match_file(const Place *place, const char *path, GArray *matches)
+void folder_state_match_file(const FolderState *folder, const char *path, GArray *matches)
 {
 	size_t length = strlen(path);
-	for (guint i = 0; i < place->candidates->len; i++) {
-		Match match = g_array_index(place->candidates, Match, i);
+	for (guint i = 0; i < folder->candidates->len; i++) {
+		Match match = g_array_index(folder->candidates, Match, i);
 		if (!match.pattern)
 			match.pattern = match_file(match.decision, path, length);
 		if (match.pattern)
 			g_array_append_val(matches, match);
 	}
-}
-
-char *place_nameless_file(const Place *place)
-{
-	return path_join(place->path, "\x01");
 }
 
 static bool is_followed_by_negation(const PatternList *list, const Pattern *pattern)
@@ -163,11 +141,10 @@ static bool is_followed_by_negation(const PatternList *list, const Pattern *patt
 	return false;
 }
 
-/* Two unlike names that no one would write in a pattern stand for all names. */
-static const Pattern *match_any_name(const Place *place, const Decision *decision)
+static const Pattern *match_any_name(const FolderState *folder, const Decision *decision)
 {
-	g_autofree char *one = place_nameless_file(place);
-	g_autofree char *other = path_join(place->path, "\x02\x02\x02.\x02");
+	g_autofree char *one = path_join(folder->path, ANY_NAME);
+	g_autofree char *other = path_join(folder->path, ANY_OTHER_NAME);
 	const Pattern *pattern = match_file(decision, one, strlen(one));
 	if (!pattern || !match_file(decision, other, strlen(other)) ||
 	    is_followed_by_negation(decision->document->paths, pattern))
@@ -175,12 +152,12 @@ static const Pattern *match_any_name(const Place *place, const Decision *decisio
 	return pattern;
 }
 
-void place_match_any_file(const Place *place, GArray *matches)
+void folder_state_match_any_file(const FolderState *folder, GArray *matches)
 {
-	for (guint i = 0; i < place->candidates->len; i++) {
-		Match match = g_array_index(place->candidates, Match, i);
+	for (guint i = 0; i < folder->candidates->len; i++) {
+		Match match = g_array_index(folder->candidates, Match, i);
 		if (!match.pattern)
-			match.pattern = match_any_name(place, match.decision);
+			match.pattern = match_any_name(folder, match.decision);
 		if (match.pattern)
 			g_array_append_val(matches, match);
 	}

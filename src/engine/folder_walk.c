@@ -1,29 +1,29 @@
-/* Walks a folder of rules, agents or commands, depth first. */
-#include "../clients/claude/pass.h"
+#include "ctxfs/engine/folder_walk.h"
 
 #include "ctxfs/base/path.h"
 
-#define TREE_MAX_DEPTH 64
-#define TREE_MAX_ENTRIES 20000
+#define MAX_DEPTH 64
+#define MAX_ENTRIES 20000
 
 typedef struct {
-	Pass *pass;
-	TreeVisitor visitor;
+	Collector *collector;
+	FolderVisitor visitor;
 	void *data;
 	GHashTable *entered; /* of SourceFile */
 	int entries_left;
 	bool cut_short;
-} TreeWalk;
+} Walk;
 
-GPtrArray *tree_names(Pass *pass, const SourceFile *folder, bool sorted)
+GPtrArray *folder_names(Collector *collector, const SourceFile *folder, bool sorted)
 {
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
 	if (folder->type != SOURCE_FOLDER)
 		return names;
-	g_autoptr(Listing) listing = source_list(pass->source, folder);
+	g_autoptr(Listing) listing = source_list(collector->source, folder);
 	if (listing->error)
-		pass_report(pass, SCOPE_PROJECT, KIND_RULE, folder->path, DECISION_UNREADABLE,
-			    (Cause){ .text = g_strerror(listing->error) });
+		collector_report(collector, SCOPE_PROJECT, KIND_RULE, folder->path,
+				 DECISION_UNREADABLE,
+				 (Cause){ .text = g_strerror(listing->error) });
 	for (guint i = 0; i < listing->entries->len; i++)
 		g_ptr_array_add(names,
 				g_strdup(g_array_index(listing->entries, ListingEntry, i).name));
@@ -33,22 +33,22 @@ GPtrArray *tree_names(Pass *pass, const SourceFile *folder, bool sorted)
 }
 
 /* `path` is as spelled. `direct` names the same entry, without the links on the way to it. */
-static void visit(TreeWalk *walk, const char *path, const char *direct, int depth)
+static void visit(Walk *walk, const char *path, const char *direct, int depth)
 {
-	Source *source = walk->pass->source;
-	if (!pass_has_name(walk->pass, SCOPE_PROJECT, KIND_RULE, direct))
+	Source *source = walk->collector->source;
+	if (!collector_has_name(walk->collector, SCOPE_PROJECT, KIND_RULE, direct))
 		return;
 	const SourceFile *found = source_find(source, direct);
 	bool is_folder = found->type == SOURCE_FOLDER;
 	if (is_folder && !g_hash_table_add(walk->entered, (void *)found))
 		return;
-	if (!walk->visitor(walk->pass, path, found, walk->data) || !is_folder)
+	if (!walk->visitor(walk->collector, path, found, walk->data) || !is_folder)
 		return;
 
 	g_autoptr(GPtrArray) names =
-		tree_names(walk->pass, found, walk->pass->launch->options->project_only);
+		folder_names(walk->collector, found, walk->collector->options->project_only);
 	for (guint i = 0; i < names->len; i++) {
-		if (depth == TREE_MAX_DEPTH || walk->entries_left == 0) {
+		if (depth == MAX_DEPTH || walk->entries_left == 0) {
 			walk->cut_short = true;
 			return;
 		}
@@ -59,16 +59,16 @@ static void visit(TreeWalk *walk, const char *path, const char *direct, int dept
 	}
 }
 
-void tree_visit(Pass *pass, const char *folder, TreeVisitor visitor, void *data)
+void folder_walk(Collector *collector, const char *folder, FolderVisitor visitor, void *data)
 {
 	g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
-	TreeWalk walk = { pass, visitor, data, entered, TREE_MAX_ENTRIES, false };
+	Walk walk = { collector, visitor, data, entered, MAX_ENTRIES, false };
 	visit(&walk, folder, folder, 0);
 	if (!walk.cut_short)
 		return;
 	g_autofree char *limit = g_strdup_printf(
-		"it has more than %d entries or %d levels, and the rest is not read",
-		TREE_MAX_ENTRIES, TREE_MAX_DEPTH);
-	pass_report(pass, SCOPE_PROJECT, KIND_RULE, folder, DECISION_OVER_LIMIT,
-		    (Cause){ .text = limit });
+		"it has more than %d entries or %d levels, and the rest is not read", MAX_ENTRIES,
+		MAX_DEPTH);
+	collector_report(collector, SCOPE_PROJECT, KIND_RULE, folder, DECISION_OVER_LIMIT,
+			 (Cause){ .text = limit });
 }

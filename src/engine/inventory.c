@@ -19,7 +19,7 @@ static gboolean decision_equal(const void *a, const void *b)
 static void add_decisions(Inventory *inventory, const GPtrArray *decisions)
 {
 	for (guint i = 0; i < decisions->len; i++)
-		if (g_hash_table_add(inventory->kinds, decisions->pdata[i]))
+		if (g_hash_table_add(inventory->distinct, decisions->pdata[i]))
 			g_ptr_array_add(inventory->decisions, decisions->pdata[i]);
 }
 
@@ -30,7 +30,7 @@ Inventory *inventory_new(Resolver *resolver)
 	inventory->contexts = g_ptr_array_new();
 	inventory->decisions = g_ptr_array_new();
 	inventory->seen = g_hash_table_new(NULL, NULL);
-	inventory->kinds = g_hash_table_new(decision_hash, decision_equal);
+	inventory->distinct = g_hash_table_new(decision_hash, decision_equal);
 	add_decisions(inventory, inventory->launch->launch->decisions);
 	add_decisions(inventory, inventory->launch->key.plan->decisions);
 	inventory_add(NULL,
@@ -44,7 +44,7 @@ void inventory_free(Inventory *inventory)
 	g_ptr_array_unref(inventory->contexts);
 	g_ptr_array_unref(inventory->decisions);
 	g_hash_table_unref(inventory->seen);
-	g_hash_table_unref(inventory->kinds);
+	g_hash_table_unref(inventory->distinct);
 	g_free(inventory);
 }
 

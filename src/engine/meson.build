@@ -1,12 +1,18 @@
 library_sources += files(
+  'checker.c',
   'collector.c',
   'context.c',
   'decision.c',
   'document.c',
+  'explain.c',
   'extras.c',
   'folder_state.c',
   'folder_walk.c',
+  'guards.c',
   'inventory.c',
+  'launch.c',
   'options.c',
+  'plan.c',
+  'privacy.c',
   'resolver.c',
 )

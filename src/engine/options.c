@@ -21,3 +21,9 @@ char *display_path(const LaunchOptions *options, const char *path)
 	g_autofree char *shortened = g_strconcat(*from_home ? "~/" : "~", from_home, NULL);
 	return display_text(shortened);
 }
+
+char *display_position(const LaunchOptions *options, const char *file, int line)
+{
+	g_autofree char *name = display_path(options, file);
+	return line ? g_strdup_printf("%s:%d", name, line) : g_steal_pointer(&name);
+}

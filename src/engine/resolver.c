@@ -1,8 +1,9 @@
-/* Remembers the launch, each folder's place and each distinct context, for one generation. */
+/* Remembers the launch, each folder's state and each distinct context, for one generation. */
 #include "ctxfs/engine/resolver.h"
 
-#include "../clients/claude/definitions/definitions.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/engine/any_name.h"
+#include "ctxfs/engine/client.h"
 #include "folder_state.h"
 
 #include <string.h>
@@ -11,13 +12,14 @@ struct Resolver {
 	Source *source;
 	const LaunchOptions *options;
 	uint64_t generation; /* the source's, that all below was worked out in */
-	Launch *launch;
+	const Launch *launch;
+	GStringChunk *strings; /* of all decisions; the launch frees it */
 	SourceNotes launch_notes;
-	Plan *surroundings;   /* the decisions that only the launch's own report has; or NULL */
-	GHashTable *places;   /* by path */
-	const Place *last;    /* files tend to be asked about folder by folder */
-	GHashTable *contexts; /* by key */
-	GArray *matches;      /* of the key in the making */
+	Plan *surroundings;      /* the decisions that only the launch's own report has; or NULL */
+	GHashTable *folders;     /* their FolderState, by path */
+	const FolderState *last; /* files tend to be asked about folder by folder */
+	GHashTable *contexts;    /* by key */
+	GArray *matches;         /* of the key in the making */
 };
 
 Resolver *resolver_new(Source *source, const LaunchOptions *options)
@@ -25,8 +27,8 @@ Resolver *resolver_new(Source *source, const LaunchOptions *options)
 	Resolver *resolver = g_new0(Resolver, 1);
 	resolver->source = source;
 	resolver->options = options;
-	resolver->places =
-		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)place_free);
+	resolver->folders = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+						  (GDestroyNotify)folder_state_free);
 	resolver->contexts = g_hash_table_new_full(context_key_hash, context_key_equal, NULL,
 						   (GDestroyNotify)context_unref);
 	resolver->matches = g_array_new(FALSE, FALSE, sizeof(Match));
@@ -37,9 +39,10 @@ static void forget(Resolver *resolver)
 {
 	resolver->last = NULL;
 	g_hash_table_remove_all(resolver->contexts);
-	g_hash_table_remove_all(resolver->places);
+	g_hash_table_remove_all(resolver->folders);
 	g_clear_pointer(&resolver->surroundings, plan_unref);
-	g_clear_pointer(&resolver->launch, launch_unref);
+	if (resolver->launch)
+		launch_unref(g_steal_pointer(&resolver->launch));
 	source_notes_clear(&resolver->launch_notes);
 }
 
@@ -47,7 +50,7 @@ void resolver_free(Resolver *resolver)
 {
 	forget(resolver);
 	g_hash_table_unref(resolver->contexts);
-	g_hash_table_unref(resolver->places);
+	g_hash_table_unref(resolver->folders);
 	g_array_unref(resolver->matches);
 	g_free(resolver);
 }
@@ -71,40 +74,42 @@ static void update_launch(Resolver *resolver)
 		forget(resolver);
 		resolver->generation = source_generation(source);
 		SourceNotes *outer_notes = source_take_notes(source, &resolver->launch_notes);
-		resolver->launch = launch_new(source, resolver->options);
+		resolver->strings = g_string_chunk_new(4096);
+		resolver->launch = launch_new(source, resolver->options, resolver->strings);
 		source_take_notes(source, outer_notes);
 	}
 }
 
-/* The place of the folder that the first `length` bytes of `path` name. */
-static const Place *place_of(Resolver *resolver, const char *path, size_t length)
+/* The state of the folder that the first `length` bytes of `path` name. */
+static const FolderState *state_of(Resolver *resolver, const char *path, size_t length)
 {
-	const Place *last = resolver->last;
+	const FolderState *last = resolver->last;
 	if (last && strncmp(last->path, path, length) == 0 && !last->path[length])
 		return last;
 
 	g_autofree char *folder = g_strndup(path, MAX(length, 1));
-	Place *place = g_hash_table_lookup(resolver->places, folder);
-	if (!place) {
+	FolderState *state = g_hash_table_lookup(resolver->folders, folder);
+	if (!state) {
 		const char *launch_dir = resolver->options->launch_dir;
 		const char *relative = path_below(launch_dir, folder);
-		const Place *parent = NULL;
+		const FolderState *parent = NULL;
 		if (!relative)
-			parent = place_of(resolver, launch_dir, strlen(launch_dir));
+			parent = state_of(resolver, launch_dir, strlen(launch_dir));
 		else if (*relative)
-			parent = place_of(resolver, folder, path_name(folder) - 1 - folder);
-		place = place_new(resolver->launch, resolver->source, parent, folder);
-		g_hash_table_insert(resolver->places, place->path, place);
+			parent = state_of(resolver, folder, path_name(folder) - 1 - folder);
+		state = folder_state_new(resolver->launch, resolver->source, resolver->strings,
+					 parent, folder);
+		g_hash_table_insert(resolver->folders, state->path, state);
 	}
-	return resolver->last = place;
+	return resolver->last = state;
 }
 
-static const Place *current_place_of(Resolver *resolver, const char *path, size_t length)
+static const FolderState *current_state_of(Resolver *resolver, const char *path, size_t length)
 {
-	const Place *place = place_of(resolver, path, length);
-	for (const Place *at = place; at && is_current(resolver); at = at->parent)
+	const FolderState *state = state_of(resolver, path, length);
+	for (const FolderState *at = state; at && is_current(resolver); at = at->parent)
 		source_recheck(resolver->source, &at->notes);
-	return place;
+	return state;
 }
 
 static Context *intern(Resolver *resolver, ContextKey *key)
@@ -118,41 +123,26 @@ static Context *intern(Resolver *resolver, ContextKey *key)
 	return context;
 }
 
-static void find_guards(const Launch *launch, const Place *place, ContextKey *key, Access access)
-{
-	bool creates = key->target == TARGET_NEW_FILE;
-	if (launch->options->with_guards) {
-		key->read = guard_find(launch, TOOL_READ, access);
-		key->edit = guard_find(launch, creates ? TOOL_WRITE : TOOL_EDIT, access);
-	} else if (creates) {
-		key->edit = guard_find_denial(launch, TOOL_WRITE, access);
-	} else if (access.real || launch->tools != ALL_TOOLS ||
-		   read_screen_suspects(&place->screen, access.path)) {
-		Guard denial = guard_find_denial(launch, TOOL_READ, access);
-		key->read = denial.ground ? denial : key->read;
-	}
-}
-
 /* `access` has its `real` path only if the file itself is a link. */
-static Context *resolve_in(Resolver *resolver, const Place *place, Target target, Access access)
+static Context *resolve_in(Resolver *resolver, const FolderState *state, Target target,
+			   Access access)
 {
-	const LaunchOptions *options = resolver->options;
+	const Launch *launch = resolver->launch;
 	g_autofree char *behind_links =
-		place->is_behind_link ? path_join(place->real, path_name(access.path)) : NULL;
+		state->is_behind_link ? path_join(state->real, path_name(access.path)) : NULL;
 	if (!access.real)
 		access.real = behind_links;
 
-	ContextKey key = { place->plan, .target = target };
-	key.outside =
-		place->is_outside || (access.real && !is_in_working_folder(options, access.real));
+	ContextKey key = { state->plan, .target = target };
+	key.outside = state->is_outside || (access.real && !launch_works_at(launch, access.real));
 	key.self =
-		place->holds_layers ? g_hash_table_lookup(place->plan->by_file, access.path) : NULL;
-	find_guards(resolver->launch, place, &key, access);
+		state->holds_layers ? g_hash_table_lookup(state->plan->by_file, access.path) : NULL;
+	launch->options->client->find_guards(launch, state->guard_filter, access, &key);
 	g_array_set_size(resolver->matches, 0);
 	if (target == TARGET_FOLDER)
-		place_match_any_file(place, resolver->matches);
+		folder_state_match_any_file(state, resolver->matches);
 	else
-		place_match_file(place, access.path, resolver->matches);
+		folder_state_match_file(state, access.path, resolver->matches);
 
 	Context *context = intern(resolver, &key);
 	guard_clear(&key.read);
@@ -173,12 +163,12 @@ static Context *resolve(Resolver *resolver, const char *path, SourceType type)
 		type == SOURCE_LINK ? source_find_any(resolver->source, path) : NULL;
 	Target target = target_of(end ? end->type : type);
 	if (target == TARGET_FOLDER) {
-		const Place *place = current_place_of(resolver, path, strlen(path));
-		g_autofree char *any_file = place_nameless_file(place);
-		return resolve_in(resolver, place, target, (Access){ any_file, NULL });
+		const FolderState *state = current_state_of(resolver, path, strlen(path));
+		g_autofree char *any_file = path_join(state->path, ANY_NAME);
+		return resolve_in(resolver, state, target, (Access){ any_file, NULL });
 	}
-	const Place *place = current_place_of(resolver, path, path_name(path) - 1 - path);
-	return resolve_in(resolver, place, target,
+	const FolderState *state = current_state_of(resolver, path, path_name(path) - 1 - path);
+	return resolve_in(resolver, state, target,
 			  (Access){ path, end && *end->path ? end->path : NULL });
 }
 
@@ -198,18 +188,17 @@ Context *resolver_resolve(Resolver *resolver, const char *path)
 	return resolver_resolve_known(resolver, path, source_peek(resolver->source, path));
 }
 
-/* Apart from the launch, since they need .claude.json, which is large and changes all the time. */
-static Plan *survey_surroundings(Resolver *resolver)
+/* Apart from the launch, since they may come from large files that change all the time. */
+static Plan *plan_surroundings(Resolver *resolver)
 {
-	GPtrArray *decisions = decisions_new();
+	const Launch *launch = resolver->launch;
+	Collector collector = { resolver->source, launch->options, resolver->strings, PHASE_LAUNCH,
+				.decisions = decisions_new() };
 	SourceNotes *outer_notes = source_take_notes(resolver->source, &resolver->launch_notes);
-	g_auto(Pass) pass = pass_begin(resolver->launch, resolver->source, PHASE_LAUNCH, decisions);
-	if (resolver->options->with_extras) {
-		mcp_load(&pass);
-		output_style_load(&pass);
-	}
+	if (launch->options->with_extras)
+		launch->options->client->decide_surroundings(launch, &collector);
 	source_take_notes(resolver->source, outer_notes);
-	return plan_new(decisions);
+	return plan_new(collector.decisions);
 }
 
 Context *resolver_launch(Resolver *resolver)
@@ -217,7 +206,7 @@ Context *resolver_launch(Resolver *resolver)
 	do {
 		update_launch(resolver);
 		if (!resolver->surroundings)
-			resolver->surroundings = survey_surroundings(resolver);
+			resolver->surroundings = plan_surroundings(resolver);
 	} while (!is_current(resolver));
 	g_array_set_size(resolver->matches, 0);
 	return intern(resolver,

@@ -4,9 +4,13 @@
  * and a new source file is held to what it would have cost. A path whose cost is not that sum has a
  * line too.
  */
+#include "ctxfs/query/baseline.h"
+
+#include "ctxfs/base/display.h"
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
-#include "ctxfs/query/budget.h"
+#include "ctxfs/engine/client.h"
+#include "ctxfs/engine/inventory.h"
 
 #include <string.h>
 
@@ -177,6 +181,15 @@ Baseline *baseline_parse(Span text, TokenFamily family, GError **error)
 	return g_steal_pointer(&baseline);
 }
 
+bool baseline_may_replace(Span text)
+{
+	text = text_skip_bom(text);
+	if (text_trim(text).length == 0)
+		return true;
+	g_autofree char *header = next_line(&text);
+	return strcmp(header, HEADER VERSION) == 0;
+}
+
 typedef struct {
 	GPtrArray *lines;
 	Baseline *sums; /* what the layers' lines come to */
@@ -204,7 +217,7 @@ static char *line_of_layer(const Context *launch, const Decision *layer)
 	if (layer->phase == PHASE_LAUNCH)
 		return g_string_free(line, FALSE);
 
-	g_autofree char *owner = instruction_folder(decision_origin(layer)->spelled);
+	g_autofree char *owner = options->client->folder_of(decision_origin(layer)->spelled);
 	g_autofree char *folder = g_strconcat(
 		display_relative(options, layer->base ? layer->base : owner), "/", NULL);
 	add_field(line, folder);

@@ -77,7 +77,7 @@ static void visit(const char *path, const Context *context, void *data)
 		hold_against_gate(budget, group, path);
 }
 
-static int dearest_first(const void *a, const void *b)
+static int most_expensive_first(const void *a, const void *b)
 {
 	const BudgetGroup *one = *(BudgetGroup *const *)a;
 	const BudgetGroup *other = *(BudgetGroup *const *)b;
@@ -96,7 +96,7 @@ Budget *budget_new(const Survey *survey, Gate gate, GError **error)
 	g_autoptr(GHashTable) by_layers = g_hash_table_new(layers_hash, layers_equal);
 	if (!survey_run(survey, visit, &(Tally){ budget, by_context, by_layers }, error))
 		return NULL;
-	g_ptr_array_sort(budget->groups, dearest_first);
+	g_ptr_array_sort(budget->groups, most_expensive_first);
 	return g_steal_pointer(&budget);
 }
 
@@ -104,4 +104,37 @@ void budget_free(Budget *budget)
 {
 	g_ptr_array_unref(budget->groups);
 	g_free(budget);
+}
+
+static int most_used_first(const void *a, const void *b)
+{
+	const LayerUse *one = a;
+	const LayerUse *other = b;
+	if (one->tokens * one->files != other->tokens * other->files)
+		return one->tokens * one->files > other->tokens * other->files ? -1 : 1;
+	return strcmp(one->decision->file, other->decision->file);
+}
+
+GArray *budget_layer_uses(const Budget *budget)
+{
+	GArray *uses = g_array_new(FALSE, FALSE, sizeof(LayerUse));
+	g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL); /* file -> index + 1 */
+	for (guint i = 0; i < budget->groups->len; i++) {
+		const BudgetGroup *group = budget->groups->pdata[i];
+		for (guint j = 0; j < group->context->layers->len; j++) {
+			const Decision *layer = context_layer(group->context, j);
+			guint position =
+				GPOINTER_TO_UINT(g_hash_table_lookup(positions, layer->file));
+			if (!position) {
+				LayerUse use = { layer, context_tokens_of(group->context, layer),
+						 0 };
+				position = g_array_append_val(uses, use)->len;
+				g_hash_table_insert(positions, (char *)layer->file,
+						    GUINT_TO_POINTER(position));
+			}
+			g_array_index(uses, LayerUse, position - 1).files += group->files;
+		}
+	}
+	g_array_sort(uses, most_used_first);
+	return uses;
 }

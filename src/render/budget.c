@@ -1,17 +1,10 @@
-#include "ctxfs/query/budget.h"
+#include "ctxfs/render/budget.h"
+
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/base/table.h"
 
-#include <string.h>
-
 #define FIRST_GROUPS 15
 #define FIRST_LAYERS 10
-
-/* One layer, over the whole repository. */
-typedef struct {
-	const Decision *decision;
-	size_t tokens, files;
-} LayerUse;
 
 static void append_rest(GString *out, guint shown, guint all, const char *noun)
 {
@@ -39,41 +32,9 @@ static void append_groups(const Budget *budget, GString *out, Screen screen, gui
 	append_rest(out, shown, budget->groups->len, "cheaper group");
 }
 
-static int most_used_first(const void *a, const void *b)
-{
-	const LayerUse *one = a;
-	const LayerUse *other = b;
-	if (one->tokens * one->files != other->tokens * other->files)
-		return one->tokens * one->files > other->tokens * other->files ? -1 : 1;
-	return strcmp(one->decision->file, other->decision->file);
-}
-
-static GArray *find_uses(const Budget *budget)
-{
-	GArray *uses = g_array_new(FALSE, FALSE, sizeof(LayerUse));
-	g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL); /* file -> index + 1 */
-	for (guint i = 0; i < budget->groups->len; i++) {
-		const BudgetGroup *group = budget->groups->pdata[i];
-		for (guint j = 0; j < group->context->layers->len; j++) {
-			const Decision *layer = context_layer(group->context, j);
-			guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, layer->file));
-			if (!place) {
-				LayerUse use = { layer, context_tokens_of(group->context, layer),
-						 0 };
-				place = g_array_append_val(uses, use)->len;
-				g_hash_table_insert(places, (char *)layer->file,
-						    GUINT_TO_POINTER(place));
-			}
-			g_array_index(uses, LayerUse, place - 1).files += group->files;
-		}
-	}
-	g_array_sort(uses, most_used_first);
-	return uses;
-}
-
 static void append_layers(const Budget *budget, GString *out, Screen screen, guint most)
 {
-	g_autoptr(GArray) uses = find_uses(budget);
+	g_autoptr(GArray) uses = budget_layer_uses(budget);
 	if (uses->len == 0)
 		return;
 	g_autoptr(Table) table = table_new(CELLS(">a path", ">tokens", ">paths", "loads", "layer"));

@@ -1,5 +1,6 @@
+#include "ctxfs/render/findings.h"
+
 #include "ctxfs/base/json_out.h"
-#include "ctxfs/query/check.h"
 
 #include <string.h>
 

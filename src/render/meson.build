@@ -1,4 +1,5 @@
 library_sources += files(
+  'agents.c',
   'budget.c',
   'diff.c',
   'findings.c',

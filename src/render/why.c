@@ -1,5 +1,5 @@
-#include "ctxfs/query/why.h"
-#include "../clients/claude/explain/explain.h"
+#include "ctxfs/render/why.h"
+
 #include "ctxfs/base/json_out.h"
 
 static void append_chain(GString *out, const LaunchOptions *options, const Decision *decision,
@@ -9,7 +9,7 @@ static void append_chain(GString *out, const LaunchOptions *options, const Decis
 		append_chain(out, options, decision->importer, decision->mention->line);
 		g_string_append(out, " -> ");
 	}
-	g_autofree char *position = explain_position(options, decision->file, line);
+	g_autofree char *position = display_position(options, decision->file, line);
 	g_string_append(out, position);
 }
 
@@ -19,9 +19,9 @@ void verdict_append_text(const Verdict *verdict, GString *out, Screen screen)
 	const Decision *decision = verdict->decision;
 	g_autofree char *file = display_path(options, verdict->file);
 	g_autofree char *path = display_path(options, verdict->path);
-	display_append_styled(out, screen, verdict->loads ? STYLE_GREEN : STYLE_RED,
-			      verdict->loads ? "yes" : "no");
-	if (verdict->loads)
+	bool loads = verdict->code == DECISION_LOADS;
+	display_append_styled(out, screen, loads ? STYLE_GREEN : STYLE_RED, loads ? "yes" : "no");
+	if (loads)
 		g_string_append_printf(out, ": %s loads for %s, %s\n", file, path,
 				       decision->phase == PHASE_LAUNCH ? "at launch" : "on access");
 	else
@@ -30,7 +30,7 @@ void verdict_append_text(const Verdict *verdict, GString *out, Screen screen)
 	g_string_append_printf(out, "  why:     %s\n", verdict->reason);
 	if (verdict->line) {
 		g_autofree char *at =
-			explain_position(options, verdict->deciding_file, verdict->line);
+			display_position(options, verdict->deciding_file, verdict->line);
 		g_string_append_printf(out, "  decided: %s\n", at);
 	}
 	if (decision && decision->importer) {
@@ -57,15 +57,16 @@ void verdict_append_json(const Verdict *verdict, GString *out)
 	json_add_text(object, "path", display_relative(verdict->options, verdict->path));
 	json_add_text(object, "file", verdict->file);
 	json_add_text(object, "loads",
-		      verdict->loads ? phase_name(verdict->decision->phase) : "never");
-	json_add_text(object, "code", verdict->code);
+		      verdict->code == DECISION_LOADS ? phase_name(verdict->decision->phase)
+						      : "never");
+	json_add_text(object, "code", decision_code_name(verdict->code));
 	json_add_text(object, "reason", verdict->reason);
 	if (verdict->line) {
 		json_add_text(object, "decided_in", verdict->deciding_file);
 		json_add_count(object, "line", verdict->line);
 	}
 	if (verdict->pattern)
-		json_add_text(object, "pattern", verdict->pattern->written);
+		json_add_text(object, "pattern", verdict->pattern);
 	add_importers(cJSON_AddArrayToObject(object, "imports"), verdict->decision);
 	if (verdict->fix)
 		json_add_text(object, "fix", verdict->fix);

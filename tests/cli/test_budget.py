@@ -147,11 +147,39 @@ def test_a_damaged_baseline_is_trouble(gated, damage, cause):
     assert cause in gated.run(*GATE, status=2).stderr
 
 
-def test_a_baseline_is_replaced_not_written_through(repo):
-    repo.write({"~/precious": "Keep me."})
-    repo.link({"costs.txt": "../precious"})
+@pytest.mark.parametrize("text", ["My notes.\n", "# ctxfs baseline 2\n", "x\n# ctxfs baseline 1\n", "\0"])
+@pytest.mark.parametrize("name", ["costs.txt", "~/precious"])
+def test_only_a_baseline_is_replaced(repo, name, text):
+    repo.write({name: text})
+    if name != "costs.txt":
+        repo.link({"costs.txt": "../precious"})
+    assert "--update-baseline" not in repo.run(*GATE, status=2).stderr
+    assert "not a baseline" in repo.run(*GATE, "--update-baseline", status=2).stderr
+    assert (repo / "costs.txt").read_text() == (repo / name).read_text() == text
+
+
+@pytest.mark.parametrize("text", [None, "", "\r\n", "\ufeff# ctxfs baseline 1\r\n<<<<<<< HEAD\r\n"])
+def test_a_baseline_is_written_through_a_link(repo, text):
+    repo.write({"CLAUDE.md": "Notes.", "ci/other": ""} | ({} if text is None else {"ci/real": text}))
+    repo.link({"costs.txt": "ci/next", "ci/next": "real"})
+    assert "--update-baseline" in repo.run(*GATE, status=2).stderr
     repo.run(*GATE, "--update-baseline")
-    assert (repo / "~/precious").read_text() == "Keep me." and not (repo / "costs.txt").is_symlink()
+    assert (repo / "costs.txt").is_symlink() and (repo / "ci/next").is_symlink()
+    assert "launch\tCLAUDE.md" in (repo / "ci/real").read_text()
+
+
+@pytest.mark.parametrize("target", ["../.profile", ".git/hooks/pre-push", "costs.txt", ".", "/dev/null"])
+def test_a_clone_cannot_aim_the_baseline_elsewhere(repo, target):
+    repo.link({"costs.txt": target})
+    before = sorted(repo.root.rglob("*"))
+    repo.run(*GATE, "--update-baseline", status=2)
+    assert sorted(repo.root.rglob("*")) == before and (repo / "costs.txt").is_symlink()
+
+
+def test_a_baseline_keeps_its_mode(gated):
+    (gated / "costs.txt").chmod(0o600)
+    gated.run(*GATE, "--update-baseline")
+    assert (gated / "costs.txt").stat().st_mode & 0o777 == 0o600
 
 
 def test_a_slow_run_shows_progress_on_a_terminal(repo):

@@ -288,7 +288,8 @@ def test_numbered_rules_out_of_order(repo):
 
 
 def test_every_code_is_tested_and_documented():
-    implemented = re.findall(r'= \{ "([a-z-]+)", SEVERITY_', (PROJECT / "src/query/check.c").read_text())
+    table = (PROJECT / "include/ctxfs/engine/finding_codes.def").read_text()
+    implemented = re.findall(r'(?m)^FINDING\(\w+, "([a-z-]+)"', table)
     assert sorted(implemented) == sorted(documented()) == sorted([*CODES, "rule-order"])
 
 
@@ -341,3 +342,24 @@ def test_a_repeated_rule_is_found_on_its_own_line(repo):
     repo.write(permissions(allow=["Read(a)"], deny=["Read(a)"]))
     (finding,) = repo.json_lines("check")
     assert finding["line"] == 4 and f"{SETTINGS}:7" in finding["message"]
+
+
+@pytest.mark.parametrize("name", ["data/a,b.csv", "a:*", "$HOME/x", " x", "{a,b}.txt"])
+@pytest.mark.parametrize("ignored", [False, True])
+def test_a_rule_that_matches_an_odd_name_is_not_dead(repo, name, ignored):
+    file = name.replace("*", "1")
+    repo.write({file: "", ".gitignore": "data/\n" * ignored} | permissions(deny=[f"Read({name})"]))
+    is_denied = repo.show(file)["guards"]["read"] == "deny"
+    assert is_denied and repo.json_lines("check") == []
+
+
+def test_a_rule_for_an_ignored_file_is_not_dead_in_a_fresh_clone(repo):
+    repo.write({".gitignore": "data/\n"} | permissions(deny=["Read(data/a,b.csv)"]))
+    assert repo.json_lines("check") == []
+
+
+def test_lines_are_not_guessed(repo):
+    repo.write({SETTINGS: '{"permissions": {"deny": [\n"Read(x)",\n"Write(caf\\u00e9)"\n]}}'})
+    repo.write(agent("hooks:\n  PostToolUse:\n    - hooks: [{type: command, command: x}]\n      matcher: edit"))
+    findings = repo.json_lines("check", status=1)
+    assert [(one["code"], one["line"]) for one in findings] == [("hook-dead", 7), ("permission-dead", 3)]

@@ -22,7 +22,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_decision_code_is_documented():
-    implemented = set(re.findall(r'\[DECISION_\w+\] = "([a-z-]+)"', (PROJECT / "src/engine/decision.c").read_text()))
+    table = (PROJECT / "include/ctxfs/engine/decision_codes.def").read_text()
+    implemented = set(re.findall(r'(?m)^DECISION\(\w+, "([a-z-]+)"', table))
     documented = set(re.findall(r"`([a-z-]+)`", (PROJECT / "docs/formats.md").read_text()))
     assert implemented - documented == {"scoped", "other-agent"}  # A report never ends on these two.
 

@@ -1,9 +1,10 @@
 import json
 import os
 import re
+import subprocess
 
 import pytest
-from support import scoped
+from support import CTXFS, scoped
 
 DATABASE = {
     "CLAUDE.md": "Use tabs. See @docs/style.md and @docs/db.mdx\n",
@@ -244,3 +245,39 @@ def test_what_cannot_be_read_is_named(repo, name):
     assert [layer["content"] for layer in answer["layers"]] == ["Fine."]
     assert [(repo.name_of(one["file"]), one["code"]) for one in answer["skipped"]] == [(name, "unreadable")]
     assert verdict["code"] == "unreadable"
+
+
+@pytest.mark.parametrize("options", [[], ["--project-only"]])
+def test_standard_input_is_answered_from_the_latest_text(repo, options):
+    command = [CTXFS, "show", "--json", "--stdin", *options]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    edits = [{"CLAUDE.md": "One."}, {"CLAUDE.md": "Two."}, {"src/CLAUDE.md": "Three."}, {"CLAUDE.md": ""}]
+    with subprocess.Popen(command, cwd=repo.path, env=repo.env, **pipes) as show:
+        for edit in edits:
+            repo.write(edit)
+            print("src/a.c", file=show.stdin, flush=True)
+            assert json.loads(show.stdout.readline()) == repo.show("src/a.c", *options)
+
+
+@pytest.mark.parametrize("name", ["::error::x", " ::error::x", "\u00a0::warning", ":", "##[error]x", "a ###[group]"])
+def test_no_name_is_a_command_to_a_ci_runner(repo, name):
+    skill = "---\ndescription: " + "Long. " * 30 + "\n---\n"
+    repo.write({f"{name}/CLAUDE.md": "@./missing.md @./gone.md", f"{name}/f": "", f"x/{name}": ""})
+    repo.write({f".claude/skills/{name}{number}/SKILL.md": skill for number in range(20)})
+    repo.write({"CLAUDE.md": "Notes."})
+    commands = [["check"], ["reach", "CLAUDE.md"], ["show", "--summary", f"{name}/f"], ["budget"], ["diff", "HEAD"]]
+    repo.git("commit", "--allow-empty", "-qm", "Nothing")
+    for command in commands:
+        output = repo.run(*command, status=None).stdout
+        assert output and not re.search(r"(?m)^\s*::|##\[", output), output
+
+
+def test_a_subagent_is_counted_for_its_own_model(repo):
+    agent = "---\nname: old\ndescription: D\nmodel: claude-haiku-4-5\n---\nWork.\n"
+    repo.write({"CLAUDE.md": "Use NASA APIs", ".claude/agents/old.md": agent})
+    older = repo.show("a", "--model", "v3")["tokens"]["total"]
+    assert older != repo.show("a")["tokens"]["total"]
+    for options in [], ["--model", "opus"]:
+        answer = repo.show("a", "--agent", "old", *options)
+        assert (answer["tokenizer"], answer["tokens"]["total"]) == ("v3", older)
+    assert repo.show("a", "--agent", "old", "--model", "v4.7")["tokenizer"] == "v4.7"

@@ -3,7 +3,10 @@
 
 #include "ctxfs/base/text.h"
 
-/* `text` on one line, with control characters and bad UTF-8 as backslash escapes. */
+/*
+ * A new string with `text` on one line. Control characters, bad UTF-8 and what a CI runner would
+ * take for a command become backslash escapes.
+ */
 char *display_text(const char *text);
 
 /* Appends a document's valid UTF-8, with all control characters but tabs and line ends escaped. */
@@ -26,6 +29,7 @@ Phrase display_number(size_t number);
 /* "1 layer", "1,204 layers". */
 Phrase display_count(size_t number, const char *noun);
 
+/* For display_append_styled(). */
 #define STYLE_BOLD "\033[1m"
 #define STYLE_RED "\033[31m"
 #define STYLE_YELLOW "\033[33m"

@@ -1,7 +1,7 @@
 /* What loads for a path. All paths with the same answer share one context. */
 #pragma once
 
-#include "ctxfs/engine/guards.h"
+#include "ctxfs/engine/launch.h"
 
 /* What was asked about. */
 typedef enum {
@@ -11,12 +11,19 @@ typedef enum {
 	TARGET_LAUNCH,   /* no path at all */
 } Target;
 
-/* The decisions of an access pass, shared by the folders that have the same instruction files. */
+/* The decisions of an access, shared by the folders that have the same instruction files. */
 typedef struct {
 	GPtrArray *decisions; /* of Decision */
 	GHashTable *by_file;  /* the name of each that can load -> its Decision */
 	GHashTable *folders;  /* that those files are in */
 } Plan;
+
+/* A plan with one reference, which takes over `decisions`. Their strings are the launch's. */
+Plan *plan_new(GPtrArray *decisions);
+
+/* Takes a reference, and drops one. */
+Plan *plan_ref(Plan *plan);
+void plan_unref(Plan *plan);
 
 /* A scoped decision, and the pattern by which it matches. */
 typedef struct {
@@ -34,6 +41,10 @@ typedef struct {
 	GArray *matches;      /* of Match, in the plan's order */
 } ContextKey;
 
+/* For a hash table whose keys are ContextKey. */
+guint context_key_hash(const void *key);
+gboolean context_key_equal(const void *a, const void *b);
+
 /* What became of a decision for one path. */
 typedef struct {
 	const Decision *decision;
@@ -43,39 +54,43 @@ typedef struct {
 
 /* Immutable and reference counted. It outlives the resolver's generation that it was made in. */
 typedef struct {
-	Launch *launch;
+	const Launch *launch;
 	ContextKey key;
 	GArray *layers; /* of Outcome, in the order in which the model gets them */
+	Extras *extras; /* those that the access adds to the launch's */
 } Context;
 
+/* A context with one reference. It copies what it needs of `key`. */
+Context *context_new(const Launch *launch, const ContextKey *key);
+
+/* Takes a reference, and drops one. */
 Context *context_ref(Context *context);
 void context_unref(Context *context);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Context, context_unref)
 
-/* The outcome of every decision, as Outcome: those of the launch, then those of the access. */
-GArray *context_outcomes(const Context *context);
+/* A new array with the Outcome of every decision for `path`, whose context this is. */
+GArray *context_outcomes(const Context *context, const char *path);
 
-/* The outcomes worth a mention: files that do not load though someone may expect them to. */
+/* The same for the files that do not load though someone may expect them to, each once. */
 GArray *context_near_misses(const Context *context);
 
 /* The guard of the access that loads the layers: of reading, or of creating a new file. */
 const Guard *context_guard(const Context *context);
 
-/* The lines that join the skill listing on access. Those of the launch are the launch's extras. */
-Extras *context_access_extras(const Context *context);
-
-/*
- * The outcomes of one `kind` that load, of the access pass or, for the launch, of its surroundings.
- */
-GArray *context_loaded(const Context *context, Kind kind);
-
-typedef struct {
-	size_t total, launch, access;
-} Cost;
+/* A new list of the plan's decisions of one `kind` that load. They belong to the context. */
+GPtrArray *context_loaded(const Context *context, Kind kind);
 
 /* The decision of the layer at `index`. */
 const Decision *context_layer(const Context *context, guint index);
 
-/* The tokens of the layers. */
+/* The tokens of the layers' own text. */
+typedef struct {
+	size_t total, launch, access;
+} Cost;
+
+/* What all the layers cost, and what one does. */
 Cost context_cost(const Context *context);
 size_t context_tokens_of(const Context *context, const Decision *decision);
+
+/* The tokens of the extras, of both the launch and the access. */
+size_t context_extras_tokens(const Context *context);

@@ -3,11 +3,13 @@
 
 #include "ctxfs/engine/document.h"
 
+/* When a file loads. */
 typedef enum {
 	PHASE_LAUNCH,
 	PHASE_ACCESS,
 } Phase;
 
+/* Whose file it is. */
 typedef enum {
 	SCOPE_MANAGED,
 	SCOPE_USER,
@@ -16,6 +18,7 @@ typedef enum {
 	SCOPE_MEMORY,
 } Scope;
 
+/* What a file is to the client. */
 typedef enum {
 	KIND_CLAUDE_MD,
 	KIND_AGENTS_MD,
@@ -23,8 +26,7 @@ typedef enum {
 	KIND_IMPORT,
 	KIND_MEMORY,
 	KIND_SETTINGS, /* never loads, but can be broken */
-
-	/* Definitions, which are not layers and have no imports. */
+	KIND_OTHER,    /* a file that the client never looks at */
 	KIND_SKILL,
 	KIND_COMMAND,
 	KIND_AGENT,
@@ -35,49 +37,28 @@ typedef enum {
 } Kind;
 
 typedef enum {
-	DECISION_LOADS, /* if it has a `base`, only for the paths that it matches */
-
-	/* Nothing is amiss. */
-	DECISION_EMPTY,
-	DECISION_VISITED,     /* `twin` came first in this pass */
-	DECISION_AT_LAUNCH,   /* `twin` loaded at launch */
-	DECISION_SCOPED,      /* the launch leaves it for the access pass */
-	DECISION_UNSCOPED,    /* the access pass leaves it to the launch */
-	DECISION_SAME_TEXT,   /* as the file of its cause */
-	DECISION_MENTION,     /* an @word that names no file */
-	DECISION_BYSTANDER,   /* among the rules or definitions, but nothing like one */
-	DECISION_OTHER_AGENT, /* it is for an agent that is not the one asked about */
-	DECISION_NO_MATCH,
-	DECISION_SELF, /* it is the file that is accessed */
-
-	/* Near misses, from here on. */
-	DECISION_MISSING,
-	DECISION_NOT_AN_IMPORT, /* the file is there, but `mention` is miswritten */
-	DECISION_FILE_TYPE,
-	DECISION_EXTENSION, /* a rule whose name does not end in .md */
-	DECISION_MISPLACED, /* a skill that is not skills/NAME/SKILL.md */
-	DECISION_TOO_DEEP,
-	DECISION_EXTERNAL,
-	DECISION_PRIVATE, /* outside the repository, with --project-only */
-	DECISION_EXCLUDED,
-	DECISION_DENIED,
-	DECISION_BROKEN_LINK,
-	DECISION_NOT_A_FILE,
-	DECISION_UNREADABLE,
-	DECISION_TOO_LARGE,
-	DECISION_OVER_LIMIT,
-	DECISION_VOID,          /* a settings or other file that the client ignores whole */
-	DECISION_SHADOWED,      /* by the file of its cause */
-	DECISION_HIDDEN,        /* a skill that the model is not shown */
-	DECISION_NO_SUCH_SKILL, /* to preload; `twin` is one that cannot be */
-	DECISION_SWITCHED_OFF,
-	DECISION_WORKTREE,
-	DECISION_AGENT_OMITS,
-	DECISION_NOT_ON_CREATE,
-	DECISION_OUTSIDE_LAUNCH, /* the path is */
-	DECISION_ACCESS_DENIED,
-	DECISION_COMPACTED,
+#define DECISION(code, ...) DECISION_##code,
+#include "ctxfs/engine/decision_codes.def"
+#undef DECISION
 } DecisionCode;
+
+/* What a code says of its file. The last two are the near misses, which a report mentions. */
+typedef enum {
+	CLASS_LOADS,
+	CLASS_UNDECIDED,   /* another decision, if there is one, tells what becomes of the file */
+	CLASS_REPEAT,      /* the file was reached before, as the decision's `twin` */
+	CLASS_HARMLESS,    /* no one expects the file to load */
+	CLASS_OTHER_PATH,  /* it loads for other paths */
+	CLASS_FAULT,       /* someone may expect it to load, and it never does */
+	CLASS_THIS_ACCESS, /* it would load, but for something about this access */
+} DecisionClass;
+
+/* One row of decision_codes.def. */
+typedef struct {
+	const char *name;
+	DecisionClass class;
+	const char *reason, *fix;
+} DecisionDescriptor;
 
 /* A setting or a fault behind a decision. */
 typedef struct {
@@ -86,7 +67,7 @@ typedef struct {
 	int line;
 } Cause;
 
-/* Strings belong to the launch that the decision was made for. */
+/* Its strings last as long as its context. It never changes once its launch or plan is made. */
 typedef struct Decision Decision;
 struct Decision {
 	DecisionCode code;
@@ -99,16 +80,23 @@ struct Decision {
 	const char *base;    /* the folder that its patterns start at, if it is scoped */
 	Document *document;  /* NULL if it was not read */
 	Content *content;
-	bool cut; /* `content` is only the start of the document */
+	bool cut;        /* `content` is only the start of the document */
+	bool needs_read; /* it loads on reading a file, and not on creating one */
 
 	const char *name;      /* of a definition */
 	const char *qualifier; /* the folder that sets a skill apart from others of its name */
 
 	const Decision *importer;
 	const Mention *mention; /* in the importer */
-	const Decision *twin;
+	const Decision *twin;   /* about the same file or skill, made before */
 	Cause cause;
 };
+
+/* An empty list that owns its decisions. */
+GPtrArray *decisions_new(void);
+
+/* The row of `code`. */
+const DecisionDescriptor *decision_code_describe(DecisionCode code);
 
 /* The names in JSON, which scripts rely on. */
 const char *decision_code_name(DecisionCode code);
@@ -116,17 +104,20 @@ const char *phase_name(Phase phase);
 const char *scope_name(Scope scope);
 const char *kind_name(Kind kind);
 
-/* Whether it is of a layer that loads, at least for some paths. */
-bool decision_is_layer(const Decision *decision);
+/* Whether files of this kind are layers. */
 bool kind_is_layer(Kind kind);
 
+/* Whether they define something by name, as a skill does. Those have no imports. */
+bool kind_is_definition(Kind kind);
+
+/* Whether it is of a layer that loads, at least for some paths. */
+bool decision_is_layer(const Decision *decision);
+
+/* Whether a file with this code does not load though someone may expect it to. */
 bool decision_code_is_near_miss(DecisionCode code);
+
+/* A file is often decided about twice. Whether the code `one` tells more about it than `other`. */
+bool decision_code_tells_more(DecisionCode one, DecisionCode other);
 
 /* The file at the start of the chain of imports that leads to `decision`; perhaps itself. */
 const Decision *decision_origin(const Decision *decision);
-
-/* The folder whose instruction file `path` is, taking .claude and its rules for part of that. */
-char *instruction_folder(const char *path);
-
-/* Whether the client imports files with the extension of `path`. */
-bool import_type_loads(const char *path);

@@ -15,12 +15,18 @@ typedef struct {
 	GBytes *quoted;   /* as a JSON string, for the reports to keep here */
 } Content;
 
+/* A copy of `text`, with one reference. */
 Content *content_new(Span text);
+
+/* Takes a reference, and drops one. */
 Content *content_ref(Content *content);
 void content_unref(Content *content);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Content, content_unref)
 
+/* The text, which lasts as long as `content`. */
 Span content_span(const Content *content);
+
+/* Each counts on its first call, and remembers the count. */
 size_t content_tokens(Content *content, TokenFamily family);
 size_t content_lines(Content *content);
 
@@ -51,11 +57,15 @@ typedef struct {
  */
 Document *document_load(Source *source, const SourceFile *file, bool as_layer, GError **error);
 
+/* Takes a reference, and drops one. */
 Document *document_ref(Document *document);
 void document_unref(Document *document);
 
 /* The front matter's value for `key`, or NULL. */
 const YamlValue *document_field(const Document *document, const char *key);
 
-/* The patterns of a scoped document as they are written, before braces are expanded. */
+/* A new list of a scoped document's own patterns as written, before braces are expanded. */
 GPtrArray *document_written_patterns(const Document *document);
+
+/* Whether `path` ends in .md, .mdc, .mdx or .markdown, in any letter case. */
+bool document_name_is_markdown(const char *path);

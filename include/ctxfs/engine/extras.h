@@ -3,6 +3,7 @@
 
 #include "ctxfs/engine/decision.h"
 
+/* One such text. */
 typedef struct {
 	const Decision *decision; /* which has its kind, phase and file */
 	char *name;
@@ -12,9 +13,11 @@ typedef struct {
 /* Of Extra. */
 typedef GArray Extras;
 
+/* An empty list. Free it with g_array_unref(). */
 Extras *extras_new(void);
 
-/* Takes over `content`. One that is blank is left out. */
+/* Adds an extra, unless it is blank. Takes over `content`. */
 void extras_add(Extras *extras, const Decision *decision, const char *name, Content *content);
 
+/* The tokens of them all. */
 size_t extras_tokens(const Extras *extras, TokenFamily family);

@@ -1,8 +1,17 @@
 /* What stands between the agent and a path: the verdict of the permission rules, and hooks. */
 #pragma once
 
-#include "ctxfs/engine/launch.h"
+#include "ctxfs/engine/decision.h"
 
+/* What a rule does. */
+typedef enum {
+	EFFECT_DEFAULT, /* no rule applies */
+	EFFECT_DENY,
+	EFFECT_ASK,
+	EFFECT_ALLOW,
+} Effect;
+
+/* What a verdict rests on. */
 typedef enum {
 	GROUND_NONE,
 	GROUND_RULE,
@@ -10,13 +19,28 @@ typedef enum {
 	GROUND_PROTECTED, /* the client always asks before it edits such a path */
 } Ground;
 
-/* For one tool. Hooks are of the launch, in the order of its settings. */
+/* A permission rule, as far as it may be shown. It belongs to its launch. */
 typedef struct {
-	Tool tool;
+	Effect effect;
+	Cause cause; /* its text, file and line */
+} GuardRule;
+
+/* A hook, likewise. */
+typedef struct {
+	const char *event;
+	const char *matcher;   /* NULL if it has none */
+	const char *condition; /* its `if`, or NULL */
+	char *command;
+	const char *file;
+} GuardHook;
+
+/* The verdict for one tool. All zeroes stand for a path that nothing guards. */
+typedef struct {
+	const char *tool;
 	Effect effect;
 	Ground ground;
-	const PermissionRule *rule;
-	GPtrArray *hooks; /* NULL if none runs */
+	const GuardRule *rule;
+	GPtrArray *hooks; /* of GuardHook, in the order of the settings; NULL if none runs */
 } Guard;
 
 /* A path under both of its names. */
@@ -25,17 +49,12 @@ typedef struct {
 	const char *real; /* NULL if no link is on the way */
 } Access;
 
-/* Finds out no more than whether `tool` is denied; if it is not, the effect is the default. */
-Guard guard_find_denial(const Launch *launch, Tool tool, Access access);
+/* The name in JSON, which scripts rely on. */
+const char *effect_name(Effect effect);
 
-Guard guard_find(const Launch *launch, Tool tool, Access access);
-
+/* A copy that shares the list of hooks. Release each with guard_clear(). */
 Guard guard_copy(const Guard *guard);
-bool guard_equal(const Guard *a, const Guard *b);
 void guard_clear(Guard *guard);
 
-/* The hooks whose output is added to the context at launch. */
-GPtrArray *guards_at_launch(const Launch *launch);
-
-/* Whether the agent may work at `path` unasked: in the launch folder, or in one that was added. */
-bool is_in_working_folder(const LaunchOptions *options, const char *path);
+/* Whether two guards of one launch and tool are the same. */
+bool guard_equal(const Guard *a, const Guard *b);

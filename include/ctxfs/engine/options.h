@@ -4,8 +4,11 @@
 #include <glib.h>
 #include <stdbool.h>
 
+typedef struct Client Client;
+
 /* Paths are absolute. Options must outlive all that is resolved with them. */
 typedef struct {
+	const Client *client;
 	char *launch_dir; /* a real path */
 	char *repository; /* the root of the work tree that holds it, or else the launch folder */
 	char *home;
@@ -16,15 +19,19 @@ typedef struct {
 	char *model; /* NULL for that of the settings */
 	bool project_only;
 	bool after_compact;
+	bool reveal; /* what privacy.h would keep out of the output */
 
 	/* What to work out besides the layers. */
 	bool with_extras;
 	bool with_guards;
-	bool with_agents; /* all of them, though `agent` names none; and the hooks */
+	bool with_agents; /* all of them, with their hooks and skills, whichever `agent` names */
 } LaunchOptions;
 
 /* `path` relative to the repository, if it is inside; else `path` itself. Not escaped. */
 const char *display_relative(const LaunchOptions *options, const char *path);
 
-/* `path` for people: relative to the repository, else from "~", else absolute; and escaped. */
+/* A new string with `path` for people: relative to the repository, else from "~"; and escaped. */
 char *display_path(const LaunchOptions *options, const char *path);
+
+/* The same with a line, as in "README.md:12"; or the name alone if `line` is 0. */
+char *display_position(const LaunchOptions *options, const char *file, int line);

@@ -16,6 +16,7 @@ Resolver *resolver_new(Source *source, const LaunchOptions *options);
 void resolver_free(Resolver *resolver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Resolver, resolver_free)
 
+/* The source that it was made with. */
 Source *resolver_source(const Resolver *resolver);
 
 /* What every conversation starts with. */

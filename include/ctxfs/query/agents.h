@@ -1,18 +1,27 @@
 /* One path's context for the main conversation and for every subagent. */
 #pragma once
 
-#include "ctxfs/base/display.h"
 #include "ctxfs/engine/resolver.h"
 
-typedef struct Roster Roster;
+/* What one of them gets. */
+typedef struct {
+	const Context *context;
+	size_t listed_skills, preloaded_skills;
+	bool has_prompt, has_memory;
+	GPtrArray *lacking; /* of Decision: the layers that only the main conversation has */
+	bool lacks_listing; /* of skills, which the main conversation has */
+} AgentRow;
 
-/* `source` and `options` must outlive it. */
-Roster *roster_new(Source *source, const LaunchOptions *options);
-void roster_free(Roster *roster);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roster, roster_free)
+/* All of them, side by side. */
+typedef struct {
+	GArray *rows;        /* of AgentRow, the main conversation first */
+	size_t agents;       /* how many subagents there are; past a limit, not all have a row */
+	GPtrArray *unusable; /* of Decision: files that were meant to define an agent */
+	GPtrArray *launches; /* private */
+} AgentComparison;
 
-/* The Context of `path` for each, the main conversation first. They belong to the roster. */
-GPtrArray *roster_resolve(Roster *roster, const char *path, SourceType type);
-
-/* A table of what each of `contexts` gets and lacks. */
-void roster_append_table(const GPtrArray *contexts, GString *out, Screen screen);
+/* `type` is that of `path`. The caller frees the result, before `source` and `options`. */
+AgentComparison *agent_comparison_new(Source *source, const LaunchOptions *options,
+				      const char *path, SourceType type);
+void agent_comparison_free(AgentComparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AgentComparison, agent_comparison_free)

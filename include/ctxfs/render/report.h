@@ -8,6 +8,7 @@
 #include "ctxfs/base/rope.h"
 #include "ctxfs/engine/context.h"
 
+/* The three forms of a report. */
 typedef enum {
 	FORMAT_TEXT,
 	FORMAT_JSON,
@@ -15,10 +16,29 @@ typedef enum {
 	FORMAT_COUNT,
 } Format;
 
-/* `path` is absolute, or NULL for the launch. */
+/* The text of one launch's extras, in each format that has been asked for. */
+typedef struct {
+	const Launch *launch; /* a reference, or NULL */
+	GBytes *extras[FORMAT_COUNT];
+} LaunchText;
+
+/*
+ * Keeps what is the same in thousands of reports, so that it is made once and shared. It starts as
+ * zeroes. It has room for two launches, since a mount compares new reports with those before.
+ */
+typedef struct {
+	LaunchText launches[2]; /* the one that was used last is first */
+} ReportCache;
+
+/* Frees all that it keeps. */
+void report_cache_clear(ReportCache *cache);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReportCache, report_cache_clear)
+
+/* A new string with the head. `path` is absolute, or NULL for the launch. */
 char *report_head(const Context *context, Format format, const char *path);
 
-Rope *report_body(const Context *context, Format format);
+/* A new rope with the body. */
+Rope *report_body(const Context *context, Format format, ReportCache *cache);
 
-/* The body of the text, up to where the layers' own text starts. */
-Rope *report_summary(const Context *context, Screen screen);
+/* The same for the text, up to where the layers' own text starts. */
+Rope *report_summary(const Context *context, Screen screen, ReportCache *cache);

@@ -2,11 +2,12 @@
 
 void answers_init(Answers *answers)
 {
-	answers->by_context = g_hash_table_new(NULL, NULL);
+	*answers = (Answers){ .by_context = g_hash_table_new(NULL, NULL) };
 }
 
 void answers_clear(Answers *answers)
 {
+	report_cache_clear(&answers->cache);
 	g_clear_pointer(&answers->by_context, g_hash_table_unref);
 }
 
@@ -58,6 +59,7 @@ char *answer_head(const Answer *answer, Format format, const char *path)
 const Rope *answer_body(Answer *answer, Format format)
 {
 	if (!answer->bodies[format])
-		answer->bodies[format] = report_body(answer->context, format);
+		answer->bodies[format] =
+			report_body(answer->context, format, &answer->owner->cache);
 	return answer->bodies[format];
 }

@@ -5,6 +5,7 @@
 
 typedef struct {
 	GHashTable *by_context; /* of the answers that are alive */
+	ReportCache cache;
 } Answers;
 
 /* Reference counted. */

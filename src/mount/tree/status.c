@@ -3,6 +3,7 @@
 
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/engine/client.h"
 #include "ctxfs/syntax/json.h"
 
 #include <unistd.h>
@@ -20,6 +21,7 @@ static cJSON *describe_options(const MountConfig *config)
 	json_add_text(options, "managed_dir", launch->managed_dir);
 	cJSON_AddBoolToObject(options, "project_only", launch->project_only);
 	cJSON_AddBoolToObject(options, "after_compact", launch->after_compact);
+	cJSON_AddBoolToObject(options, "reveal", launch->reveal);
 	json_add_text(options, "list", config->list_all ? "all" : "context");
 	if (config->max_watches < 0)
 		cJSON_AddNullToObject(options, "max_watches");
@@ -33,7 +35,7 @@ Rope *status_render(const Mirror *mirror)
 {
 	g_autoptr(cJSON) status = cJSON_CreateObject();
 	json_add_text(status, "version", CTXFS_VERSION);
-	json_add_text(status, "client_version", CLIENT_VERSION);
+	json_add_text(status, "client_version", mirror->config->launch->client->version);
 	json_add_text(status, "repository", mirror->config->repository);
 	json_add_count(status, "pid", getpid());
 	cJSON_AddItemToObject(status, "options", describe_options(mirror->config));

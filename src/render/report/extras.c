@@ -1,36 +1,55 @@
 /* The skill listing, and what an agent brings along. */
 #include "sections.h"
 
+#include "ctxfs/engine/privacy.h"
+
 #define WRAP_COLUMNS 100
 
-enum {
-	AS_TEXT,
-	AS_JSON
-};
 typedef void (*Renderer)(Rope *rope, const Launch *launch, const Extras *extras);
 
-size_t extras_tokens_at(const Context *context)
+static void launch_text_clear(LaunchText *text)
 {
-	TokenFamily family = context->launch->model.family;
-	g_autoptr(GArray) on_access = context_access_extras(context);
-	return extras_tokens(context->launch->extras, family) + extras_tokens(on_access, family);
+	for (Format format = 0; format < FORMAT_COUNT; format++)
+		g_clear_pointer(&text->extras[format], g_bytes_unref);
+	if (text->launch)
+		launch_unref(g_steal_pointer(&text->launch));
 }
 
-/* The launch's part is the same in thousands of reports, so it is made once and shared. */
-static void append_both_parts(Rope *rope, const Context *context, int format, Renderer render,
-			      const char *between)
+void report_cache_clear(ReportCache *cache)
 {
-	Launch *launch = context->launch;
-	if (!launch->rendered_extras[format]) {
+	for (size_t i = 0; i < G_N_ELEMENTS(cache->launches); i++)
+		launch_text_clear(&cache->launches[i]);
+}
+
+static LaunchText *find_launch_text(ReportCache *cache, const Launch *launch)
+{
+	LaunchText *first = &cache->launches[0];
+	if (first->launch == launch)
+		return first;
+	LaunchText second = cache->launches[1];
+	cache->launches[1] = *first;
+	*first = second;
+	if (first->launch != launch) {
+		launch_text_clear(first);
+		first->launch = launch_ref(launch);
+	}
+	return first;
+}
+
+static void append_both_parts(Rope *rope, const Context *context, ReportCache *cache, Format format,
+			      Renderer render)
+{
+	const Launch *launch = context->launch;
+	GBytes **at_launch = &find_launch_text(cache, launch)->extras[format];
+	if (!*at_launch) {
 		g_autoptr(Rope) part = rope_new();
 		render(part, launch, launch->extras);
-		launch->rendered_extras[format] = rope_flatten(part);
+		*at_launch = rope_flatten(part);
 	}
-	rope_share(rope, launch->rendered_extras[format]);
-	g_autoptr(GArray) on_access = context_access_extras(context);
-	if (launch->extras->len && on_access->len)
-		g_string_append(rope->own, between);
-	render(rope, launch, on_access);
+	rope_share(rope, *at_launch);
+	if (format == FORMAT_JSON && launch->extras->len && context->extras->len)
+		g_string_append_c(rope->own, ',');
+	render(rope, launch, context->extras);
 }
 
 static const char *heading_of(const Decision *decision)
@@ -75,24 +94,31 @@ static void render_text(Rope *rope, const Launch *launch, const Extras *extras)
 		g_string_append_c(out, '\n');
 }
 
-void extras_append_text(Rope *rope, const Context *context)
+void extras_append_text(Rope *rope, const Context *context, ReportCache *cache)
 {
-	size_t tokens = extras_tokens_at(context);
+	size_t tokens = context_extras_tokens(context);
 	if (tokens == 0)
 		return;
 	g_string_append_printf(rope->own, "\nExtras, %s more:\n",
 			       display_count(tokens, "token").text);
-	append_both_parts(rope, context, AS_TEXT, render_text, "");
+	append_both_parts(rope, context, cache, FORMAT_TEXT, render_text);
 }
 
-void json_append_with_content(Rope *rope, const cJSON *object, Content *content)
+void json_append_with_content(Rope *rope, cJSON *object, const LaunchOptions *options,
+			      const Decision *decision, Content *content)
 {
-	if (!content->quoted)
+	bool is_withheld = privacy_withholds_text(options, decision);
+	if (is_withheld)
+		cJSON_AddTrueToObject(object, "withheld");
+	else if (!content->quoted)
 		content->quoted = json_quote(content_span(content));
 	g_string_append_c(rope->own, '{');
 	json_print_inside(rope->own, object);
 	g_string_append(rope->own, ",\"content\":");
-	rope_share(rope, content->quoted);
+	if (is_withheld)
+		g_string_append(rope->own, "null");
+	else
+		rope_share(rope, content->quoted);
 	g_string_append_c(rope->own, '}');
 }
 
@@ -108,11 +134,12 @@ static void render_json(Rope *rope, const Launch *launch, const Extras *extras)
 		json_add_count(object, "tokens",
 			       content_tokens(extra->content, launch->model.family));
 		g_string_append(rope->own, i ? "," : "");
-		json_append_with_content(rope, object, extra->content);
+		json_append_with_content(rope, object, launch->options, extra->decision,
+					 extra->content);
 	}
 }
 
-void extras_append_json(Rope *rope, const Context *context)
+void extras_append_json(Rope *rope, const Context *context, ReportCache *cache)
 {
-	append_both_parts(rope, context, AS_JSON, render_json, ",");
+	append_both_parts(rope, context, cache, FORMAT_JSON, render_json);
 }

@@ -1,5 +1,5 @@
 /* Permission verdicts and hooks. */
-#include "../../clients/claude/explain/explain.h"
+#include "ctxfs/engine/explain.h"
 #include "sections.h"
 
 /* The hooks of one occasion; `hooks` may be NULL. */
@@ -11,27 +11,26 @@ typedef struct {
 static void append_verdict(GString *out, const Launch *launch, const char *action,
 			   const Guard *guard)
 {
-	g_autofree char *ground = explain_guard(launch, guard);
+	g_autofree char *ground = explain_guard(launch->options, guard);
 	g_string_append_printf(out, "- %s: %s, %s.\n", action, effect_name(guard->effect), ground);
 }
 
 static void append_hook(GString *out, const LaunchOptions *options, const char *occasion,
-			const Hook *hook)
+			const GuardHook *hook)
 {
-	g_autofree char *command = hook_describe_command(hook);
 	g_autofree char *file = display_path(options, hook->file);
 	g_autofree char *trigger = g_strjoin(
 		" ", hook->event, hook->matcher && *hook->matcher ? hook->matcher : NULL, NULL);
-	g_autofree char *line = display_printf("hook on %s, %s%s%s: %s", occasion, trigger,
-					       hook->condition ? " if " : "",
-					       hook->condition ? hook->condition : "", command);
+	g_autofree char *line = display_printf(
+		"hook on %s, %s%s%s: %s", occasion, trigger, hook->condition ? " if " : "",
+		hook->condition ? hook->condition : "", hook->command);
 	g_string_append_printf(out, "- %s (%s)\n", line, file);
 }
 
 void guards_append_text(GString *out, const Context *context)
 {
 	const ContextKey *key = &context->key;
-	g_autoptr(GPtrArray) at_launch = guards_at_launch(context->launch);
+	const GPtrArray *at_launch = context->launch->hooks;
 	bool has_path = key->target != TARGET_LAUNCH;
 	bool has_hooks = at_launch->len || key->read.hooks || key->edit.hooks;
 	if (!has_hooks && !key->read.ground && !key->edit.ground) {
@@ -58,9 +57,9 @@ void guards_append_text(GString *out, const Context *context)
 			append_hook(out, context->launch->options, on->name, on->hooks->pdata[i]);
 }
 
-static void add_rule(cJSON *rules, const PermissionRule *rule)
+static void add_rule(cJSON *rules, const GuardRule *rule)
 {
-	Cause cause = setting_cause(rule->setting);
+	Cause cause = rule->cause;
 	cJSON *object = json_append_object(rules);
 	json_add_text(object, "rule", cause.text);
 	json_add_text(object, "effect", effect_name(rule->effect));
@@ -71,15 +70,14 @@ static void add_rule(cJSON *rules, const PermissionRule *rule)
 static void add_hooks(cJSON *hooks, Occasion on)
 {
 	for (guint i = 0; on.hooks && i < on.hooks->len; i++) {
-		const Hook *hook = on.hooks->pdata[i];
-		g_autofree char *command = hook_describe_command(hook);
+		const GuardHook *hook = on.hooks->pdata[i];
 		cJSON *object = json_append_object(hooks);
 		json_add_text(object, "on", on.name);
 		json_add_text(object, "event", hook->event);
 		json_add_text(object, "matcher", hook->matcher ? hook->matcher : "");
 		if (hook->condition)
 			json_add_text(object, "if", hook->condition);
-		json_add_text(object, "command", command);
+		json_add_text(object, "command", hook->command);
 		json_add_text(object, "file", hook->file);
 	}
 }
@@ -87,10 +85,9 @@ static void add_hooks(cJSON *hooks, Occasion on)
 void guards_add_json(cJSON *report, const Context *context)
 {
 	const ContextKey *key = &context->key;
-	bool has_path = key->target != TARGET_LAUNCH;
 	cJSON *guards = cJSON_AddObjectToObject(report, "guards");
-	json_add_text(guards, "read", effect_name(has_path ? key->read.effect : EFFECT_DEFAULT));
-	json_add_text(guards, "edit", effect_name(has_path ? key->edit.effect : EFFECT_DEFAULT));
+	json_add_text(guards, "read", effect_name(key->read.effect));
+	json_add_text(guards, "edit", effect_name(key->edit.effect));
 
 	cJSON *rules = cJSON_AddArrayToObject(guards, "rules");
 	if (key->read.rule)
@@ -99,7 +96,7 @@ void guards_add_json(cJSON *report, const Context *context)
 		add_rule(rules, key->edit.rule);
 
 	cJSON *hooks = cJSON_AddArrayToObject(guards, "hooks");
-	g_autoptr(GPtrArray) at_launch = guards_at_launch(context->launch);
+	const GPtrArray *at_launch = context->launch->hooks;
 	add_hooks(hooks, (Occasion){ "launch", at_launch });
 	add_hooks(hooks, (Occasion){ "read", key->read.hooks });
 	add_hooks(hooks, (Occasion){ "edit", key->edit.hooks });

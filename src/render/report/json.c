@@ -1,6 +1,6 @@
 /* A .context.json file: one object on one line. docs/formats.md gives its keys. */
-#include "../../clients/claude/explain/explain.h"
-#include "ctxfs/base/json_out.h"
+#include "ctxfs/engine/explain.h"
+#include "ctxfs/engine/privacy.h"
 #include "formats.h"
 #include "sections.h"
 
@@ -25,7 +25,7 @@ static void append_circumstances(GString *out, const Context *context)
 	g_autoptr(cJSON) object = cJSON_CreateObject();
 	json_add_text(object, "target", targets[context->key.target]);
 	json_add_text(object, "launch_dir", launch->options->launch_dir);
-	json_add_text(object, "agent", launch->agent ? launch->agent->name : NULL);
+	json_add_text(object, "agent", launch->agent);
 	json_add_text(object, "tokenizer", token_family_name(launch->model.family));
 
 	Cost cost = context_cost(context);
@@ -33,12 +33,13 @@ static void append_circumstances(GString *out, const Context *context)
 	json_add_count(tokens, "total", cost.total);
 	json_add_count(tokens, "launch", cost.launch);
 	json_add_count(tokens, "access", cost.access);
-	json_add_count(tokens, "extras", extras_tokens_at(context));
+	json_add_count(tokens, "extras", context_extras_tokens(context));
 	json_print_inside(out, object);
 }
 
 static void append_layer(Rope *rope, const Context *context, const Outcome *layer)
 {
+	const LaunchOptions *options = context->launch->options;
 	const Decision *decision = layer->decision;
 	g_autofree char *reason = explain_outcome(context, layer);
 	g_autoptr(cJSON) object = cJSON_CreateObject();
@@ -49,7 +50,8 @@ static void append_layer(Rope *rope, const Context *context, const Outcome *laye
 	json_add_text(object, "compaction", fate_in_compaction(decision));
 	json_add_text(object, "reason", reason);
 	if (layer->pattern)
-		json_add_text(object, "pattern", layer->pattern->written);
+		json_add_text(object, "pattern",
+			      privacy_quote_pattern(options, decision, layer->pattern));
 	if (layer->pattern || decision->importer)
 		json_add_count(object, "line",
 			       layer->pattern ? layer->pattern->line : decision->mention->line);
@@ -57,7 +59,7 @@ static void append_layer(Rope *rope, const Context *context, const Outcome *laye
 		json_add_text(object, "imported_by", decision->importer->file);
 	json_add_count(object, "tokens", context_tokens_of(context, decision));
 	json_add_count(object, "lines", content_lines(decision->content));
-	json_append_with_content(rope, object, decision->content);
+	json_append_with_content(rope, object, options, decision, decision->content);
 }
 
 static void add_near_misses(cJSON *object, const Context *context)
@@ -78,7 +80,7 @@ static void add_near_misses(cJSON *object, const Context *context)
 	}
 }
 
-Rope *context_json_body(const Context *context)
+Rope *context_json_body(const Context *context, ReportCache *cache)
 {
 	Rope *rope = rope_new();
 	append_circumstances(rope->own, context);
@@ -88,7 +90,7 @@ Rope *context_json_body(const Context *context)
 		append_layer(rope, context, &g_array_index(context->layers, Outcome, i));
 	}
 	g_string_append(rope->own, "],\"extras\":[");
-	extras_append_json(rope, context);
+	extras_append_json(rope, context, cache);
 	g_string_append(rope->own, "],");
 
 	g_autoptr(cJSON) rest = cJSON_CreateObject();

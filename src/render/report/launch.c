@@ -3,13 +3,13 @@
 
 static const char *output_style_of(const Context *context)
 {
-	g_autoptr(GArray) styles = context_loaded(context, KIND_OUTPUT_STYLE);
-	return styles->len ? g_array_index(styles, Outcome, 0).decision->name : "default";
+	g_autoptr(GPtrArray) styles = context_loaded(context, KIND_OUTPUT_STYLE);
+	return styles->len ? ((const Decision *)styles->pdata[0])->name : "default";
 }
 
 static double share_of_window(const Context *context)
 {
-	return (double)(context_cost(context).total + extras_tokens_at(context)) /
+	return (double)(context_cost(context).total + context_extras_tokens(context)) /
 	       (double)context->launch->model.window;
 }
 
@@ -25,12 +25,12 @@ void launch_append_text(GString *out, const Context *context)
 	g_autofree char *style = display_text(output_style_of(context));
 	g_string_append_printf(out, "Output style: %s.\n", style);
 
-	g_autoptr(GArray) servers = context_loaded(context, KIND_MCP_SERVER);
+	g_autoptr(GPtrArray) servers = context_loaded(context, KIND_MCP_SERVER);
 	g_string_append(out, servers->len
 				     ? "MCP servers, whose tools' cost cannot be known offline:\n"
 				     : "MCP servers: none.\n");
 	for (guint i = 0; i < servers->len; i++) {
-		const Decision *server = g_array_index(servers, Outcome, i).decision;
+		const Decision *server = servers->pdata[i];
 		g_autofree char *name = display_text(server->name);
 		g_autofree char *file = display_path(launch->options, server->file);
 		g_string_append_printf(out, "- %s (%s)\n", name, file);
@@ -40,9 +40,9 @@ void launch_append_text(GString *out, const Context *context)
 void launch_add_json(cJSON *report, const Context *context)
 {
 	cJSON *list = cJSON_AddArrayToObject(report, "mcp_servers");
-	g_autoptr(GArray) servers = context_loaded(context, KIND_MCP_SERVER);
+	g_autoptr(GPtrArray) servers = context_loaded(context, KIND_MCP_SERVER);
 	for (guint i = 0; i < servers->len; i++) {
-		const Decision *server = g_array_index(servers, Outcome, i).decision;
+		const Decision *server = servers->pdata[i];
 		cJSON *object = json_append_object(list);
 		json_add_text(object, "name", server->name);
 		json_add_text(object, "file", server->file);

@@ -1,6 +1,8 @@
 /* A .context file: Markdown with the answer in its first screen, then each layer's text. */
-#include "../../clients/claude/explain/explain.h"
 #include "ctxfs/base/table.h"
+#include "ctxfs/engine/client.h"
+#include "ctxfs/engine/explain.h"
+#include "ctxfs/engine/privacy.h"
 #include "formats.h"
 #include "sections.h"
 
@@ -50,6 +52,37 @@ static void append_circumstances(GString *out, const Context *context)
 				     "adds nothing.\n");
 }
 
+static void append_if_withheld(GString *out, const LaunchOptions *options, const Decision *decision,
+			       Screen screen)
+{
+	if (!privacy_withholds_text(options, decision))
+		return;
+	g_autofree char *name = display_path(options, decision->file);
+	g_autofree char *real = decision->real ? display_path(options, decision->real) : NULL;
+	bool is_link = real && strcmp(real, name) != 0;
+	g_string_append_c(out, '\n');
+	display_append_styled(out, screen, STYLE_RED, "Withheld:");
+	g_string_append_printf(out,
+			       " %s would send %s%s%s%s to the model. %s --reveal prints it.\n",
+			       options->client->title, is_link ? real : name,
+			       is_link ? " (as " : "", is_link ? name : "", is_link ? ")" : "",
+			       privacy_of(options, decision) == PRIVACY_SECRET
+				       ? "By its name or place, it holds secrets;"
+				       : "It is outside the repository and is not Markdown;");
+}
+
+static void append_withheld(GString *out, const Context *context, Screen screen)
+{
+	const LaunchOptions *options = context->launch->options;
+	for (guint i = 0; i < context->layers->len; i++)
+		append_if_withheld(out, options, context_layer(context, i), screen);
+	const Extras *const lists[] = { context->launch->extras, context->extras };
+	for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+		for (guint i = 0; i < lists[list]->len; i++)
+			append_if_withheld(out, options,
+					   g_array_index(lists[list], Extra, i).decision, screen);
+}
+
 static void append_layer_table(GString *out, const Context *context, Screen screen)
 {
 	if (context->layers->len == 0)
@@ -73,6 +106,13 @@ static void append_layer_table(GString *out, const Context *context, Screen scre
 	table_append_to(table, out, screen);
 }
 
+static char *name_with_import(const LaunchOptions *options, const Decision *decision)
+{
+	g_autofree char *name = display_path(options, decision->file);
+	g_autofree char *import = decision->importer ? explain_import(options, decision) : NULL;
+	return g_strjoin(", ", name, import, NULL);
+}
+
 static void append_near_misses(GString *out, const Context *context, Screen screen)
 {
 	g_autoptr(GArray) misses = context_near_misses(context);
@@ -84,7 +124,7 @@ static void append_near_misses(GString *out, const Context *context, Screen scre
 	for (guint i = 0; i < misses->len; i++) {
 		const Outcome *miss = &g_array_index(misses, Outcome, i);
 		g_autofree char *subject =
-			explain_subject(context->launch->options, miss->decision);
+			name_with_import(context->launch->options, miss->decision);
 		g_autofree char *reason = explain_outcome(context, miss);
 		if (previous && strcmp(reason, previous) == 0 && !miss->decision->importer &&
 		    !miss[-1].decision->importer) {
@@ -101,14 +141,15 @@ static void append_near_misses(GString *out, const Context *context, Screen scre
 	g_string_append_printf(out, ": %s.\n", previous);
 }
 
-Rope *report_summary(const Context *context, Screen screen)
+Rope *report_summary(const Context *context, Screen screen, ReportCache *cache)
 {
 	Rope *rope = rope_new();
 	append_total(rope->own, context, screen);
 	append_circumstances(rope->own, context);
+	append_withheld(rope->own, context, screen);
 	append_layer_table(rope->own, context, screen);
 	append_near_misses(rope->own, context, screen);
-	extras_append_text(rope, context);
+	extras_append_text(rope, context, cache);
 	guards_append_text(rope->own, context);
 	if (context->key.target == TARGET_LAUNCH)
 		launch_append_text(rope->own, context);
@@ -120,14 +161,18 @@ static void append_text_of(Rope *rope, const Context *context, guint number, con
 	g_autofree char *name = display_path(context->launch->options, layer->file);
 	g_string_append_printf(rope->own, "\n## %u. %s (%s)\n\n", number, name,
 			       display_count(context_tokens_of(context, layer), "token").text);
+	if (privacy_withholds_text(context->launch->options, layer)) {
+		g_string_append(rope->own, "(withheld)\n");
+		return;
+	}
 	rope_share(rope, layer->content->bytes);
 	if (!text_ends_with(content_span(layer->content), "\n"))
 		g_string_append_c(rope->own, '\n');
 }
 
-Rope *context_text_body(const Context *context)
+Rope *context_text_body(const Context *context, ReportCache *cache)
 {
-	Rope *rope = report_summary(context, (Screen){ 0 });
+	Rope *rope = report_summary(context, (Screen){ 0 }, cache);
 	for (guint i = 0; i < context->layers->len; i++)
 		append_text_of(rope, context, i + 1, context_layer(context, i));
 	return rope;

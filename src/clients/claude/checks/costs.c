@@ -1,5 +1,9 @@
 /* Tokens that are spent for nothing, or too many at once. */
-#include "checker.h"
+#include "checks.h"
+
+#include "../names.h"
+
+#include <string.h>
 
 #define ADVISED_MAX_LAUNCH_TOKENS 10000
 
@@ -9,23 +13,24 @@ static void check_launch(Checker *checker)
 	size_t total = context_cost(launch).total;
 	if (total <= ADVISED_MAX_LAUNCH_TOKENS)
 		return;
-	const Decision *dearest = NULL;
+	const Decision *largest = NULL;
 	for (guint i = 0; i < launch->layers->len; i++) {
 		const Decision *layer = context_layer(launch, i);
-		if (!dearest ||
-		    context_tokens_of(launch, layer) > context_tokens_of(launch, dearest))
-			dearest = layer;
+		if (!largest ||
+		    context_tokens_of(launch, layer) > context_tokens_of(launch, largest))
+			largest = layer;
 	}
-	if (dearest)
-		report(checker, CODE_LAUNCH_TOO_LARGE,
-		       dearest->real ? dearest->real : dearest->file, 0,
-		       g_strdup_printf("every conversation starts with %s in %s, and this is the "
-				       "largest (%s)",
-				       display_count(total, "token").text,
-				       display_count(launch->layers->len, "layer").text,
-				       tokens_of(checker, dearest->content).text),
-		       g_strdup("get under 10,000: move text to rules with paths, to a folder's "
-				"CLAUDE.md, or to skills"));
+	if (largest)
+		checker_report(
+			checker, FINDING_LAUNCH_TOO_LARGE,
+			largest->real ? largest->real : largest->file, 0,
+			g_strdup_printf("every conversation starts with %s in %s, and this is the "
+					"largest (%s)",
+					display_count(total, "token").text,
+					display_count(launch->layers->len, "layer").text,
+					checker_tokens(checker, largest->content).text),
+			g_strdup("get under 10,000: move text to rules with paths, to a "
+				 "folder's " CLAUDE_MD ", or to skills"));
 }
 
 /* Thousands of contexts are searched, and few texts share a length. */
@@ -52,10 +57,11 @@ static void report_twice(Checker *checker, const Decision *first, const Decision
 	bool swap = first->phase == second->phase && strcmp(first->spelled, second->spelled) > 0;
 	const Decision *blamed = swap ? first : second;
 	g_autofree char *other = display_path(checker->options, (swap ? second : first)->file);
-	report(checker, CODE_TEXT_TWICE, blamed->spelled, 0,
-	       g_strdup_printf("the same text loads twice (%s each time): as this file and as %s",
-			       tokens_of(checker, blamed->document->trimmed).text, other),
-	       g_strdup("delete one of them, or the link or import that brings it in"));
+	checker_report(
+		checker, FINDING_TEXT_TWICE, blamed->spelled, 0,
+		g_strdup_printf("the same text loads twice (%s each time): as this file and as %s",
+				checker_tokens(checker, blamed->document->trimmed).text, other),
+		g_strdup("delete one of them, or the link or import that brings it in"));
 }
 
 static void check_repeats(Checker *checker, const Context *context, GHashTable *texts,

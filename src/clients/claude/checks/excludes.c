@@ -1,5 +1,10 @@
 /* Entries of claudeMdExcludes that do not do what they seem to. */
-#include "checker.h"
+#include "checks.h"
+
+#include "../launch.h"
+#include "ctxfs/base/word_list.h"
+
+#include <string.h>
 
 /* Folders whose instruction files come and go with an install or a build. */
 #define TRANSIENT_FOLDERS                                                                          \
@@ -37,32 +42,35 @@ static char *advise_glob(const Checker *checker, const char *glob)
 static void check_exclusion(Checker *checker, const Exclusion *exclusion)
 {
 	Cause at = setting_cause(exclusion->setting);
+	const char *glob = exclusion->setting.value->valuestring;
 	Scope scope = exclusion->setting.file->scope;
-	if (*at.text == '!')
-		report(checker, CODE_EXCLUDE_NEGATED, at.file, at.line,
-		       display_printf(
-			       "%s takes nothing back, but excludes every other instruction file",
-			       at.text),
-		       g_strdup("remove it, and narrow the other excludes instead"));
+	if (*glob == '!')
+		checker_report(
+			checker, FINDING_EXCLUDE_NEGATED, at.file, at.line,
+			display_printf(
+				"%s takes nothing back, but excludes every other instruction file",
+				glob),
+			g_strdup("remove it, and narrow the other excludes instead"));
 	else if (matches_anything(checker, exclusion))
 		return;
-	else if (*at.text != '/' && !g_str_has_prefix(at.text, "**") && !strchr("{@(", *at.text))
-		report(checker, CODE_EXCLUDE_DEAD, at.file, at.line,
-		       display_printf(
-			       "%s cannot match: excludes are held against whole absolute paths",
-			       at.text),
-		       advise_glob(checker, at.text));
-	else if ((scope == SCOPE_PROJECT || scope == SCOPE_LOCAL) &&
-		 !names_transient_folder(at.text))
-		report(checker, CODE_EXCLUDE_UNMATCHED, at.file, at.line,
-		       display_printf("%s matches no instruction file", at.text),
-		       g_strdup("correct or remove it: letter case counts, a folder needs /** "
-				"after it, and ( ) make a group"));
+	else if (*glob != '/' && !g_str_has_prefix(glob, "**") && !strchr("{@(", *glob))
+		checker_report(
+			checker, FINDING_EXCLUDE_DEAD, at.file, at.line,
+			display_printf(
+				"%s cannot match: excludes are held against whole absolute paths",
+				glob),
+			advise_glob(checker, glob));
+	else if ((scope == SCOPE_PROJECT || scope == SCOPE_LOCAL) && !names_transient_folder(glob))
+		checker_report(
+			checker, FINDING_EXCLUDE_UNMATCHED, at.file, at.line,
+			display_printf("%s matches no instruction file", glob),
+			g_strdup("correct or remove it: letter case counts, a folder needs /** "
+				 "after it, and ( ) make a group"));
 }
 
 void check_excludes(Checker *checker)
 {
-	const GArray *exclusions = checker->launch->exclusions;
+	const GArray *exclusions = claude_state(checker->launch)->layers->filter.exclusions;
 	for (guint i = 0; i < exclusions->len; i++)
 		check_exclusion(checker, &g_array_index(exclusions, Exclusion, i));
 }

@@ -1,5 +1,13 @@
 /* Files that do not load, or not as they are written. */
-#include "checker.h"
+#include "checks.h"
+
+#include "../explain/advice.h"
+#include "../explain/explain.h"
+#include "../names.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/engine/privacy.h"
+
+#include <string.h>
 
 #define ADVISED_MAX_LINES 200
 
@@ -16,7 +24,15 @@ static bool text_loads_elsewhere(const Checker *checker, const Decision *unused)
 	return false;
 }
 
-/* Git checks a link out as a file that holds its target where links are not to be had. */
+/* Whether `path` leads to a file that it is safe to advise loading. */
+static bool may_be_loaded(const Checker *checker, const char *path)
+{
+	const SourceFile *found = source_find(checker->source, path);
+	return found->type == SOURCE_FILE &&
+	       !privacy_is_strict(privacy_of_path(checker->options, found->path));
+}
+
+/* Where it cannot make links, git checks one out as a file that holds its target. */
 static void check_link_as_text(Checker *checker, const Decision *layer)
 {
 	Span text = text_span(layer->document->text);
@@ -25,38 +41,43 @@ static void check_link_as_text(Checker *checker, const Decision *layer)
 	g_autofree char *target = g_strchomp(g_strndup(text.data, text.length));
 	g_autofree char *folder = g_path_get_dirname(layer->real);
 	g_autofree char *path = path_resolve(folder, target);
-	if (source_find(checker->source, path)->type != SOURCE_FILE)
+	if (!may_be_loaded(checker, path))
 		return;
 	g_autofree char *import = advise_import(layer->real, path);
-	report(checker, CODE_LINK_AS_TEXT, layer->real, 0,
-	       g_strdup("this file holds only the name of another, as a link does when it is "
-			"checked out as text"),
-	       g_strdup_printf("write %s, which works on every system", import));
+	checker_report(
+		checker, FINDING_LINK_AS_TEXT, layer->real, 0,
+		g_strdup("this file holds only the name of another, as a link does when it is "
+			 "checked out as text"),
+		g_strdup_printf("write %s, which works on every system", import));
 }
 
 static void check_layer(Checker *checker, const Decision *layer)
 {
 	const Document *document = layer->document;
 	if (document->encoding)
-		report(checker, CODE_FILE_ENCODING, layer->real, 0,
-		       g_strdup(explain_encoding(document->encoding)),
-		       g_strdup("save it as UTF-8 with LF line ends and no byte order mark"));
+		checker_report(
+			checker, FINDING_FILE_ENCODING, layer->real, 0,
+			g_strdup(explain_encoding(document->encoding)),
+			g_strdup("save it as UTF-8 with LF line ends and no byte order mark"));
 	if (layer->cut)
-		report(checker, CODE_MEMORY_CUT, layer->real,
-		       (int)content_lines(layer->content) + 1,
-		       g_strdup_printf(
-			       "only the first %s of %s load",
-			       display_number(content_lines(layer->content)).text,
-			       display_count(content_lines(document->trimmed), "line").text),
-		       g_strdup("keep it to 200 lines and 25,000 characters, and move detail to "
-				"files beside it"));
+		checker_report(
+			checker, FINDING_MEMORY_CUT, layer->real,
+			(int)content_lines(layer->content) + 1,
+			g_strdup_printf(
+				"only the first %s of %s load",
+				display_number(content_lines(layer->content)).text,
+				display_count(content_lines(document->trimmed), "line").text),
+			g_strdup("keep it to 200 lines and 25,000 characters, and move detail to "
+				 "files beside it"));
 	else if (content_lines(document->trimmed) > ADVISED_MAX_LINES)
-		report(checker, CODE_FILE_TOO_LONG, layer->real, 0,
-		       g_strdup_printf("%s load (%s); long files are followed less well",
-				       display_count(content_lines(document->trimmed), "line").text,
-				       tokens_of(checker, document->trimmed).text),
-		       g_strdup("keep it to 200 lines: move detail to rules with narrower paths, "
-				"or to a skill"));
+		checker_report(
+			checker, FINDING_FILE_TOO_LONG, layer->real, 0,
+			g_strdup_printf(
+				"%s load (%s); long files are followed less well",
+				display_count(content_lines(document->trimmed), "line").text,
+				checker_tokens(checker, document->trimmed).text),
+			g_strdup("keep it to 200 lines: move detail to rules with narrower paths, "
+				 "or to a skill"));
 	check_link_as_text(checker, layer);
 }
 
@@ -65,9 +86,10 @@ static void check_broken_link(Checker *checker, const Decision *link)
 	const SourceFile *end = source_find_any(checker->source, link->spelled);
 	bool is_hidden =
 		end->type == SOURCE_FILE || end->type == SOURCE_FOLDER; /* by --project-only */
-	if (!is_hidden && !is_not_checked_out(checker, end->path))
-		excuse_if_ignored(checker, report_miss(checker, CODE_FILE_UNREADABLE, link),
-				  end->path);
+	if (!is_hidden && !checker_is_not_checked_out(checker, end->path))
+		checker_excuse_if_ignored(
+			checker, checker_report_miss(checker, FINDING_FILE_UNREADABLE, link),
+			end->path);
 }
 
 void check_file(Checker *checker, const Decision *decision)
@@ -79,13 +101,13 @@ void check_file(Checker *checker, const Decision *decision)
 		break;
 	case DECISION_SHADOWED:
 		if (decision->kind == KIND_AGENTS_MD && !text_loads_elsewhere(checker, decision))
-			report_miss(checker, CODE_AGENTS_MD_UNUSED, decision);
+			checker_report_miss(checker, FINDING_AGENTS_MD_UNUSED, decision);
 		break;
 	case DECISION_MISPLACED:
-		report_miss(checker, CODE_FILE_MISNAMED, decision);
+		checker_report_miss(checker, FINDING_FILE_MISNAMED, decision);
 		break;
 	case DECISION_DENIED:
-		report_miss(checker, CODE_FILE_DENIED, decision);
+		checker_report_miss(checker, FINDING_FILE_DENIED, decision);
 		break;
 	case DECISION_BROKEN_LINK:
 		check_broken_link(checker, decision);
@@ -94,11 +116,11 @@ void check_file(Checker *checker, const Decision *decision)
 	case DECISION_UNREADABLE:
 	case DECISION_TOO_LARGE:
 	case DECISION_OVER_LIMIT:
-		report_miss(checker, CODE_FILE_UNREADABLE, decision);
+		checker_report_miss(checker, FINDING_FILE_UNREADABLE, decision);
 		break;
 	case DECISION_VOID:
 		if (decision->kind == KIND_SETTINGS)
-			report_miss(checker, CODE_SETTINGS_VOID, decision);
+			checker_report_miss(checker, FINDING_SETTINGS_VOID, decision);
 		break;
 	default:
 		break;
@@ -110,8 +132,8 @@ static bool is_known(const Checker *checker, const char *path)
 	const GPtrArray *decisions = checker->inventory->decisions;
 	for (guint i = 0; i < decisions->len; i++) {
 		const Decision *decision = decisions->pdata[i];
-		bool is_chance = decision->phase == PHASE_ACCESS &&
-				 !decision->importer; /* for files in .claude */
+		/* A file in .claude loads for the paths in there, but only by chance. */
+		bool is_chance = decision->phase == PHASE_ACCESS && !decision->importer;
 		if (g_strcmp0(decision->real, path) == 0 && !is_chance)
 			return true;
 	}
@@ -126,23 +148,24 @@ static void check_names_in(Checker *checker, const char *folder)
 	for (guint i = 0; listing && i < listing->entries->len; i++) {
 		const char *name = g_array_index(listing->entries, ListingEntry, i).name;
 		g_autofree char *path = path_join(folder, name);
-		g_autofree char *right = strchr(name, '.') ? advise_name(path) : NULL;
-		if (!right || source_find(checker->source, path)->type != SOURCE_FILE ||
+		g_autofree char *right = strchr(name, '.') ? name_correct(path) : NULL;
+		if (!right || !may_be_loaded(checker, path) ||
 		    source_find(checker->source, right)->type != SOURCE_ABSENT ||
 		    is_known(checker, path))
 			continue;
-		report(checker, CODE_FILE_MISNAMED, path, 0,
-		       g_strdup("this file does not load at launch: Claude Code looks for exact "
-				"names, in their letter case and place"),
-		       display_printf("rename it to %s",
-				      display_relative(checker->options, right)));
+		checker_report(
+			checker, FINDING_FILE_MISNAMED, path, 0,
+			g_strdup("this file does not load at launch: Claude Code looks for exact "
+				 "names, in their letter case and place"),
+			display_printf("rename it to %s",
+				       display_relative(checker->options, right)));
 	}
 }
 
 /* Deeper down, a claude.md is as likely to be a page about Claude. */
 void check_names(Checker *checker)
 {
-	g_autofree char *dot_claude = path_join(checker->options->launch_dir, ".claude");
+	g_autofree char *dot_claude = path_join(checker->options->launch_dir, DOT_CLAUDE);
 	check_names_in(checker, checker->options->launch_dir);
 	check_names_in(checker, dot_claude);
 }

@@ -1,9 +1,13 @@
 /* Hooks that never run. */
-#include "checker.h"
+#include "checks.h"
 
-/*
- * As of client 2.1.358. It has others, and MCP servers add more, so a strange name is no finding.
- */
+#include "../launch.h"
+#include "ctxfs/base/word_list.h"
+#include "path_patterns.h"
+
+#include <string.h>
+
+/* The client has others, and MCP servers add more, so a strange name is no finding. */
 static const char *const tools[] = {
 	"Agent", "Bash",  "Edit",     "Glob",      "Grep",  "NotebookEdit",
 	"Read",  "Skill", "WebFetch", "WebSearch", "Write",
@@ -47,12 +51,13 @@ static bool is_about_arguments(const char *matcher)
 }
 
 /* It quotes nothing of the hook, which may be someone's own. */
-static void report_hook(Checker *checker, const Hook *hook, const cJSON *member, const char *fault,
-			const char *fix)
+static Finding *report_hook(Checker *checker, const Hook *hook, const cJSON *member,
+			    const char *fault, const char *fix)
 {
-	report(checker, CODE_HOOK_DEAD, hook->file,
-	       hook->settings ? setting_cause((Setting){ member, hook->settings }).line : 0,
-	       display_printf("this %s hook never runs: %s", hook->event, fault), g_strdup(fix));
+	return checker_report(checker, FINDING_HOOK_DEAD, hook->origin.file,
+			      json_range_of(hook->origin.json, member).line,
+			      display_printf("this %s hook never runs: %s", hook->event, fault),
+			      g_strdup(fix));
 }
 
 static void check_matcher(Checker *checker, const Hook *hook)
@@ -76,10 +81,11 @@ static void check_condition(Checker *checker, const Hook *hook)
 {
 	const cJSON *member = json_get(hook->entry, "if");
 	g_auto(RuleText) text = rule_text_parse(hook->condition);
-	Defect defect = hook->has_pattern
-				? find_defect_in_pattern(checker, text.name, text.argument)
-				: (Defect){ 0 };
+	Defect defect = hook->has_pattern ? path_pattern_find_defect(checker, text.name,
+								     text.argument, &hook->pattern)
+					  : (Defect){ 0 };
 	g_autofree char *fix = defect.fix;
+	g_autofree char *unless_ignored = defect.unless_ignored;
 	if (!hook_event_is_about_a_tool(hook->event))
 		report_hook(checker, hook, member, "\"if\" is only for events about a tool",
 			    "remove the \"if\"");
@@ -89,7 +95,9 @@ static void check_condition(Checker *checker, const Hook *hook)
 			    "\"if\" must name one tool that the matcher takes",
 			    "give each tool a hook with an \"if\" of its own");
 	else if (defect.fault)
-		report_hook(checker, hook, member, defect.fault, fix);
+		checker_excuse_if_ignored(checker,
+					  report_hook(checker, hook, member, defect.fault, fix),
+					  unless_ignored);
 }
 
 static void check_events(Checker *checker, const SettingsFile *file)
@@ -101,25 +109,30 @@ static void check_events(Checker *checker, const SettingsFile *file)
 			event->string ? find_miscased(event->string, events, G_N_ELEMENTS(events))
 				      : NULL;
 		if (meant)
-			report(checker, CODE_HOOK_DEAD, file->path,
-			       setting_cause((Setting){ event, file }).line,
-			       display_printf(
-				       "hooks for %s never run: event names are case-sensitive",
-				       event->string),
-			       g_strdup_printf("write \"%s\"", meant));
+			checker_report(
+				checker, FINDING_HOOK_DEAD, file->path,
+				setting_cause((Setting){ event, file }).line,
+				display_printf(
+					"hooks for %s never run: event names are case-sensitive",
+					event->string),
+				g_strdup_printf("write \"%s\"", meant));
 		else if (event->string && g_ascii_isupper(*event->string) &&
 			 !hook_event_is_valid(event))
-			report(checker, CODE_HOOK_DEAD, file->path,
-			       setting_cause((Setting){ event, file }).line,
-			       display_printf("a hook for %s is not valid, so Claude Code drops it",
-					      event->string),
-			       g_strdup("write [{\"hooks\": [{\"type\": \"command\", \"command\": "
-					"\"...\"}]}]"));
+			checker_report(
+				checker, FINDING_HOOK_DEAD, file->path,
+				setting_cause((Setting){ event, file }).line,
+				display_printf(
+					"a hook for %s is not valid, so Claude Code drops it",
+					event->string),
+				g_strdup("write [{\"hooks\": [{\"type\": \"command\", \"command\": "
+					 "\"...\"}]}]"));
 	}
 }
 
-static void check_each(Checker *checker, const Hooks *hooks)
+void check_hooks(Checker *checker)
 {
+	const ClaudeState *state = claude_state(checker->launch);
+	const Hooks *hooks = state->policy->hooks;
 	for (guint i = 0; i < hooks->len; i++) {
 		const Hook *hook = &g_array_index(hooks, Hook, i);
 		if (hook->matcher && *hook->matcher && hook_event_is_about_a_tool(hook->event))
@@ -127,24 +140,6 @@ static void check_each(Checker *checker, const Hooks *hooks)
 		if (hook->condition)
 			check_condition(checker, hook);
 	}
-}
-
-void check_hooks(Checker *checker)
-{
-	const Launch *launch = checker->launch;
-	check_each(checker, launch->hooks);
-	for (guint i = 0; i < launch->settings->len; i++)
-		check_events(checker, launch->settings->pdata[i]);
-
-	const char *launch_dir = checker->options->launch_dir;
-	g_autoptr(GArray) of_agents = hooks_new();
-	for (guint i = 0; i < launch->agents->len; i++) {
-		const Agent *agent = &g_array_index(launch->agents, Agent, i);
-		if (agent->hooks)
-			hooks_add(of_agents, agent->hooks,
-				  &(Hook){ .file = agent->definition->file },
-				  &(PatternBases){ launch_dir, checker->options->home, launch_dir,
-						   NULL });
-	}
-	check_each(checker, of_agents);
+	for (guint i = 0; i < state->config->settings->len; i++)
+		check_events(checker, state->config->settings->pdata[i]);
 }

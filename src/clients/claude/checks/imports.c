@@ -1,5 +1,9 @@
 /* Imports that do not load. */
-#include "checker.h"
+#include "checks.h"
+
+#include "ctxfs/base/path.h"
+
+#include <string.h>
 
 /* Whether a file by that name loads anyway, at launch or for some path. */
 static bool loads_elsewhere(const Checker *checker, const Decision *import)
@@ -31,7 +35,7 @@ static bool is_elsewhere(const Checker *checker, const Decision *import)
 		if (source_find(checker->source, template)->type == SOURCE_FILE)
 			return true;
 	}
-	return is_not_checked_out(checker, import->file);
+	return checker_is_not_checked_out(checker, import->file);
 }
 
 void check_import(Checker *checker, const Decision *import)
@@ -41,26 +45,27 @@ void check_import(Checker *checker, const Decision *import)
 	switch (import->code) {
 	case DECISION_MISSING:
 		if (!is_personal(import) && !is_elsewhere(checker, import))
-			excuse_if_ignored(checker,
-					  report_miss(checker, CODE_IMPORT_MISSING, import),
-					  import->file);
+			checker_excuse_if_ignored(
+				checker,
+				checker_report_miss(checker, FINDING_IMPORT_MISSING, import),
+				import->file);
 		break;
 	case DECISION_PRIVATE:
 		if (*import->mention->path == '/')
-			report_miss(checker, CODE_IMPORT_EXTERNAL, import);
+			checker_report_miss(checker, FINDING_IMPORT_EXTERNAL, import);
 		break;
 	case DECISION_FILE_TYPE:
 	case DECISION_TOO_DEEP:
 		if (!loads_elsewhere(checker, import))
-			report_miss(checker, CODE_IMPORT_REFUSED, import);
+			checker_report_miss(checker, FINDING_IMPORT_REFUSED, import);
 		break;
 	case DECISION_NOT_AN_IMPORT:
 		if (!loads_elsewhere(checker, import))
-			report_miss(checker, CODE_IMPORT_MISWRITTEN, import);
+			checker_report_miss(checker, FINDING_IMPORT_MISWRITTEN, import);
 		break;
 	case DECISION_EXTERNAL:
 		if (!loads_elsewhere(checker, import))
-			report_miss(checker, CODE_IMPORT_EXTERNAL, import);
+			checker_report_miss(checker, FINDING_IMPORT_EXTERNAL, import);
 		break;
 	default:
 		break;

@@ -1,8 +1,20 @@
 /* What a rule's patterns do to the files of this repository. */
-#include "checker.h"
+#include "checks.h"
+
+#include "../explain/pattern_advice.h"
+#include "ctxfs/base/path.h"
+
+#include <string.h>
 
 /* Each of these tries one pattern on every file, so a hostile rule must not have thousands made. */
 #define MAX_SUSPECTS_A_RULE 32
+
+/* What one pattern of a rule does to the repository's files. */
+typedef struct {
+	const char *intended; /* a file that its author surely meant */
+	const char *stray;    /* and one hardly meant */
+	size_t strays;
+} PatternUse;
 
 /* `path`, which is relative to the repository, from the rule's base; or NULL if it is not below. */
 static const char *from_base(const Checker *checker, const Decision *rule, const char *path)
@@ -42,17 +54,18 @@ static bool is_intended(const Pattern *pattern, const char *path)
 	return !is_one_level(pattern) || strlen(path) < length || !strchr(path + length, '/');
 }
 
-void patterns_note_use(Checker *checker, const char *path, const Context *context)
+/* `uses` leads from each Pattern that matches a file to its PatternUse. */
+static void count_uses(const Checker *checker, GHashTable *uses, const char *path,
+		       const Context *context)
 {
 	const GArray *matches = context->key.matches;
 	for (guint i = 0; i < matches->len; i++) {
 		const Match *match = &g_array_index(matches, Match, i);
-		PatternUse *use = g_hash_table_lookup(checker->pattern_uses, match->pattern);
+		PatternUse *use = g_hash_table_lookup(uses, match->pattern);
 		if (!use) {
 			use = g_new0(PatternUse, 1);
-			g_hash_table_insert(checker->pattern_uses, (void *)match->pattern, use);
+			g_hash_table_insert(uses, (void *)match->pattern, use);
 		}
-		use->files++;
 		const char *relative = from_base(checker, match->decision, path);
 		if (!relative || is_intended(match->pattern, relative))
 			use->intended = path;
@@ -82,9 +95,10 @@ static bool check_brackets(Checker *checker, const Decision *rule, const Pattern
 				   : NULL;
 	if (!file || pattern_matches(pattern, from_base(checker, rule, file)))
 		return false;
-	report(checker, CODE_PATTERN_DEAD, rule->real, pattern->line,
-	       display_printf("%s cannot match %s: %s", pattern->expanded, file, advice.fault),
-	       g_steal_pointer(&advice.fix));
+	checker_report(
+		checker, FINDING_PATTERN_DEAD, rule->real, pattern->line,
+		display_printf("%s cannot match %s: %s", pattern->expanded, file, advice.fault),
+		g_steal_pointer(&advice.fix));
 	return true;
 }
 
@@ -99,12 +113,13 @@ static bool check_spelling(Checker *checker, const Decision *rule, const Pattern
 	bool is_dead = advice.is_certain || (pattern->flaw != PATTERN_NEGATED_CLASS &&
 					     !find_file(checker, rule, pattern));
 	if (is_dead || pattern->flaw != PATTERN_SOUND)
-		report(checker, is_dead ? CODE_PATTERN_DEAD : CODE_PATTERN_MISREAD, rule->real,
-		       pattern->line,
-		       display_printf("%s %s: %s",
-				      advice.rewritten ? pattern->expanded : pattern->written,
-				      is_dead ? "cannot match" : "is misread", advice.fault),
-		       g_steal_pointer(&advice.fix));
+		checker_report(
+			checker, is_dead ? FINDING_PATTERN_DEAD : FINDING_PATTERN_MISREAD,
+			rule->real, pattern->line,
+			display_printf("%s %s: %s",
+				       advice.rewritten ? pattern->expanded : pattern->written,
+				       is_dead ? "cannot match" : "is misread", advice.fault),
+			g_steal_pointer(&advice.fix));
 	return is_dead;
 }
 
@@ -125,25 +140,28 @@ static void check_negation(Checker *checker, const Decision *rule, const Pattern
 		}
 	}
 	if (loses_to_folder)
-		report(checker, CODE_NEGATION_VOID, rule->real, negation->line,
-		       display_printf("%s does not take out %s: nothing can be taken out of a "
-				      "folder that is matched",
-				      negation->written, overruled),
-		       g_strdup("match files rather than their folder, as src/**/*.ts does, and "
-				"end the negation the same way"));
+		checker_report(
+			checker, FINDING_NEGATION_VOID, rule->real, negation->line,
+			display_printf("%s does not take out %s: nothing can be taken out of a "
+				       "folder that is matched",
+				       negation->written, overruled),
+			g_strdup("match files rather than their folder, as src/**/*.ts does, and "
+				 "end the negation the same way"));
 	else if (overruled && !takes_any_out)
-		report(checker, CODE_NEGATION_VOID, rule->real, negation->line,
-		       display_printf("%s does not take out %s: a later pattern matches it again",
-				      negation->written, overruled),
-		       g_strdup("move the negation to the end of the list"));
+		checker_report(
+			checker, FINDING_NEGATION_VOID, rule->real, negation->line,
+			display_printf("%s does not take out %s: a later pattern matches it again",
+				       negation->written, overruled),
+			g_strdup("move the negation to the end of the list"));
 }
 
 static void check_lost_negations(Checker *checker, const Decision *rule, const YamlValue *value)
 {
 	if (value->tag && !value->items && !(value->text && *value->text))
-		report(checker, CODE_NEGATION_VOID, rule->real, value->line,
-		       display_printf("%s does nothing: unquoted, it is a YAML tag", value->tag),
-		       display_printf("write \"%s\"", value->tag));
+		checker_report(
+			checker, FINDING_NEGATION_VOID, rule->real, value->line,
+			display_printf("%s does nothing: unquoted, it is a YAML tag", value->tag),
+			display_printf("write \"%s\"", value->tag));
 	for (guint i = 0; value->items && i < value->items->len; i++)
 		check_lost_negations(checker, rule, value->items->pdata[i]);
 }
@@ -154,17 +172,18 @@ static void check_width(Checker *checker, const Decision *rule, const Pattern *p
 	if (!use->stray || !use->intended)
 		return;
 	bool any_depth = is_one_folder(pattern);
-	report(checker, CODE_PATTERN_TOO_WIDE, rule->real, pattern->line,
-	       display_printf("%s also matches %s: %s, such as %s", pattern->expanded,
-			      any_depth ? "a folder of that name at any depth"
-					: "all that is in the folders below",
-			      display_count(use->strays, "more file").text, use->stray),
-	       any_depth ? display_printf("write \"/%s\" for the one at the top, or \"**/%s\" if "
-					  "all are meant",
-					  pattern->expanded, pattern->expanded)
-			 : display_printf("name the extensions, as in \"%s.ts\", or write \"%s*\" "
-					  "if all are meant",
-					  pattern->expanded, pattern->expanded));
+	checker_report(
+		checker, FINDING_PATTERN_TOO_WIDE, rule->real, pattern->line,
+		display_printf("%s also matches %s: %s, such as %s", pattern->expanded,
+			       any_depth ? "a folder of that name at any depth"
+					 : "all that is in the folders below",
+			       display_count(use->strays, "more file").text, use->stray),
+		any_depth ? display_printf("write \"/%s\" for the one at the top, or \"**/%s\" if "
+					   "all are meant",
+					   pattern->expanded, pattern->expanded)
+			  : display_printf("name the extensions, as in \"%s.ts\", or write \"%s*\" "
+					   "if all are meant",
+					   pattern->expanded, pattern->expanded));
 }
 
 /* The path that a pattern spells out before its first wildcard; NULL if there is none. */
@@ -200,27 +219,29 @@ static void check_unmatched(Checker *checker, const Decision *rule)
 		if (!start || !is_nowhere(checker, start))
 			continue;
 		g_autofree char *inside = path_join(start, "file");
-		Finding *finding =
-			report(checker, CODE_RULE_UNMATCHED, rule->real, pattern->line,
-			       display_printf("this rule matches no file: nothing is at %s",
-					      pattern->written),
-			       g_strdup("correct its paths, which start at the folder that holds "
-					".claude, or delete it"));
-		excuse_if_ignored(checker, finding, inside);
+		Finding *finding = checker_report(
+			checker, FINDING_RULE_UNMATCHED, rule->real, pattern->line,
+			display_printf("this rule matches no file: nothing is at %s",
+				       pattern->written),
+			g_strdup("correct its paths, which start at the folder that holds "
+				 ".claude, or delete it"));
+		checker_excuse_if_ignored(checker, finding, inside);
 		return;
 	}
 	int line = pattern_list_get(paths, 0)->line;
 	if (has_positive)
-		report(checker, CODE_RULE_IDLE, rule->real, line,
-		       g_strdup("this rule matches no file that git tracks or would add"),
-		       g_strdup("delete it, unless it is for files to come or for ignored ones"));
+		checker_report(
+			checker, FINDING_RULE_IDLE, rule->real, line,
+			g_strdup("this rule matches no file that git tracks or would add"),
+			g_strdup("delete it, unless it is for files to come or for ignored ones"));
 	else
-		report(checker, CODE_PATTERN_DEAD, rule->real, line,
-		       g_strdup("negations alone match nothing, so this rule never loads"),
-		       g_strdup("start the list with a pattern for the files that it is for"));
+		checker_report(
+			checker, FINDING_PATTERN_DEAD, rule->real, line,
+			g_strdup("negations alone match nothing, so this rule never loads"),
+			g_strdup("start the list with a pattern for the files that it is for"));
 }
 
-void check_patterns(Checker *checker, const Decision *rule)
+static void check_patterns_of(Checker *checker, GHashTable *uses, const Decision *rule)
 {
 	if (rule->code != DECISION_LOADS || !rule->base)
 		return;
@@ -230,7 +251,7 @@ void check_patterns(Checker *checker, const Decision *rule)
 	bool is_used = false, has_dead_pattern = false;
 	for (size_t i = 0, suspects = 0; i < pattern_list_length(paths); i++) {
 		const Pattern *pattern = pattern_list_get(paths, i);
-		const PatternUse *use = g_hash_table_lookup(checker->pattern_uses, pattern);
+		const PatternUse *use = g_hash_table_lookup(uses, pattern);
 		is_used |= use != NULL;
 		if (use && decision_is_layer(rule))
 			check_width(checker, rule, pattern, use);
@@ -250,4 +271,14 @@ void check_patterns(Checker *checker, const Decision *rule)
 	if (!is_used && !has_dead_pattern && is_ours && rule->scope == SCOPE_PROJECT &&
 	    decision_is_layer(rule))
 		check_unmatched(checker, rule);
+}
+
+void check_patterns(Checker *checker)
+{
+	g_autoptr(GHashTable) uses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	for (guint i = 0; i < checker->paths->len; i++)
+		count_uses(checker, uses, checker->paths->pdata[i], checker->contexts->pdata[i]);
+	const GPtrArray *decisions = checker->inventory->decisions;
+	for (guint i = 0; i < decisions->len; i++)
+		check_patterns_of(checker, uses, decisions->pdata[i]);
 }

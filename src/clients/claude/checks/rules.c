@@ -1,7 +1,14 @@
 /* Rules that load for more paths than their authors meant, and rules that load out of order. */
-#include "checker.h"
+#include "checks.h"
+
+#include "../explain/advice.h"
+#include "../explain/explain.h"
+#include "../names.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define SUPPORT_NAMES                                                                              \
 	"readme.md changelog.md contributing.md license.md template.md _template.md _readme.md"
@@ -12,18 +19,19 @@ static char *describe_waste(const Checker *checker, const Decision *layer)
 {
 	if (layer->phase == PHASE_LAUNCH)
 		return g_strdup_printf("loads everywhere, at launch (%s)",
-				       tokens_of(checker, layer->content).text);
+				       checker_tokens(checker, layer->content).text);
 	g_autofree char *folder = instruction_folder(decision_origin(layer)->spelled);
 	return display_printf("loads for every file in %s/ (%s)",
 			      display_relative(checker->options, folder),
-			      tokens_of(checker, layer->content).text);
+			      checker_tokens(checker, layer->content).text);
 }
 
-static Code code_of(ScopingFault fault)
+static FindingCode code_of(ScopingFault fault)
 {
 	if (fault == SCOPING_FOREIGN_KEY)
-		return CODE_FRONT_MATTER_FOREIGN;
-	return fault == SCOPING_MISPLACED ? CODE_FRONT_MATTER_MISPLACED : CODE_FRONT_MATTER_BROKEN;
+		return FINDING_FRONT_MATTER_FOREIGN;
+	return fault == SCOPING_MISPLACED ? FINDING_FRONT_MATTER_MISPLACED
+					  : FINDING_FRONT_MATTER_BROKEN;
 }
 
 static bool is_support_file(const char *path)
@@ -44,13 +52,15 @@ static void check_unscoped_rule(Checker *checker, const Decision *rule)
 	g_autofree char *waste = describe_waste(checker, rule);
 	g_autofree char *cause = explain_scoping(rule->document);
 	if (scoping.fault)
-		report(checker, code_of(scoping.fault), rule->real, scoping.line,
-		       g_strdup_printf("this rule %s: %s", waste, cause), advise_scoping(scoping));
+		checker_report(checker, code_of(scoping.fault), rule->real, scoping.line,
+			       g_strdup_printf("this rule %s: %s", waste, cause),
+			       advise_scoping(scoping));
 	else
-		report(checker, CODE_RULE_SUPPORT_FILE, rule->real, 0,
-		       g_strdup_printf("every .md file among the rules is a rule, so this one %s",
-				       waste),
-		       g_strdup("move it out of the rules folder, or give it paths"));
+		checker_report(
+			checker, FINDING_RULE_SUPPORT_FILE, rule->real, 0,
+			g_strdup_printf("every .md file among the rules is a rule, so this one %s",
+					waste),
+			g_strdup("move it out of the rules folder, or give it paths"));
 }
 
 static void check_unscoped_import(Checker *checker, const Decision *import)
@@ -58,42 +68,47 @@ static void check_unscoped_import(Checker *checker, const Decision *import)
 	if (!import->importer->base)
 		return;
 	g_autofree char *waste = describe_waste(checker, import);
-	report(checker, CODE_RULE_IMPORT_UNSCOPED, import->importer->real, import->mention->line,
-	       display_printf("an import does not get its importer's paths, so @%s %s",
-			      import->mention->path, waste),
-	       g_strdup("give the imported file the same paths, or move its text into this rule"));
+	checker_report(
+		checker, FINDING_RULE_IMPORT_UNSCOPED, import->importer->real,
+		import->mention->line,
+		display_printf("an import does not get its importer's paths, so @%s %s",
+			       import->mention->path, waste),
+		g_strdup("give the imported file the same paths, or move its text into this rule"));
 }
 
 static void check_ignored_paths(Checker *checker, const Decision *layer)
 {
 	g_autofree char *waste = describe_waste(checker, layer);
 	if (layer->importer)
-		report(checker, CODE_PATHS_IGNORED, layer->importer->real, layer->mention->line,
-		       display_printf("imported here, @%s %s despite its paths",
-				      layer->mention->path, waste),
-		       g_strdup("drop the import, and keep the file in .claude/rules"));
+		checker_report(checker, FINDING_PATHS_IGNORED, layer->importer->real,
+			       layer->mention->line,
+			       display_printf("imported here, @%s %s despite its paths",
+					      layer->mention->path, waste),
+			       g_strdup("drop the import, and keep the file in " RULES_FOLDER));
 	else
-		report(checker, CODE_PATHS_IGNORED, layer->real,
-		       front_matter_key_line(layer->document->front_matter, "paths"),
-		       g_strdup_printf(
-			       "paths have no effect outside .claude/rules, so this file %s",
-			       waste),
-		       g_strdup("move the text to a file in .claude/rules, or remove the paths"));
+		checker_report(checker, FINDING_PATHS_IGNORED, layer->real,
+			       front_matter_key_line(layer->document->front_matter, "paths"),
+			       g_strdup_printf("paths have no effect outside " RULES_FOLDER
+					       ", so this file %s",
+					       waste),
+			       g_strdup("move the text to a file in " RULES_FOLDER
+					", or remove the paths"));
 }
 
 void check_rule(Checker *checker, const Decision *decision)
 {
 	if (decision->code == DECISION_EXTENSION)
-		report_miss(checker, CODE_RULE_EXTENSION, decision);
+		checker_report_miss(checker, FINDING_RULE_EXTENSION, decision);
 	if (!decision_is_layer(decision) || !decision->document || decision->kind == KIND_MEMORY)
 		return;
 
 	int cut_line = decision->document->front_matter->cut_line;
 	if (cut_line && !scoping_of(decision->document).fault)
-		report(checker, CODE_FRONT_MATTER_CUT, decision->real, cut_line,
-		       g_strdup("the --- inside this line ends the front matter, and the rest "
-				"loads as text"),
-		       advise_scoping((Scoping){ .fault = SCOPING_CUT_SHORT }));
+		checker_report(
+			checker, FINDING_FRONT_MATTER_CUT, decision->real, cut_line,
+			g_strdup("the --- inside this line ends the front matter, and the rest "
+				 "loads as text"),
+			advise_scoping((Scoping){ .fault = SCOPING_CUT_SHORT }));
 	if (decision->base)
 		return;
 	if (decision->document->paths)
@@ -115,8 +130,8 @@ static long number_of(const Decision *rule)
 
 static void check_order_in(Checker *checker, const Context *context, GHashTable *reported)
 {
-	g_autoptr(GHashTable) highest =
-		NULL; /* folder and phase -> the rule with the highest number so far */
+	/* From a folder and a phase to the rule with the highest number so far. */
+	g_autoptr(GHashTable) highest = NULL;
 	for (guint i = 0; i < context->layers->len; i++) {
 		const Decision *rule = context_layer(context, i);
 		if (rule->kind != KIND_RULE || number_of(rule) < 0)
@@ -130,12 +145,14 @@ static void check_order_in(Checker *checker, const Context *context, GHashTable 
 		if (!earlier || number_of(earlier) <= number_of(rule))
 			g_hash_table_insert(highest, g_steal_pointer(&key), (void *)rule);
 		else if (g_hash_table_add(reported, g_steal_pointer(&folder)))
-			report(checker, CODE_RULE_ORDER, rule->spelled, 0,
-			       display_printf("here this loads after %s: Claude Code takes rules "
-					      "in the order that the file system lists them",
-					      path_name(earlier->spelled)),
-			       g_strdup("where order matters, use one file, or import the files in "
-					"order from CLAUDE.md"));
+			checker_report(
+				checker, FINDING_RULE_ORDER, rule->spelled, 0,
+				display_printf("here this loads after %s: Claude Code takes rules "
+					       "in the order that the file system lists them",
+					       path_name(earlier->spelled)),
+				g_strdup(
+					"where order matters, use one file, or import the files in "
+					"order from " CLAUDE_MD));
 	}
 }
 

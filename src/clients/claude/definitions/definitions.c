@@ -1,92 +1,96 @@
 #include "definitions.h"
 
+#include "../layers/folders.h"
+#include "../names.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/engine/folder_walk.h"
 
 #include <string.h>
 
-static bool add_shelf(Pass *pass, GArray *shelves, Shelf shelf, const char *folder,
-		      const char *below)
+static bool add_root(Collector *collector, GArray *roots, DefinitionFolder root, const char *folder,
+		     const char *below)
 {
 	g_autofree char *path = path_join(folder, below);
-	if (source_find(pass->source, path)->type != SOURCE_FOLDER)
+	if (source_find(collector->source, path)->type != SOURCE_FOLDER)
 		return false;
-	shelf.path = pass_keep(pass, path);
-	for (guint i = 0; i < shelves->len; i++)
-		if (g_array_index(shelves, Shelf, i).path == shelf.path)
+	root.path = collector_keep(collector, path);
+	for (guint i = 0; i < roots->len; i++)
+		if (g_array_index(roots, DefinitionFolder, i).path == root.path)
 			return true;
-	g_array_append_val(shelves, shelf);
+	g_array_append_val(roots, root);
 	return true;
 }
 
-static void add_project_shelves(Pass *pass, GArray *shelves, const char *below)
+static void add_project_roots(Collector *collector, const Config *config, GArray *roots,
+			      const char *below)
 {
-	const Launch *launch = pass->launch;
-	const GitLayout *git = &launch->git;
-	const Shelf project = { .scope = SCOPE_PROJECT };
-	bool is_bounded = git->git_dir || launch->options->project_only;
+	const GitLayout *git = &config->git;
+	const DefinitionFolder project = { .scope = SCOPE_PROJECT };
+	bool is_bounded = git->git_dir || config->options->project_only;
 	bool root_has_one = false;
-	g_autoptr(GPtrArray) folders = folders_to_launch(launch);
+	g_autoptr(GPtrArray) folders = folders_to_launch(config);
 	for (guint i = folders->len; i-- > 0;) {
 		const char *folder = folders->pdata[i];
-		bool is_home = !launch->options->project_only &&
-			       strcmp(folder, launch->options->home) == 0;
+		bool is_home = !config->options->project_only &&
+			       strcmp(folder, config->options->home) == 0;
 		if (is_home || (is_bounded && !path_below(git->work_tree, folder)))
 			break;
-		root_has_one = add_shelf(pass, shelves, project, folder, below);
+		root_has_one = add_root(collector, roots, project, folder, below);
 	}
 	if (!root_has_one && strcmp(git->checkout, git->work_tree) != 0)
-		add_shelf(pass, shelves, project, git->checkout, below);
+		add_root(collector, roots, project, git->checkout, below);
 }
 
-GArray *shelves_find(Pass *pass, const char *kind)
+GArray *definition_folders_find(Collector *collector, const Config *config, const char *kind)
 {
-	const Launch *launch = pass->launch;
-	const LaunchOptions *options = launch->options;
-	GArray *shelves = g_array_new(FALSE, FALSE, sizeof(Shelf));
-	g_autofree char *below = path_join(".claude", kind);
+	const LaunchOptions *options = config->options;
+	GArray *roots = g_array_new(FALSE, FALSE, sizeof(DefinitionFolder));
+	g_autofree char *below = path_join(DOT_CLAUDE, kind);
 	if (!options->project_only)
-		add_shelf(pass, shelves, (Shelf){ .scope = SCOPE_MANAGED }, options->managed_dir,
-			  below);
-	if (launch_is_locked_down(launch, strcmp(kind, "commands") == 0 ? "skills" : kind))
-		return shelves;
+		add_root(collector, roots, (DefinitionFolder){ .scope = SCOPE_MANAGED },
+			 options->managed_dir, below);
+	if (config_is_locked_down(config, strcmp(kind, "commands") == 0 ? "skills" : kind))
+		return roots;
 
 	if (!options->project_only)
-		add_shelf(pass, shelves, (Shelf){ .scope = SCOPE_USER }, launch->user_dir, kind);
-	add_project_shelves(pass, shelves, below);
+		add_root(collector, roots, (DefinitionFolder){ .scope = SCOPE_USER },
+			 config->user_dir, kind);
+	add_project_roots(collector, config, roots, below);
 	for (guint i = 0; i < options->add_dirs->len; i++) {
 		const char *added = options->add_dirs->pdata[i];
-		add_shelf(pass, shelves, (Shelf){ NULL, SCOPE_PROJECT, added }, added, below);
+		add_root(collector, roots, (DefinitionFolder){ NULL, SCOPE_PROJECT, added }, added,
+			 below);
 	}
-	return shelves;
+	return roots;
 }
 
 static int user_last(const void *a, const void *b)
 {
-	return (((const Shelf *)a)->scope == SCOPE_USER) -
-	       (((const Shelf *)b)->scope == SCOPE_USER);
+	return (((const DefinitionFolder *)a)->scope == SCOPE_USER) -
+	       (((const DefinitionFolder *)b)->scope == SCOPE_USER);
 }
 
-void shelves_put_user_last(GArray *shelves)
+void definition_folders_put_user_last(GArray *roots)
 {
-	g_array_sort(shelves, user_last);
+	g_array_sort(roots, user_last);
 }
 
 typedef struct {
-	const Shelf *shelf;
+	const DefinitionFolder *root;
 	Kind kind;
 	GPtrArray *found;
 } Reading;
 
-static bool read_entry(Pass *pass, const char *path, const SourceFile *found, void *data)
+static bool read_entry(Collector *collector, const char *path, const SourceFile *found, void *data)
 {
 	Reading *reading = data;
 	if (found->type == SOURCE_FOLDER)
 		return strcmp(path_name(path), "node_modules") != 0;
 	Decision *decision =
 		g_str_has_suffix(path, ".md")
-			? pass_propose(pass, reading->shelf->scope, reading->kind, path)
+			? collector_propose(collector, reading->root->scope, reading->kind, path)
 			: NULL;
-	if (decision && pass_read(pass, decision, found))
+	if (decision && collector_read(collector, decision, found))
 		g_ptr_array_add(reading->found, decision);
 	return false;
 }
@@ -96,10 +100,10 @@ static int by_file(const void *a, const void *b)
 	return strcmp((*(Decision *const *)a)->file, (*(Decision *const *)b)->file);
 }
 
-GPtrArray *shelf_read(Pass *pass, const Shelf *shelf, Kind kind)
+GPtrArray *definition_folder_read(Collector *collector, const DefinitionFolder *root, Kind kind)
 {
-	Reading reading = { shelf, kind, g_ptr_array_new() };
-	tree_visit(pass, shelf->path, read_entry, &reading);
+	Reading reading = { root, kind, g_ptr_array_new() };
+	folder_walk(collector, root->path, read_entry, &reading);
 	g_ptr_array_sort(reading.found, by_file);
 	return reading.found;
 }
@@ -129,4 +133,10 @@ GPtrArray *definition_list(const Document *document, const char *key)
 		if (yaml_value_string(value->items->pdata[i]))
 			split_names(names, yaml_value_string(value->items->pdata[i]));
 	return names;
+}
+
+const char *definition_string(const Document *document, const char *key)
+{
+	const char *text = yaml_value_string(document_field(document, key));
+	return text && *text ? text : NULL;
 }

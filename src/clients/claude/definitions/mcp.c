@@ -1,22 +1,24 @@
-/* The MCP servers that a launch starts. Nothing of a server is kept but its name and its file. */
-#include "definitions.h"
+#include "mcp.h"
 
+#include "../layers/folders.h"
+#include "../names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 
 #include <string.h>
 
 typedef struct {
-	Pass *pass;
+	Collector *collector;
+	const Config *config;
 	const cJSON *project; /* the repository's entry in .claude.json */
 	bool trusted;
 	GHashTable *names;
 } Search;
 
-static bool settings_list_server(const Launch *launch, const char *key, const char *name)
+static bool settings_list_server(const Config *config, const char *key, const char *name)
 {
-	for (guint i = 0; i < launch->settings->len; i++) {
-		const SettingsFile *file = launch->settings->pdata[i];
+	for (guint i = 0; i < config->settings->len; i++) {
+		const SettingsFile *file = config->settings->pdata[i];
 		const cJSON *item = NULL;
 		cJSON_ArrayForEach (item, json_get(file->json->root, key))
 			if (g_strcmp0(cJSON_GetStringValue(json_get(item, "serverName")), name) ==
@@ -28,12 +30,12 @@ static bool settings_list_server(const Launch *launch, const char *key, const ch
 
 static bool is_permitted(const Search *search, const char *name)
 {
-	const Launch *launch = search->pass->launch;
+	const Config *config = search->config;
 	bool has_allow_list =
-		cJSON_IsArray(settings_get(launch->settings, "allowedMcpServers", NULL).value);
+		cJSON_IsArray(settings_get(config->settings, "allowedMcpServers", NULL).value);
 	return !json_list_has(json_get(search->project, "disabledMcpServers"), name) &&
-	       !settings_list_server(launch, "deniedMcpServers", name) &&
-	       (!has_allow_list || settings_list_server(launch, "allowedMcpServers", name));
+	       !settings_list_server(config, "deniedMcpServers", name) &&
+	       (!has_allow_list || settings_list_server(config, "allowedMcpServers", name));
 }
 
 static bool approves(const cJSON *settings, const char *name)
@@ -44,7 +46,7 @@ static bool approves(const cJSON *settings, const char *name)
 
 static bool is_approved(const Search *search, const char *name)
 {
-	const Settings *settings = search->pass->launch->settings;
+	const Settings *settings = search->config->settings;
 	bool approved = approves(search->project, name);
 	for (guint i = 0; i < settings->len; i++) {
 		const SettingsFile *file = settings->pdata[i];
@@ -77,10 +79,11 @@ static void add_servers(Search *search, const cJSON *holder, Scope scope, const 
 		    (scope == SCOPE_PROJECT && !is_approved(search, name)) ||
 		    !is_permitted(search, name) || g_hash_table_contains(search->names, name))
 			continue;
-		Decision *decision = pass_propose(search->pass, scope, KIND_MCP_SERVER, file);
+		Decision *decision =
+			collector_propose(search->collector, scope, KIND_MCP_SERVER, file);
 		if (!decision)
 			return;
-		decision->name = pass_keep(search->pass, name);
+		decision->name = collector_keep(search->collector, name);
 		g_hash_table_add(search->names, (char *)decision->name);
 	}
 }
@@ -89,31 +92,32 @@ static void add_servers(Search *search, const cJSON *holder, Scope scope, const 
 static bool add_file(Search *search, Scope scope, const char *folder, const char *name)
 {
 	g_autofree char *path = path_join(folder, name);
-	g_autoptr(JsonFile) json = json_file_load(search->pass->source, path);
+	g_autoptr(JsonFile) json = json_file_load(search->collector->source, path);
 	if (json && json->problem)
-		pass_report(search->pass, scope, KIND_SETTINGS, path, DECISION_VOID,
-			    (Cause){ json->problem, .line = json->problem_line });
+		collector_report(search->collector, scope, KIND_SETTINGS, path, DECISION_VOID,
+				 (Cause){ json->problem, .line = json->problem_line });
 	else if (json)
 		add_servers(search, json->root, scope, path);
 	return json != NULL;
 }
 
-void mcp_load(Pass *pass)
+void mcp_load(Collector *collector, const Config *config)
 {
-	const Launch *launch = pass->launch;
-	g_autofree char *config_path = launch_global_config_path(launch);
-	g_autoptr(JsonFile) config = config_path ? json_file_load(pass->source, config_path) : NULL;
-	const cJSON *root = config ? config->root : NULL;
+	g_autofree char *config_path = config_global_path(config);
+	g_autoptr(JsonFile) global =
+		config_path ? json_file_load(collector->source, config_path) : NULL;
+	const cJSON *root = global ? global->root : NULL;
 	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-	Search search = { pass, json_get(json_get(root, "projects"), launch->git.checkout),
-			  launch_is_trusted(launch, pass->source), names };
-	if (add_file(&search, SCOPE_MANAGED, launch->options->managed_dir, "managed-mcp.json") ||
-	    launch_is_locked_down(launch, "mcp"))
+	Search search = { collector, config,
+			  json_get(json_get(root, "projects"), config->git.checkout),
+			  config_is_trusted(config, collector->source), names };
+	if (add_file(&search, SCOPE_MANAGED, config->options->managed_dir, "managed-mcp.json") ||
+	    config_is_locked_down(config, "mcp"))
 		return;
 
 	add_servers(&search, search.project, SCOPE_LOCAL, config_path);
-	g_autoptr(GPtrArray) folders = folders_to_launch(launch);
+	g_autoptr(GPtrArray) folders = folders_to_launch(config);
 	for (guint i = folders->len; i-- > 0;)
-		add_file(&search, SCOPE_PROJECT, folders->pdata[i], ".mcp.json");
+		add_file(&search, SCOPE_PROJECT, folders->pdata[i], MCP_CONFIG);
 	add_servers(&search, root, SCOPE_USER, config_path);
 }

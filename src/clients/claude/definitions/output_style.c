@@ -1,11 +1,10 @@
-/* The output style that a launch has, where that is not the default. */
-#include "definitions.h"
+#include "output_style.h"
 
 #include "ctxfs/base/path.h"
+#include "definitions.h"
 
 #include <string.h>
 
-/* As of client 2.1.358. */
 static const char *const built_in[] = { "Proactive", "Concise", "Explanatory", "Learning" };
 
 static bool has_name(const Decision *style, const char *wanted)
@@ -15,16 +14,17 @@ static bool has_name(const Decision *style, const char *wanted)
 	return name ? strcmp(name, wanted) == 0 : strcmp(path_name(style->file), file_name) == 0;
 }
 
-static bool choose_custom(Pass *pass, const char *wanted)
+static bool choose_custom(Collector *collector, const Config *config, const char *wanted)
 {
 	bool chosen = false;
-	g_autoptr(GArray) shelves = shelves_find(pass, "output-styles");
-	shelves_put_user_last(shelves);
-	for (guint i = 0; i < shelves->len; i++) {
-		const Shelf *shelf = &g_array_index(shelves, Shelf, i);
-		g_autoptr(GPtrArray) styles = shelf->added_dir
-						      ? g_ptr_array_new()
-						      : shelf_read(pass, shelf, KIND_OUTPUT_STYLE);
+	g_autoptr(GArray) roots = definition_folders_find(collector, config, "output-styles");
+	definition_folders_put_user_last(roots);
+	for (guint i = 0; i < roots->len; i++) {
+		const DefinitionFolder *root = &g_array_index(roots, DefinitionFolder, i);
+		g_autoptr(GPtrArray) styles =
+			root->added_dir
+				? g_ptr_array_new()
+				: definition_folder_read(collector, root, KIND_OUTPUT_STYLE);
 		for (guint j = 0; j < styles->len; j++) {
 			Decision *style = styles->pdata[j];
 			style->name = wanted;
@@ -36,16 +36,16 @@ static bool choose_custom(Pass *pass, const char *wanted)
 	return chosen;
 }
 
-void output_style_load(Pass *pass)
+void output_style_load(Collector *collector, const Config *config)
 {
-	Setting setting = settings_get(pass->launch->settings, "outputStyle", NULL);
+	Setting setting = settings_get(config->settings, "outputStyle", NULL);
 	const char *wanted = cJSON_GetStringValue(setting.value);
-	if (!wanted || choose_custom(pass, wanted))
+	if (!wanted || choose_custom(collector, config, wanted))
 		return;
 	for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++) {
 		Decision *style = g_ascii_strcasecmp(wanted, built_in[i]) == 0
-					  ? pass_propose(pass, setting.file->scope,
-							 KIND_OUTPUT_STYLE, setting.file->path)
+					  ? collector_propose(collector, setting.file->scope,
+							      KIND_OUTPUT_STYLE, setting.file->path)
 					  : NULL;
 		if (style)
 			style->name = built_in[i];

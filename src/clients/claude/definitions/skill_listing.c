@@ -1,11 +1,12 @@
-/* The listing of skills and commands: each line's name and text, within the client's budget. */
-#include "definitions.h"
+#include "skill_listing.h"
 
+#include "../names.h"
 #include "ctxfs/base/word_list.h"
+#include "skill_text.h"
 
 #include <string.h>
 
-/* As of client 2.1.358. Sizes are in columns of a terminal. */
+/* Sizes are in columns of a terminal. */
 #define BUDGET_FRACTION 0.01 /* of the context window */
 #define UNBUNDLED_SIZE 276   /* what the built-in skills take with disableBundledSkills */
 
@@ -29,18 +30,14 @@ static const struct {
 };
 
 /* Those that have been seen; the client has more. */
-#define RESERVED_NAMES                                                                             \
-	"agents batch branch bug clear code-review color compact config context copy cost "        \
-	"dataviz debug "                                                                           \
-	"deep-research diff doctor effort exit export fast feedback fewer-permission-prompts "     \
-	"focus fork "                                                                              \
-	"goal help hooks ide init insights keybindings-help login loop mcp memory model new "      \
-	"output-style "                                                                            \
-	"permissions plan plugin plugin-authoring recap release-notes reload-skills rename reset " \
-	"resume "                                                                                  \
-	"review rewind run run-skill-generator sandbox security-review simplify skills stats "     \
-	"status "                                                                                  \
-	"statusline tasks theme update-config usage verify"
+static const char reserved_names[] =
+	"agents batch branch bug clear code-review color compact config context copy cost dataviz"
+	" debug deep-research diff doctor effort exit export fast feedback fewer-permission-prompts"
+	" focus fork goal help hooks ide init insights keybindings-help login loop mcp memory model"
+	" new output-style permissions plan plugin plugin-authoring recap release-notes"
+	" reload-skills rename reset resume review rewind run run-skill-generator sandbox"
+	" security-review simplify skills stats status statusline tasks theme update-config usage"
+	" verify";
 
 typedef struct {
 	const Decision *skill;
@@ -50,7 +47,7 @@ typedef struct {
 } Line;
 
 typedef struct {
-	const Launch *launch;
+	const Config *config;
 	GArray *lines;
 	GHashTable *taken; /* names, and aliases so far */
 } SkillListing;
@@ -63,13 +60,13 @@ static void line_clear(void *data)
 	g_free(line->summary);
 }
 
-static SkillListing listing_begin(const Launch *launch)
+static SkillListing listing_begin(const Config *config, const Skills *skills)
 {
-	SkillListing listing = { launch, g_array_new(FALSE, FALSE, sizeof(Line)),
+	SkillListing listing = { config, g_array_new(FALSE, FALSE, sizeof(Line)),
 				 g_hash_table_new(g_str_hash, g_str_equal) };
 	g_array_set_clear_func(listing.lines, line_clear);
-	for (guint i = 0; i < launch->skills->len; i++) {
-		const Decision *skill = launch->skills->pdata[i];
+	for (guint i = 0; i < skills->len; i++) {
+		const Decision *skill = skills->pdata[i];
 		if (skill->code != DECISION_SCOPED)
 			g_hash_table_add(listing.taken, (char *)skill->name);
 	}
@@ -85,7 +82,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkillListing, listing_end)
 
 bool skill_name_is_reserved(const char *name)
 {
-	return word_list_has(RESERVED_NAMES, name);
+	return word_list_has(reserved_names, name);
 }
 
 static bool is_taken(const SkillListing *listing, const char *name)
@@ -114,9 +111,9 @@ static char *note_for(const Decision *skill, bool stands_in)
 		return g_strdup_printf(" (scoped to %s/ — use this instead of the unscoped \"%s\" "
 				       "skill when the files being changed are under %s/)",
 				       folder, skill->name, folder);
-	return g_strdup_printf(
-		" (from %s/.claude/skills — applies when working on files under %s/)", folder,
-		folder);
+	return g_strdup_printf(" (from %s/" SKILLS_FOLDER
+			       " — applies when working on files under %s/)",
+			       folder, folder);
 }
 
 /* `stands_in` is for one whose name a skill for all paths has, and `qualified` for any clash. */
@@ -130,21 +127,19 @@ static void add_line(SkillListing *listing, const Decision *skill, bool qualifie
 	line.head = alias ? g_strdup_printf("- %s (%s)", line.name, alias)
 			  : g_strconcat("- ", line.name, NULL);
 	g_autofree char *note = note_for(skill, stands_in);
-	if (g_strcmp0(skill_override(listing->launch, line.name), "name-only") != 0)
-		line.summary = skill_summary(listing->launch, skill, note);
+	if (g_strcmp0(skill_override(listing->config, line.name), "name-only") != 0)
+		line.summary = skill_summary(listing->config, skill, note);
 	g_array_append_val(listing->lines, line);
 }
 
-static long budget_of(const Launch *launch)
+static long budget_of(const Config *config, Model model)
 {
-	g_autofree char *chosen = launch_variable_text(launch, "SLASH_COMMAND_TOOL_CHAR_BUDGET");
+	g_autofree char *chosen = config_variable_text(config, "SLASH_COMMAND_TOOL_CHAR_BUDGET");
 	long budget = (long)MIN(g_ascii_strtoull(chosen, NULL, 10), G_MAXINT32);
 	if (budget > 0)
 		return budget;
-	Model model = launch->agent && launch->agent->model ? model_of(launch, launch->agent->model)
-							    : launch->model;
 	double fraction =
-		settings_number(launch->settings, "skillListingBudgetFraction", BUDGET_FRACTION);
+		settings_number(config->settings, "skillListingBudgetFraction", BUDGET_FRACTION);
 	int columns_a_token = model.family == TOKENS_V3 ? 4 : 3;
 	return (long)((double)model.window * MIN(fraction, 1) * columns_a_token);
 }
@@ -168,12 +163,12 @@ static void write_lines(const SkillListing *listing, long room, Extras *extras)
 
 static long size_of_built_ins(const SkillListing *listing)
 {
-	const Launch *launch = listing->launch;
-	if (cJSON_IsTrue(settings_get(launch->settings, "disableBundledSkills", NULL).value))
+	const Config *config = listing->config;
+	if (cJSON_IsTrue(settings_get(config->settings, "disableBundledSkills", NULL).value))
 		return UNBUNDLED_SIZE;
 	long size = 0;
 	for (size_t i = 0; i < G_N_ELEMENTS(bundled); i++) {
-		const char *override = skill_override(launch, bundled[i].name);
+		const char *override = skill_override(config, bundled[i].name);
 		if (!g_hash_table_contains(listing->taken, bundled[i].name) &&
 		    (!override || strcmp(override, "on") == 0))
 			size += bundled[i].size;
@@ -181,21 +176,15 @@ static long size_of_built_ins(const SkillListing *listing)
 	return size;
 }
 
-bool launch_lists_skills(const Launch *launch)
+void listing_at_launch(Launch *launch, const Config *config, const Skills *skills)
 {
-	return launch->tools & TOOL_BIT(TOOL_SKILL) &&
-	       !permissions_find_bare(launch->permissions, EFFECT_DENY, TOOL_SKILL);
-}
-
-void listing_at_launch(Launch *launch)
-{
-	if (!launch_lists_skills(launch) || launch->skills->len == 0)
+	if (skills->len == 0)
 		return;
-	g_auto(SkillListing) listing = listing_begin(launch);
-	long room = budget_of(launch) - size_of_built_ins(&listing);
+	g_auto(SkillListing) listing = listing_begin(config, skills);
+	long room = budget_of(config, launch->model) - size_of_built_ins(&listing);
 	for (int qualified = 0; qualified <= 1; qualified++) {
-		for (guint i = 0; i < launch->skills->len; i++) {
-			const Decision *skill = launch->skills->pdata[i];
+		for (guint i = 0; i < skills->len; i++) {
+			const Decision *skill = skills->pdata[i];
 			if (skill->code == DECISION_LOADS && !skill->qualifier == !qualified)
 				add_line(&listing, skill, qualified, qualified);
 		}
@@ -203,35 +192,28 @@ void listing_at_launch(Launch *launch)
 	write_lines(&listing, room, launch->extras);
 }
 
-static int by_name(const void *a, const void *b)
+static const char *name_at(const GPtrArray *skills, guint index)
 {
-	return skill_names_collate(((const Outcome *)a)->decision->name,
-				   ((const Outcome *)b)->decision->name);
+	return index < skills->len ? ((const Decision *)skills->pdata[index])->name : NULL;
 }
 
-static const char *name_at(const GArray *skills, guint index)
+void listing_on_access(const Launch *launch, const Config *config, const Skills *skills,
+		       GPtrArray *joining, Extras *extras)
 {
-	return index < skills->len ? g_array_index(skills, Outcome, index).decision->name : NULL;
-}
+	if (joining->len == 0)
+		return;
+	/* The sort is stable, and the plan has the nested ones last. */
+	g_ptr_array_sort(joining, skills_compare);
 
-Extras *context_access_extras(const Context *context)
-{
-	Extras *extras = extras_new();
-	g_autoptr(GArray) skills = context_loaded(context, KIND_SKILL);
-	if (skills->len == 0 || !launch_lists_skills(context->launch))
-		return extras;
-	g_array_sort(skills, by_name); /* which is stable, and the plan has the nested ones last */
-
-	g_auto(SkillListing) listing = listing_begin(context->launch);
-	for (guint i = 0; i < skills->len; i++) {
-		const Decision *skill = g_array_index(skills, Outcome, i).decision;
+	g_auto(SkillListing) listing = listing_begin(config, skills);
+	for (guint i = 0; i < joining->len; i++) {
+		const Decision *skill = joining->pdata[i];
 		bool stands_in = skill->qualifier && is_taken(&listing, skill->name);
-		bool clashes = name_at(skills, i - 1) == skill->name ||
-			       name_at(skills, i + 1) == skill->name;
+		bool clashes = name_at(joining, i - 1) == skill->name ||
+			       name_at(joining, i + 1) == skill->name;
 		add_line(&listing, skill, stands_in || (skill->qualifier && clashes), stands_in);
 		if (!skill->qualifier)
 			g_hash_table_add(listing.taken, (char *)skill->name);
 	}
-	write_lines(&listing, budget_of(context->launch), extras);
-	return extras;
+	write_lines(&listing, budget_of(config, launch->model), extras);
 }

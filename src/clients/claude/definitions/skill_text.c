@@ -1,9 +1,10 @@
-/* The client's own wording and trimming of a skill, by hand, since each token is counted. */
+#include "skill_text.h"
+
 #include "definitions.h"
 
 #include <string.h>
 
-/* As of client 2.1.358. Lengths are in UTF-16 units. */
+/* Lengths are in UTF-16 units. */
 #define FIRST_LINE_MAX_LENGTH 100
 #define SUMMARY_MAX_LENGTH 1536
 
@@ -102,14 +103,14 @@ static GString *made_safe(const GString *text)
 	return safe;
 }
 
-char *skill_summary(const Launch *launch, const Decision *skill, const char *note)
+char *skill_summary(const Config *config, const Decision *skill, const char *note)
 {
 	g_autoptr(GString) text = description_of(skill);
 	g_string_append(text, note ? note : "");
 	append_when_to_use(text, document_field(skill->document, "when_to_use"));
 	GString *safe = made_safe(text);
 	shorten(safe,
-		(size_t)settings_number(launch->settings, "skillListingMaxDescChars",
+		(size_t)settings_number(config->settings, "skillListingMaxDescChars",
 					SUMMARY_MAX_LENGTH),
 		"…");
 	return g_string_free(safe, FALSE);
@@ -131,12 +132,12 @@ static size_t empty_placeholder(Span rest, const GPtrArray *names)
 	return 0;
 }
 
-Content *skill_preloaded_text(const Launch *launch, const Decision *skill)
+Content *skill_preloaded_text(const Config *config, const Decision *skill)
 {
 	g_autoptr(GPtrArray) names = definition_list(skill->document, "arguments");
 	g_autofree char *folder = g_path_get_dirname(skill->spelled);
 	const char *const variables[][2] = {
-		{ "${CLAUDE_PROJECT_DIR}", launch->options->launch_dir },
+		{ "${CLAUDE_PROJECT_DIR}", config->options->launch_dir },
 		{ "${CLAUDE_SKILL_DIR}",
 		  skill->kind == KIND_SKILL ? folder : "${CLAUDE_SKILL_DIR}" },
 	};
@@ -187,4 +188,9 @@ int skill_names_collate(const char *a, const char *b)
 		return *one ? 1 : -1;
 	int by_accent = g_ascii_strcasecmp(a, b);
 	return by_accent ? by_accent : strcmp(b, a); /* lower case first */
+}
+
+int skills_compare(const void *a, const void *b)
+{
+	return skill_names_collate((*(Decision *const *)a)->name, (*(Decision *const *)b)->name);
 }

@@ -1,82 +1,82 @@
-/* Finds skills and custom commands, and decides which of them the model is shown. */
-#include "definitions.h"
+#include "skills.h"
 
+#include "../names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "ctxfs/engine/folder_walk.h"
+#include "definitions.h"
+#include "skill_text.h"
 
 #include <string.h>
 
-/* As of client 2.1.358. */
 #define SKILL_MAX_BYTES 1000000
 #define COMMAND_MAX_BYTES (1 << 20)
 
 #define MAX_NAMES_SEARCHED 16 /* in a folder, for a misplaced skill */
 
-static int by_name(const void *a, const void *b)
-{
-	return skill_names_collate((*(Decision *const *)a)->name, (*(Decision *const *)b)->name);
-}
-
-static void set_name(Pass *pass, Decision *skill, const char *name)
+static void set_name(Collector *collector, Decision *skill, const char *name)
 {
 	g_autofree char *valid = g_utf8_make_valid(name, -1);
-	skill->name = pass_keep(pass, valid);
+	skill->name = collector_keep(collector, valid);
 }
 
 static bool is_skill_file(const char *path)
 {
-	return g_ascii_strcasecmp(path_name(path), "SKILL.md") == 0;
+	return g_ascii_strcasecmp(path_name(path), SKILL_MD) == 0;
 }
 
 /*
  * Looks two levels into `path`, which is among the skills but is none, for what was meant as one.
  */
-static void find_misplaced(Pass *pass, Scope scope, const char *path, int depth)
+static void find_misplaced(Collector *collector, Scope scope, const char *path, int depth)
 {
-	const SourceFile *found = source_find(pass->source, path);
-	g_autoptr(GPtrArray) names = tree_names(pass, found, true);
+	const SourceFile *found = source_find(collector->source, path);
+	g_autoptr(GPtrArray) names = folder_names(collector, found, true);
 	for (guint i = 0; depth < 2 && i < MIN(names->len, MAX_NAMES_SEARCHED); i++) {
 		g_autofree char *child = path_join(path, names->pdata[i]);
-		find_misplaced(pass, scope, child, depth + 1);
+		find_misplaced(collector, scope, child, depth + 1);
 	}
 	bool is_loose = depth == 0 && g_str_has_suffix(path, ".md") &&
 			g_ascii_islower(*path_name(path)) &&
 			!word_list_has("readme.md index.md", path_name(path));
 	Decision *skill = found->type == SOURCE_FILE && (is_loose || is_skill_file(path))
-				  ? pass_propose(pass, scope, KIND_SKILL, path)
+				  ? collector_propose(collector, scope, KIND_SKILL, path)
 				  : NULL;
-	if (skill)
+	if (skill) {
 		skill->code = DECISION_MISPLACED;
+		skill->cause.text = "skills/NAME/" SKILL_MD;
+	}
 }
 
 /* The skills of one `skills` folder, in the order of their names. */
-static GPtrArray *read_skills(Pass *pass, const Shelf *shelf)
+static GPtrArray *read_skills(Collector *collector, const DefinitionFolder *root)
 {
 	GPtrArray *skills = g_ptr_array_new();
-	g_autoptr(GPtrArray) names = tree_names(pass, source_find(pass->source, shelf->path), true);
-	for (guint i = 0; i < names->len && !pass->exhausted; i++) {
+	g_autoptr(GPtrArray) names =
+		folder_names(collector, source_find(collector->source, root->path), true);
+	for (guint i = 0; i < names->len && !collector->exhausted; i++) {
 		const char *name = names->pdata[i];
 		if (strcmp(name, "synced") == 0 || strpbrk(name, "<>"))
 			continue;
-		g_autofree char *folder = path_join(shelf->path, name);
+		g_autofree char *folder = path_join(root->path, name);
 		const SourceFile *found = NULL;
-		Decision *skill =
-			pass_find(pass, shelf->scope, KIND_SKILL, folder, "SKILL.md", &found);
+		Decision *skill = collector_find(collector, root->scope, KIND_SKILL, folder,
+						 SKILL_MD, &found);
 		if (!skill)
-			find_misplaced(pass, shelf->scope, folder, 0);
-		if (!skill || !pass_read(pass, skill, found))
+			find_misplaced(collector, root->scope, folder, 0);
+		if (!skill || !collector_read(collector, skill, found))
 			continue;
-		set_name(pass, skill, name);
-		skill->qualifier = shelf->added_dir ? path_name(shelf->added_dir) : NULL;
+		set_name(collector, skill, name);
+		skill->qualifier = root->added_dir ? path_name(root->added_dir) : NULL;
 		g_ptr_array_add(skills, skill);
 	}
-	g_ptr_array_sort(skills, by_name);
+	g_ptr_array_sort(skills, skills_compare);
 	return skills;
 }
 
-static void read_commands(Pass *pass, const Shelf *shelf, GPtrArray *commands)
+static void read_commands(Collector *collector, const DefinitionFolder *root, GPtrArray *commands)
 {
-	g_autoptr(GPtrArray) files = shelf_read(pass, shelf, KIND_COMMAND);
+	g_autoptr(GPtrArray) files = definition_folder_read(collector, root, KIND_COMMAND);
 	g_autoptr(GHashTable) skill_files =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	for (guint i = 0; i < files->len; i++) {
@@ -96,32 +96,32 @@ static void read_commands(Pass *pass, const Shelf *shelf, GPtrArray *commands)
 			skill_file
 				? g_strdup(folder)
 				: g_strndup(command->file, strlen(command->file) - strlen(".md"));
-		const char *relative = path_below(shelf->path, stem);
+		const char *relative = path_below(root->path, stem);
 		g_autofree char *name =
 			g_strdup(relative && *relative ? relative : path_name(stem));
-		set_name(pass, command, g_strdelimit(name, "/", ':'));
+		set_name(collector, command, g_strdelimit(name, "/", ':'));
 		g_ptr_array_add(commands, command);
 	}
 }
 
-const char *skill_override(const Launch *launch, const char *name)
+const char *skill_override(const Config *config, const char *name)
 {
-	return cJSON_GetStringValue(settings_get(launch->settings, "skillOverrides", name).value);
+	return cJSON_GetStringValue(settings_get(config->settings, "skillOverrides", name).value);
 }
 
-static Cause find_hiding_cause(const Launch *launch, const Decision *skill)
+static Cause find_hiding_cause(const Config *config, const Decision *skill)
 {
 	const YamlValue *disabled = document_field(skill->document, "disable-model-invocation");
 	if (disabled && word_list_has_any_case("true 1 yes on", disabled->text))
 		return (Cause){ .text = "it has disable-model-invocation" };
-	const char *override = skill_override(launch, skill->name);
+	const char *override = skill_override(config, skill->name);
 	if (override && word_list_has("off user-invocable-only", override))
 		return (Cause){ .text = "skillOverrides hides it" };
 	return (Cause){ 0 };
 }
 
 /* Returns whether the skill is one at all, even if it is hidden. */
-static bool screen(Pass *pass, Decision *skill, GHashTable *real_files)
+static bool examine(const Config *config, Decision *skill, GHashTable *real_files)
 {
 	size_t most = skill->kind == KIND_SKILL ? SKILL_MAX_BYTES : COMMAND_MAX_BYTES;
 	if (g_bytes_get_size(skill->document->text) > most) {
@@ -135,16 +135,15 @@ static bool screen(Pass *pass, Decision *skill, GHashTable *real_files)
 		return false;
 	}
 	g_hash_table_insert(real_files, (char *)skill->real, skill);
-	skill->cause = find_hiding_cause(pass->launch, skill);
+	skill->cause = find_hiding_cause(config, skill);
 	if (skill->cause.text)
 		skill->code = DECISION_HIDDEN;
 	return true;
 }
 
-static void admit(Pass *pass, Decision *skill, GHashTable *listed)
+static void admit(Skills *skills, Decision *skill, GHashTable *listed)
 {
-	Launch *launch = pass->launch;
-	g_ptr_array_add(launch->skills, skill);
+	g_ptr_array_add(skills, skill);
 	if (skill->code != DECISION_LOADS)
 		return;
 	if (skill->kind == KIND_SKILL && skill->document->paths) {
@@ -161,34 +160,37 @@ static void admit(Pass *pass, Decision *skill, GHashTable *listed)
 	}
 }
 
-void skills_load(Pass *pass)
+Skills *skills_load(Collector *collector, const Config *config)
 {
 	g_autoptr(GPtrArray) all = g_ptr_array_new();
-	g_autoptr(GArray) shelves = shelves_find(pass, "skills");
-	for (guint i = 0; i < shelves->len; i++)
-		g_ptr_array_extend_and_steal(all,
-					     read_skills(pass, &g_array_index(shelves, Shelf, i)));
+	g_autoptr(GArray) roots = definition_folders_find(collector, config, "skills");
+	for (guint i = 0; i < roots->len; i++)
+		g_ptr_array_extend_and_steal(
+			all, read_skills(collector, &g_array_index(roots, DefinitionFolder, i)));
 
 	GPtrArray *commands = g_ptr_array_new();
-	g_autoptr(GArray) command_shelves = shelves_find(pass, "commands");
-	for (guint i = 0; i < command_shelves->len; i++)
-		read_commands(pass, &g_array_index(command_shelves, Shelf, i), commands);
-	g_ptr_array_sort(commands, by_name);
+	g_autoptr(GArray) command_roots = definition_folders_find(collector, config, "commands");
+	for (guint i = 0; i < command_roots->len; i++)
+		read_commands(collector, &g_array_index(command_roots, DefinitionFolder, i),
+			      commands);
+	g_ptr_array_sort(commands, skills_compare);
 	g_ptr_array_extend_and_steal(all, commands);
 
+	Skills *skills = g_ptr_array_new();
 	g_autoptr(GHashTable) real_files = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < all->len; i++)
-		if (screen(pass, all->pdata[i], real_files))
-			admit(pass, all->pdata[i], listed);
+		if (examine(config, all->pdata[i], real_files))
+			admit(skills, all->pdata[i], listed);
+	return skills;
 }
 
 /* Of several that wait under one name, the last counts; and none does if the name is listed. */
-static bool waits_in_vain(const Launch *launch, guint index)
+static bool waits_in_vain(const Skills *skills, guint index)
 {
-	const Decision *skill = launch->skills->pdata[index];
-	for (guint i = 0; i < launch->skills->len; i++) {
-		const Decision *other = launch->skills->pdata[i];
+	const Decision *skill = skills->pdata[index];
+	for (guint i = 0; i < skills->len; i++) {
+		const Decision *other = skills->pdata[i];
 		if (other->name == skill->name && (other->code == DECISION_LOADS ||
 						   (other->code == DECISION_SCOPED && i > index)))
 			return true;
@@ -196,44 +198,46 @@ static bool waits_in_vain(const Launch *launch, guint index)
 	return false;
 }
 
-static void add_waiting_skills(Pass *pass)
+static void add_waiting_skills(Collector *collector, const Skills *skills)
 {
-	const Launch *launch = pass->launch;
-	for (guint i = 0; i < launch->skills->len; i++) {
-		const Decision *waiting = launch->skills->pdata[i];
-		if (waiting->code != DECISION_SCOPED || waits_in_vain(launch, i))
+	for (guint i = 0; i < skills->len; i++) {
+		const Decision *waiting = skills->pdata[i];
+		if (waiting->code != DECISION_SCOPED || waits_in_vain(skills, i))
 			continue;
-		Decision *skill = pass_propose(pass, waiting->scope, KIND_SKILL, waiting->file);
+		Decision *skill =
+			collector_propose(collector, waiting->scope, KIND_SKILL, waiting->file);
 		if (!skill)
 			return;
 		skill->real = waiting->real;
 		skill->name = waiting->name;
 		skill->document = document_ref(waiting->document);
-		skill->base = pass_keep(pass, launch->options->launch_dir);
+		skill->base = collector_keep(collector, collector->options->launch_dir);
 	}
 }
 
-static void add_nested_skills(Pass *pass, const char *folder)
+static void add_nested_skills(Collector *collector, const Config *config, const char *folder)
 {
-	g_autofree char *path = path_join(folder, ".claude/skills");
-	guint first = pass->decisions->len;
-	g_autoptr(GPtrArray) skills = read_skills(pass, &(Shelf){ path, SCOPE_PROJECT, NULL });
+	g_autofree char *path = path_join(folder, SKILLS_FOLDER);
+	guint first = collector->decisions->len;
+	g_autoptr(GPtrArray) skills =
+		read_skills(collector, &(DefinitionFolder){ path, SCOPE_PROJECT, NULL });
 	g_autofree char *qualifier =
-		g_utf8_make_valid(path_below(pass->launch->options->launch_dir, folder), -1);
+		g_utf8_make_valid(path_below(collector->options->launch_dir, folder), -1);
 	g_autoptr(GHashTable) real_files = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < skills->len; i++) {
 		Decision *skill = skills->pdata[i];
-		skill->qualifier = pass_keep(pass, qualifier);
-		screen(pass, skill, real_files);
+		skill->qualifier = collector_keep(collector, qualifier);
+		examine(config, skill, real_files);
 	}
-	if (skills->len > 0 && source_git_ignores(pass->source, folder))
-		pass_veto(pass, first, DECISION_HIDDEN,
-			  (Cause){ .text = "git ignores its folder" });
+	if (skills->len > 0 && source_git_ignores(collector->source, folder))
+		collector_veto(collector, first, DECISION_HIDDEN,
+			       (Cause){ .text = "git ignores its folder" });
 }
 
-void skills_on_access(Pass *pass, const GPtrArray *folders)
+void skills_on_access(Collector *collector, const Config *config, const Skills *at_launch,
+		      const GPtrArray *folders)
 {
-	add_waiting_skills(pass);
-	for (guint i = 0; i < folders->len && !launch_is_locked_down(pass->launch, "skills"); i++)
-		add_nested_skills(pass, folders->pdata[i]);
+	add_waiting_skills(collector, at_launch);
+	for (guint i = 0; i < folders->len && !config_is_locked_down(config, "skills"); i++)
+		add_nested_skills(collector, config, folders->pdata[i]);
 }

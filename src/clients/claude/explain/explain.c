@@ -1,30 +1,11 @@
 #include "explain.h"
 
 #include "../layers/scoping.h"
+#include "../names.h"
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/path.h"
-
-#include <string.h>
-
-char *explain_position(const LaunchOptions *options, const char *file, int line)
-{
-	g_autofree char *name = display_path(options, file);
-	return line ? g_strdup_printf("%s:%d", name, line) : g_steal_pointer(&name);
-}
-
-static char *explain_import(const LaunchOptions *options, const Decision *import)
-{
-	g_autofree char *at =
-		explain_position(options, import->importer->file, import->mention->line);
-	return g_strconcat("imported at ", at, NULL);
-}
-
-char *explain_subject(const LaunchOptions *options, const Decision *decision)
-{
-	g_autofree char *name = display_path(options, decision->file);
-	g_autofree char *import = decision->importer ? explain_import(options, decision) : NULL;
-	return g_strjoin(", ", name, import, NULL);
-}
+#include "ctxfs/engine/explain.h"
+#include "ctxfs/engine/privacy.h"
 
 char *explain_scoping(const Document *rule)
 {
@@ -64,7 +45,7 @@ const char *explain_encoding(Encoding encoding)
 	return faults[encoding];
 }
 
-static const char *explain_place(const LaunchOptions *options, const Decision *decision)
+static const char *explain_origin(const LaunchOptions *options, const Decision *decision)
 {
 	if (decision->kind == KIND_MEMORY)
 		return "auto memory";
@@ -82,10 +63,10 @@ static void add_remark(GString *reason, const char *remark)
 		g_string_append(g_string_append(reason, reason->len ? "; " : ""), remark);
 }
 
-static char *explain_match(const Pattern *pattern)
+static char *explain_match(const LaunchOptions *options, const Outcome *layer)
 {
-	g_autofree char *written = display_text(pattern->written);
-	return g_strdup_printf("line %d matches: %s", pattern->line, written);
+	return display_printf("line %d matches: %s", layer->pattern->line,
+			      privacy_quote_pattern(options, layer->decision, layer->pattern));
 }
 
 static char *explain_rule(const LaunchOptions *options, const Decision *rule)
@@ -93,7 +74,7 @@ static char *explain_rule(const LaunchOptions *options, const Decision *rule)
 	g_autofree char *accident = explain_scoping(rule->document);
 	if (accident)
 		return g_strconcat("unscoped: ", accident, NULL);
-	return g_strconcat(explain_place(options, rule), " rule without paths", NULL);
+	return g_strconcat(explain_origin(options, rule), " rule without paths", NULL);
 }
 
 static char *explain_layer(const LaunchOptions *options, const Outcome *layer)
@@ -103,10 +84,10 @@ static char *explain_layer(const LaunchOptions *options, const Outcome *layer)
 	if (decision->importer)
 		origin = explain_import(options, decision);
 	else if (decision->kind != KIND_RULE)
-		origin = g_strdup(explain_place(options, decision));
+		origin = g_strdup(explain_origin(options, decision));
 	else if (!layer->pattern)
 		origin = explain_rule(options, decision);
-	g_autofree char *match = layer->pattern ? explain_match(layer->pattern) : NULL;
+	g_autofree char *match = layer->pattern ? explain_match(options, layer) : NULL;
 
 	GString *reason = g_string_new(origin);
 	add_remark(reason, match);
@@ -128,146 +109,49 @@ static const char *explain_mention(const Mention *mention)
 	return faults[mention->kind];
 }
 
-/* "WHAT at FILE:LINE", or "WHAT in the environment". */
-static char *explain_cause(const LaunchOptions *options, const char *lead, Cause cause)
+static char *explain_exclusion(const LaunchOptions *options, Cause cause)
 {
-	g_autofree char *what = display_text(cause.text);
-	if (!cause.file)
-		return g_strdup_printf("%s %s in the environment", lead, what);
-	g_autofree char *at = explain_position(options, cause.file, cause.line);
-	return g_strdup_printf("%s %s at %s", lead, what, at);
+	g_autofree char *setting = explain_setting(options, cause);
+	return g_strconcat("claudeMdExcludes has ", setting, NULL);
 }
 
-static char *about_file(const LaunchOptions *options, const char *before, const char *file,
-			const char *after)
+static char *explain_shadowed_layer(const LaunchOptions *options, const Decision *layer)
 {
-	g_autofree char *name = display_path(options, file);
-	return g_strconcat(before, name, after, NULL);
+	g_autofree char *rival = display_path(options, layer->cause.file);
+	return g_strconcat(rival, " turns " AGENTS_MD " off here", NULL);
 }
 
-static char *about_text(const char *before, const char *text, const char *after)
-{
-	g_autofree char *shown = display_text(text);
-	return g_strconcat(before, shown, after, NULL);
-}
-
-static char *explain_fault(const char *lead, Cause cause)
-{
-	g_autofree char *where = cause.line ? g_strdup_printf(" (line %d)", cause.line) : NULL;
-	return about_text(lead, cause.text, where);
-}
-
-char *explain_guard(const Launch *launch, const Guard *guard)
-{
-	switch (guard->ground) {
-	case GROUND_RULE:
-		return explain_cause(launch->options, "by", setting_cause(guard->rule->setting));
-	case GROUND_NO_TOOL:
-		return g_strdup_printf("as the agent has no %s tool", tool_name(guard->tool));
-	case GROUND_PROTECTED:
-		return g_strdup("as Claude Code protects this path whatever the rules allow");
-	default:
-		return g_strdup("as no rule applies");
-	}
-}
-
-static char *explain_denial(const Context *context)
-{
-	g_autofree char *ground = explain_guard(context->launch, context_guard(context));
-	return g_strconcat("access to the path is denied, ", ground, NULL);
-}
-
-static const char *fixed_reason(DecisionCode code)
-{
-	static const char *const reasons[DECISION_COMPACTED + 1] = {
-		[DECISION_EMPTY] = "it has no text but white space, comments and front matter",
-		[DECISION_SCOPED] = "it has paths, so it waits for an access that matches them",
-		[DECISION_UNSCOPED] = "it has no paths, so it loads at launch or not at all",
-		[DECISION_MENTION] = "it names no file",
-		[DECISION_NO_MATCH] = "its paths do not match",
-		[DECISION_SELF] = "it is the file that is being read",
-		[DECISION_MISSING] = "there is no such file",
-		[DECISION_BYSTANDER] = "a rule's name must end in .md",
-		[DECISION_EXTENSION] = "a rule's name must end in .md, in lower case",
-		[DECISION_MISPLACED] =
-			"a skill must be skills/NAME/SKILL.md, at that depth and in that case",
-		[DECISION_TOO_DEEP] = "it is more than four imports away",
-		[DECISION_PRIVATE] =
-			"it is outside the repository, which --project-only leaves out",
-		[DECISION_WORKTREE] = "Claude Code skips the folders of .claude/worktrees/NAME",
-		[DECISION_NOT_ON_CREATE] =
-			"a nested AGENTS.md loads on reading a file, not on creating one",
-		[DECISION_OUTSIDE_LAUNCH] = "the path is, or leads, outside the launch folder",
-		[DECISION_COMPACTED] = "compaction drops it until the next access",
-	};
-	return reasons[code];
-}
-
-char *explain_outcome(const Context *context, const Outcome *outcome)
+char *claude_explain(const Context *context, const Outcome *outcome)
 {
 	const LaunchOptions *options = context->launch->options;
 	const Decision *decision = outcome->decision;
-	const Cause cause = decision->cause;
 	switch (outcome->code) {
 	case DECISION_LOADS:
 		return explain_layer(options, outcome);
-	case DECISION_VISITED:
-		return about_file(options, "Claude Code visits a file once, and had reached it as ",
-				  decision->twin->spelled, NULL);
-	case DECISION_AT_LAUNCH:
-		return g_strdup("it is loaded at launch already");
-	case DECISION_SAME_TEXT:
-		return about_file(options, "its text is loaded already, as ", cause.file, NULL);
 	case DECISION_NOT_AN_IMPORT:
 		return g_strdup(explain_mention(decision->mention));
-	case DECISION_FILE_TYPE:
-		return about_text("Claude Code does not import .", path_extension(decision->file),
-				  " files");
 	case DECISION_EXTERNAL:
-		return g_strdup(decision->phase == PHASE_LAUNCH
-					? "it is outside the launch folder, and external imports "
-					  "are not approved"
-					: "it is outside the launch folder");
+		return g_strconcat("it is outside the launch folder",
+				   decision->phase == PHASE_LAUNCH
+					   ? ", and external imports are not approved"
+					   : "",
+				   NULL);
 	case DECISION_EXCLUDED:
-		return explain_cause(options, "claudeMdExcludes has", cause);
-	case DECISION_DENIED:
-		return explain_cause(options, "it is denied by", cause);
-	case DECISION_BROKEN_LINK:
-		return about_text("it is a link that ", cause.text, NULL);
-	case DECISION_NOT_A_FILE:
-		return about_text("it is ", cause.text, NULL);
-	case DECISION_UNREADABLE:
-		return explain_fault("it cannot be read: ", cause);
-	case DECISION_TOO_LARGE:
-		return explain_fault("", cause);
-	case DECISION_OVER_LIMIT:
-		return explain_fault("it is past a limit of ctxfs, so Claude Code may differ: ",
-				     cause);
-	case DECISION_VOID:
-		return explain_fault("Claude Code ignores the whole file: ", cause);
+		return explain_exclusion(options, decision->cause);
 	case DECISION_SHADOWED:
-		return about_file(options, "", cause.file,
-				  kind_is_layer(decision->kind) ? " turns AGENTS.md off here"
-								: " has the same name");
-	case DECISION_SWITCHED_OFF:
-		return explain_cause(options, "it is turned off by", cause);
-	case DECISION_AGENT_OMITS:
-		return about_text("the agent ", options->agent, " is not given it");
-	case DECISION_ACCESS_DENIED:
-		return explain_denial(context);
-	case DECISION_HIDDEN:
-		return about_text("the model is not shown it, as ", cause.text, NULL);
-	case DECISION_NO_SUCH_SKILL:
-		return about_text("the skill ", decision->name,
-				  decision->twin
-					  ? " is not preloaded, as it is hidden or waits on paths"
-					  : " is not preloaded, as there is none of that name");
+		return kind_is_layer(decision->kind) ? explain_shadowed_layer(options, decision)
+						     : NULL;
+	case DECISION_NOT_ON_CREATE:
+		return g_strdup("a nested " AGENTS_MD
+				" loads on reading a file, not on creating one");
+	case DECISION_SKIPPED_FOLDER:
+		return g_strdup("Claude Code skips it from here, as it does a worktree's main "
+				"checkout and a " DOT_CLAUDE
+				" in the home folder that is not the user's");
+	case DECISION_NOT_INSTRUCTIONS:
+		return g_strdup("it is no " CLAUDE_MD " or " AGENTS_MD ", is not in " RULES_FOLDER
+				", and nothing that loads imports it");
 	default:
-		return g_strdup(fixed_reason(outcome->code));
+		return NULL;
 	}
-}
-
-const char *fate_in_compaction(const Decision *layer)
-{
-	return layer->phase == PHASE_LAUNCH ? "returns" : "lost";
 }

@@ -2,10 +2,10 @@
 
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "ctxfs/engine/privacy.h"
 
 #include <string.h>
 
-/* As of client 2.1.358. */
 #define FATAL_EVENTS "PreToolUse PermissionRequest"
 #define FILE_EVENTS FATAL_EVENTS " PostToolUse"
 
@@ -147,11 +147,6 @@ static void apply_condition(Hook *hook, const PatternBases *bases)
 		hook->pattern = path_pattern_compile(text.argument, bases, true);
 }
 
-static bool is_managed(const Hook *hook)
-{
-	return hook->settings && hook->settings->scope == SCOPE_MANAGED;
-}
-
 static bool are_duplicates(const Hook *one, const Hook *other)
 {
 	static const char *const keys[] = { "command", "type",   "args", "prompt",
@@ -162,7 +157,8 @@ static bool are_duplicates(const Hook *one, const Hook *other)
 		if ((a || b) && !cJSON_Compare(a, b, true))
 			return false;
 	}
-	return strcmp(one->event, other->event) == 0 && is_managed(one) == is_managed(other) &&
+	return strcmp(one->event, other->event) == 0 &&
+	       one->origin.is_managed == other->origin.is_managed &&
 	       g_strcmp0(one->condition, other->condition) == 0;
 }
 
@@ -172,50 +168,6 @@ static guint find_original(const Hooks *hooks, const Hook *hook)
 	while (index < hooks->len && !are_duplicates(&g_array_index(hooks, Hook, index), hook))
 		index++;
 	return index;
-}
-
-static void add_group(Hooks *hooks, const cJSON *group, Hook common, const PatternBases *bases)
-{
-	common.group = group;
-	common.matcher = string_of(group, "matcher");
-	common.tools = tools_of_group(common.event, common.matcher);
-	const cJSON *entry = NULL;
-	cJSON_ArrayForEach (entry, json_get(group, "hooks")) {
-		if (!entry_is_valid(entry) || hooks->len == MAX_HOOKS)
-			continue;
-		Hook hook = common;
-		hook.entry = entry;
-		apply_condition(&hook, bases);
-		hook.original = find_original(hooks, &hook);
-		g_array_append_val(hooks, hook);
-	}
-}
-
-static void hook_clear(void *data)
-{
-	path_pattern_clear(&((Hook *)data)->pattern);
-}
-
-Hooks *hooks_new(void)
-{
-	Hooks *hooks = g_array_new(FALSE, FALSE, sizeof(Hook));
-	g_array_set_clear_func(hooks, hook_clear);
-	return hooks;
-}
-
-void hooks_add(Hooks *hooks, const cJSON *events, const Hook *origin, const PatternBases *bases)
-{
-	if (!cJSON_IsObject(events) || hooks_find_fatal_fault(events))
-		return;
-	const cJSON *event = NULL;
-	cJSON_ArrayForEach (event, events) {
-		Hook common = *origin;
-		common.event = event->string;
-		const cJSON *group = NULL;
-		cJSON_ArrayForEach (group, event)
-			if (cJSON_IsArray(event) && group_is_valid(group) && hooks->len < MAX_HOOKS)
-				add_group(hooks, group, common, bases);
-	}
 }
 
 /* The first word that sets no variable; or NULL where it is not sure what that is. */
@@ -234,14 +186,67 @@ static char *program_of(const char *command)
 	return NULL;
 }
 
-char *hook_describe_command(const Hook *hook)
+static char *describe_command(const Hook *hook)
 {
 	const char *type = string_of(hook->entry, "type");
 	if (strcmp(type, "command") != 0)
 		return g_strdup(type);
 	const char *command = string_of(hook->entry, "command");
-	if (hook->settings && hook->settings->scope == SCOPE_PROJECT)
+	if (hook->origin.is_shared && !hook->origin.is_private)
 		return g_strdup(command);
 	char *program = program_of(command);
 	return program ? program : g_strdup("sh");
+}
+
+static const char *quote(const Hook *hook, const char *text)
+{
+	return hook->origin.is_private && !matches_all(text) ? PRIVATE_TEXT : text;
+}
+
+static void add_group(Hooks *hooks, const cJSON *group, Hook common, const PatternBases *bases)
+{
+	common.group = group;
+	common.matcher = string_of(group, "matcher");
+	common.tools = tools_of_group(common.event, common.matcher);
+	const cJSON *entry = NULL;
+	cJSON_ArrayForEach (entry, json_get(group, "hooks")) {
+		if (!entry_is_valid(entry) || hooks->len == MAX_HOOKS)
+			continue;
+		Hook hook = common;
+		hook.entry = entry;
+		apply_condition(&hook, bases);
+		hook.original = find_original(hooks, &hook);
+		hook.shown = (GuardHook){ hook.event, quote(&hook, hook.matcher),
+					  quote(&hook, hook.condition), describe_command(&hook),
+					  hook.origin.file };
+		g_array_append_val(hooks, hook);
+	}
+}
+
+static void hook_clear(void *data)
+{
+	Hook *hook = data;
+	path_pattern_clear(&hook->pattern);
+	g_free(hook->shown.command);
+}
+
+Hooks *hooks_new(void)
+{
+	Hooks *hooks = g_array_new(FALSE, FALSE, sizeof(Hook));
+	g_array_set_clear_func(hooks, hook_clear);
+	return hooks;
+}
+
+void hooks_add(Hooks *hooks, const cJSON *events, HookOrigin origin, const PatternBases *bases)
+{
+	if (!cJSON_IsObject(events) || hooks_find_fatal_fault(events))
+		return;
+	const cJSON *event = NULL;
+	cJSON_ArrayForEach (event, events) {
+		Hook common = { .origin = origin, .event = event->string };
+		const cJSON *group = NULL;
+		cJSON_ArrayForEach (group, event)
+			if (cJSON_IsArray(event) && group_is_valid(group) && hooks->len < MAX_HOOKS)
+				add_group(hooks, group, common, bases);
+	}
 }

@@ -4,12 +4,6 @@
 
 #include <string.h>
 
-const char *effect_name(Effect effect)
-{
-	static const char *const names[] = { "deny", "ask", "allow", "default" };
-	return names[effect];
-}
-
 const cJSON *permissions_written(const cJSON *root, Effect effect)
 {
 	return json_get(json_get(root, "permissions"), effect_name(effect));
@@ -111,7 +105,7 @@ void permissions_add(Permissions *permissions, Setting setting, Effect effect,
 {
 	g_auto(RuleText) text = rule_text_parse(setting.value->valuestring);
 	bool grants = effect == EFFECT_ALLOW;
-	PermissionRule rule = { setting, effect, .tools = tools_named(text.name) };
+	PermissionRule rule = { setting, .tools = tools_named(text.name) };
 	rule.is_bare = !text.argument || (!grants && strcmp(text.argument, "*") == 0);
 	if (rule.is_bare && text.name && !grants && strchr(text.name, '*'))
 		rule.tools = tools_matching(text.name);
@@ -124,6 +118,7 @@ void permissions_add(Permissions *permissions, Setting setting, Effect effect,
 		rule.negated = *text.argument == '!';
 		rule.pattern = path_pattern_compile(text.argument + rule.negated, bases, grants);
 	}
+	rule.shown = (GuardRule){ effect, setting_cause(setting) };
 	g_array_append_val(permissions, rule);
 }
 
@@ -137,7 +132,7 @@ const PermissionRule *permissions_find_bare(const Permissions *permissions, Effe
 {
 	for (guint i = 0; i < permissions->len; i++) {
 		const PermissionRule *rule = rule_at(permissions, i);
-		if (rule->is_bare && rule->effect == effect && rule->tools & TOOL_BIT(tool))
+		if (rule->is_bare && rule->shown.effect == effect && rule->tools & TOOL_BIT(tool))
 			return rule;
 	}
 	return NULL;
@@ -151,7 +146,7 @@ static bool matches_folder_of(const PermissionRule *rule, const char *path)
 
 static bool is_pattern_for(const PermissionRule *rule, Effect effect, Tool tool)
 {
-	return rule->effect == effect && rule->tools == TOOL_BIT(tool) && !rule->is_bare;
+	return rule->shown.effect == effect && rule->tools == TOOL_BIT(tool) && !rule->is_bare;
 }
 
 /*

@@ -2,14 +2,9 @@
 #pragma once
 
 #include "../settings/settings.h"
+#include "ctxfs/engine/guards.h"
 
-typedef enum {
-	EFFECT_DENY,
-	EFFECT_ASK,
-	EFFECT_ALLOW,
-	EFFECT_DEFAULT, /* no rule speaks */
-} Effect;
-
+/* The tools that bear on what loads. */
 typedef enum {
 	TOOL_READ,
 	TOOL_EDIT,
@@ -23,9 +18,10 @@ typedef unsigned Tools;
 #define TOOL_BIT(tool) (1U << (tool))
 #define ALL_TOOLS (TOOL_BIT(TOOL_COUNT) - 1)
 
-const char *effect_name(Effect effect);
 /* What the `root` of a settings file has as its rules of `effect`, of any type; or NULL. */
 const cJSON *permissions_written(const cJSON *root, Effect effect);
+
+/* As rules and hooks spell it. */
 const char *tool_name(Tool tool);
 
 /* The tool that has exactly this name, or none. */
@@ -36,6 +32,7 @@ typedef struct {
 	char *name, *argument;
 } RuleText;
 
+/* Splits `text`. The caller clears the result. */
 RuleText rule_text_parse(const char *text);
 void rule_text_clear(RuleText *text);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RuleText, rule_text_clear)
@@ -55,14 +52,20 @@ typedef struct {
 	PatternList *patterns; /* NULL if it matches all below its bases */
 } PathPattern;
 
-/* Where a pattern grants something, `DIR` and two stars mean only the DIR at its base. */
+/*
+ * Compiles `pattern`; the caller clears the result. In one that `grants` something, `DIR` and two
+ * stars mean only the DIR at its base.
+ */
 PathPattern path_pattern_compile(const char *pattern, const PatternBases *bases, bool grants);
 void path_pattern_clear(PathPattern *pattern);
+
+/* Whether it matches the absolute `path`, or a folder above that. */
 bool path_pattern_matches(const PathPattern *pattern, const char *path);
 
+/* One rule. It points into its settings. */
 typedef struct {
 	Setting setting; /* its value is the rule as written */
-	Effect effect;
+	GuardRule shown;
 	Tools tools;
 	bool is_bare; /* it is about the whole tool, and has no pattern */
 	bool negated;
@@ -72,6 +75,7 @@ typedef struct {
 /* Of PermissionRule. */
 typedef GArray Permissions;
 
+/* An empty list. Free it with g_array_unref(). */
 Permissions *permissions_new(void);
 
 /* Adds the rule `setting`, if it can match for any Tool. */

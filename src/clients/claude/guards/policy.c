@@ -1,63 +1,69 @@
-/* Whose permission rules and hooks count: trust, and the switches that set some of them aside. */
-#include "../pass.h"
+#include "policy.h"
 
-static bool is_set_by_managed(const Launch *launch, const char *key)
-{
-	Setting setting = settings_get(launch->settings, key, NULL);
-	return cJSON_IsTrue(setting.value) && setting.file->scope == SCOPE_MANAGED;
-}
-
-bool launch_is_trusted(const Launch *launch, Source *source)
-{
-	return launch->options->project_only ||
-	       launch_project_has(launch, source, "hasTrustDialogAccepted");
-}
+#include "ctxfs/engine/privacy.h"
 
 /* What a clone brings along grants nothing until the user trusts the repository. */
-static bool may_grant(const Pass *pass, const SettingsFile *file)
+static bool may_grant(const Config *config, Source *source, const SettingsFile *file)
 {
 	if (file->scope != SCOPE_PROJECT && file->scope != SCOPE_LOCAL)
 		return true;
-	return launch_is_trusted(pass->launch, pass->source) ||
-	       (file->scope == SCOPE_LOCAL && !source_git_tracks(pass->source, file->path));
+	return config_is_trusted(config, source) ||
+	       (file->scope == SCOPE_LOCAL && !source_git_tracks(source, file->path));
 }
 
-static void add_rules(const Pass *pass, const SettingsFile *file, Effect effect)
+PatternBases policy_pattern_bases(const Config *config, const SettingsFile *file)
 {
-	const Launch *launch = pass->launch;
-	const LaunchOptions *options = launch->options;
-	PatternBases bases = { options->launch_dir, options->home,
-			       file->scope == SCOPE_USER ? launch->user_dir : options->launch_dir,
+	const LaunchOptions *options = config->options;
+	return (PatternBases){ options->launch_dir, options->home,
+			       file->scope == SCOPE_USER ? config->user_dir : options->launch_dir,
 			       options->add_dirs };
+}
+
+static void add_rules(Policy *policy, Source *source, const SettingsFile *file, Effect effect)
+{
+	const Config *config = policy->config;
+	PatternBases bases = policy_pattern_bases(config, file);
 	const cJSON *rules = permissions_written(file->json->root, effect);
-	guint before = launch->permissions->len;
+	guint before = policy->permissions->len;
 	Setting rule = { .file = file };
 	cJSON_ArrayForEach (rule.value, rules)
 		if (cJSON_IsArray(rules) && cJSON_IsString(rule.value))
-			permissions_add(launch->permissions, rule, effect, &bases);
-	if (effect == EFFECT_ALLOW && launch->permissions->len > before && !may_grant(pass, file))
-		g_array_set_size(launch->permissions, before);
+			permissions_add(policy->permissions, rule, effect, &bases);
+	if (effect == EFFECT_ALLOW && policy->permissions->len > before &&
+	    !may_grant(config, source, file))
+		g_array_set_size(policy->permissions, before);
 }
 
-void policy_load_permissions(const Pass *pass)
+Policy *policy_new(const Config *config, Source *source)
 {
-	Launch *launch = pass->launch;
-	launch->permissions = permissions_new();
-	bool managed_only = is_set_by_managed(launch, "allowManagedPermissionRulesOnly");
-	Effect last = launch->options->with_guards ? EFFECT_ALLOW : EFFECT_DENY;
-	for (guint i = 0; i < launch->settings->len; i++) {
-		const SettingsFile *file = launch->settings->pdata[i];
-		for (Effect effect = EFFECT_DENY; effect <= last; effect++)
-			if (!managed_only || file->scope == SCOPE_MANAGED)
-				add_rules(pass, file, effect);
+	Policy *policy = g_new(Policy, 1);
+	*policy = (Policy){ config, permissions_new(), hooks_new(), ALL_TOOLS };
+	bool managed_only = config_is_set_by_managed(config, "allowManagedPermissionRulesOnly");
+	for (guint i = 0; i < config->settings->len; i++) {
+		const SettingsFile *file = config->settings->pdata[i];
+		if (managed_only && file->scope != SCOPE_MANAGED)
+			continue;
+		add_rules(policy, source, file, EFFECT_DENY);
+		if (config->options->with_guards) {
+			add_rules(policy, source, file, EFFECT_ASK);
+			add_rules(policy, source, file, EFFECT_ALLOW);
+		}
 	}
+	return policy;
 }
 
-static bool hooks_are_disabled(const Launch *launch)
+void policy_free(Policy *policy)
+{
+	g_array_unref(policy->hooks);
+	g_array_unref(policy->permissions);
+	g_free(policy);
+}
+
+static bool hooks_are_disabled(const Config *config)
 {
 	bool disabled = false;
-	for (guint i = 0; i < launch->settings->len; i++) {
-		const SettingsFile *file = launch->settings->pdata[i];
+	for (guint i = 0; i < config->settings->len; i++) {
+		const SettingsFile *file = config->settings->pdata[i];
 		const cJSON *value = json_get(file->json->root, "disableAllHooks");
 		if (cJSON_IsTrue(value) || (value && file->scope != SCOPE_PROJECT))
 			disabled = cJSON_IsTrue(value);
@@ -65,39 +71,46 @@ static bool hooks_are_disabled(const Launch *launch)
 	return disabled;
 }
 
-static void add_agent_hooks(const Pass *pass, const PatternBases *bases)
+static bool allows_only_managed_hooks(const Config *config)
 {
-	const Launch *launch = pass->launch;
-	const Agent *agent = launch->agent;
-	if (agent && agent->hooks &&
-	    (agent->definition->scope != SCOPE_PROJECT || launch_is_trusted(launch, pass->source)))
-		hooks_add(launch->hooks, agent->hooks, &(Hook){ .file = agent->definition->file },
-			  bases);
+	return hooks_are_disabled(config) ||
+	       config_is_set_by_managed(config, "allowManagedHooksOnly") ||
+	       config_is_locked_down(config, "hooks");
 }
 
-void policy_load_hooks(const Pass *pass)
+static void add_hooks(Policy *policy, const cJSON *events, HookOrigin origin)
 {
-	const Launch *launch = pass->launch;
-	const LaunchOptions *options = launch->options;
-	if (is_set_by_managed(launch, "disableAllHooks"))
-		return;
-	bool managed_only = hooks_are_disabled(launch) ||
-			    is_set_by_managed(launch, "allowManagedHooksOnly") ||
-			    launch_is_locked_down(launch, "hooks");
+	const LaunchOptions *options = policy->config->options;
 	PatternBases bases = { options->launch_dir, options->home, options->launch_dir, NULL };
-	for (guint i = 0; i < launch->settings->len; i++) {
-		const SettingsFile *file = launch->settings->pdata[i];
-		if (!managed_only || file->scope == SCOPE_MANAGED)
-			hooks_add(launch->hooks, json_get(file->json->root, "hooks"),
-				  &(Hook){ .file = file->path, .settings = file }, &bases);
-	}
-	if (!managed_only)
-		add_agent_hooks(pass, &bases);
+	hooks_add(policy->hooks, events, origin, &bases);
 }
 
-bool launch_is_locked_down(const Launch *launch, const char *what)
+void policy_add_settings_hooks(Policy *policy)
 {
-	Setting setting = settings_get(launch->settings, "strictPluginOnlyCustomization", NULL);
-	return setting.value && setting.file->scope == SCOPE_MANAGED &&
-	       (cJSON_IsTrue(setting.value) || json_list_has(setting.value, what));
+	const Config *config = policy->config;
+	if (config_is_set_by_managed(config, "disableAllHooks"))
+		return;
+	bool managed_only = allows_only_managed_hooks(config);
+	for (guint i = 0; i < config->settings->len; i++) {
+		const SettingsFile *file = config->settings->pdata[i];
+		HookOrigin origin = { file->path, file->json->document,
+				      .is_managed = file->scope == SCOPE_MANAGED,
+				      .is_shared = file->scope == SCOPE_PROJECT,
+				      .is_private = file->is_private };
+		if (!managed_only || file->scope == SCOPE_MANAGED)
+			add_hooks(policy, json_get(file->json->root, "hooks"), origin);
+	}
+}
+
+void policy_add_agent_hooks(Policy *policy, Source *source, const Decision *definition,
+			    const JsonDocument *hooks, bool is_at_work)
+{
+	const Config *config = policy->config;
+	bool runs = is_at_work && !allows_only_managed_hooks(config) &&
+		    (definition->scope != SCOPE_PROJECT || config_is_trusted(config, source));
+	add_hooks(
+		policy, hooks->root,
+		(HookOrigin){ definition->file, hooks,
+			      .is_private = privacy_withholds_patterns(config->options, definition),
+			      .is_idle = !runs });
 }

@@ -1,17 +1,13 @@
-/*
- * The access pass: what is added when the agent reads, edits or creates a file.
- *
- * Which files the client visits, and in what order, does not depend on the file's name: its rules'
- * patterns only filter the result. So the pass runs once for a folder, and leaves the patterns
- * open.
- */
-#include "../definitions/definitions.h"
+#include "access.h"
 
+#include "../names.h"
 #include "ctxfs/base/path.h"
+#include "folders.h"
+#include "rules.h"
 
 #include <string.h>
 
-#define WORKTREES "/.claude/worktrees/"
+#define WORKTREES "/" WORKTREES_FOLDER "/"
 
 /* Whether `folder` is one of the three of a .claude/worktrees/NAME that `path` is in. */
 static bool is_worktree_folder(const char *folder, const char *path)
@@ -23,17 +19,16 @@ static bool is_worktree_folder(const char *folder, const char *path)
 	return false;
 }
 
-bool access_is_worktree(const char *folder)
+static bool is_worktree(const char *folder)
 {
 	const char *name = path_name(folder);
 	return (size_t)(name - folder) >= strlen(WORKTREES) &&
 	       g_str_has_prefix(name - strlen(WORKTREES), WORKTREES);
 }
 
-bool access_folder_matters(Source *source, const char *folder)
+static bool has_instructions(Source *source, const char *folder)
 {
-	static const char *const names[] = { "CLAUDE.md", ".claude", "CLAUDE.local.md",
-					     "AGENTS.md" };
+	static const char *const names[] = { CLAUDE_MD, DOT_CLAUDE, CLAUDE_LOCAL_MD, AGENTS_MD };
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
 		g_autofree char *path = path_join(folder, names[i]);
 		if (source_may_show(source, path) &&
@@ -43,82 +38,72 @@ bool access_folder_matters(Source *source, const char *folder)
 	return false;
 }
 
-void access_visit_claude_files(Pass *pass, const char *folder)
+FolderRole access_folder_role(Source *source, const char *folder, const char *real)
 {
-	pass_file(pass, SCOPE_PROJECT, KIND_CLAUDE_MD, folder, "CLAUDE.md");
-	pass_file(pass, SCOPE_PROJECT, KIND_CLAUDE_MD, folder, ".claude/CLAUDE.md");
-	pass_file(pass, SCOPE_LOCAL, KIND_CLAUDE_MD, folder, "CLAUDE.local.md");
+	if (real && has_instructions(source, real))
+		return FOLDER_INSTRUCTIONS;
+	return is_worktree(folder) ? FOLDER_BOUNDARY : FOLDER_PLAIN;
 }
 
-static void load_nested(Pass *pass, const char *folder)
+static void load_nested(Loader *loader, const char *folder)
 {
-	access_visit_claude_files(pass, folder);
-	rules_visit(pass, SCOPE_PROJECT, folder, ".claude/rules", folder, LEAVE_NONE);
+	loader_visit_claude_files(loader, folder);
+	rules_visit(loader, folder, RULES_ALL);
 }
 
 /* Says what a skipped folder would have added, without that counting as a visit. */
-static void skip_nested(const Pass *pass, const char *folder)
+static void skip_nested(const Loader *loader, const char *folder)
 {
-	g_auto(Pass) aside = pass_begin(pass->launch, pass->source, PHASE_ACCESS, pass->decisions);
-	guint first = pass->decisions->len;
+	GPtrArray *decisions = loader->collector.decisions;
+	g_auto(Loader) aside = loader_begin(&loader->collector, decisions, loader->filter);
+	guint first = decisions->len;
 	load_nested(&aside, folder);
-	pass_veto(&aside, first, DECISION_WORKTREE, (Cause){ 0 });
+	collector_veto(&aside.collector, first, DECISION_WORKTREE,
+		       (Cause){ .text = WORKTREES_FOLDER "/NAME" });
 }
 
-static void load_personal_rules(Pass *pass)
+static void load_rules_above(Loader *loader)
 {
-	const Launch *launch = pass->launch;
-	const LaunchOptions *options = launch->options;
-	rules_visit(pass, SCOPE_MANAGED, options->managed_dir, ".claude/rules", options->launch_dir,
-		    LEAVE_UNSCOPED);
-	rules_visit(pass, SCOPE_USER, launch->user_dir, "rules", options->launch_dir,
-		    LEAVE_UNSCOPED);
-}
-
-static void load_rules_above(Pass *pass)
-{
-	g_autoptr(GPtrArray) folders = folders_to_launch(pass->launch);
+	const Config *config = loader->filter->config;
+	g_autoptr(GPtrArray) folders = folders_to_launch(config);
 	for (guint i = 0; i < folders->len; i++) {
 		const char *folder = folders->pdata[i];
-		if (folder_has_dot_claude(pass->launch, folder) &&
-		    !folder_is_main_checkout(pass->launch, folder))
-			rules_visit(pass, SCOPE_PROJECT, folder, ".claude/rules", folder,
-				    LEAVE_UNSCOPED);
+		if (folder_has_dot_claude(config, folder) &&
+		    !folder_is_main_checkout(config, folder))
+			rules_visit(loader, folder, RULES_SCOPED);
 	}
 }
 
-static void drop_what_launch_loaded(const Pass *pass)
+static void drop_what_launch_loaded(const Layers *layers, GPtrArray *decisions)
 {
-	for (guint i = 0; i < pass->decisions->len; i++) {
-		Decision *decision = pass->decisions->pdata[i];
+	for (guint i = 0; i < decisions->len; i++) {
+		Decision *decision = decisions->pdata[i];
 		if (decision->code != DECISION_LOADS)
 			continue;
-		decision->twin = g_hash_table_lookup(pass->launch->loaded, decision->file);
+		decision->twin = g_hash_table_lookup(layers->loaded, decision->file);
 		if (decision->twin)
 			decision->code = DECISION_AT_LAUNCH;
 	}
 }
 
-GPtrArray *access_decide(Launch *launch, Source *source, const char *folder,
-			 const GPtrArray *folders)
+void access_load_layers(const Layers *layers, Collector *collector, const char *folder,
+			const GPtrArray *folders)
 {
-	GPtrArray *decisions = decisions_new();
-	g_auto(Pass) pass = pass_begin(launch, source, PHASE_ACCESS, decisions);
-	if (!launch->options->project_only)
-		load_personal_rules(&pass);
+	g_auto(Loader) loader = loader_begin(collector, collector->decisions, &layers->filter);
+	if (!collector->options->project_only) {
+		rules_visit_managed(&loader, RULES_SCOPED);
+		rules_visit_user(&loader, RULES_SCOPED);
+	}
 	for (guint i = 0; i < folders->len; i++) {
 		if (is_worktree_folder(folders->pdata[i], folder))
-			skip_nested(&pass, folders->pdata[i]);
+			skip_nested(&loader, folders->pdata[i]);
 		else
-			load_nested(&pass, folders->pdata[i]);
+			load_nested(&loader, folders->pdata[i]);
 	}
-	load_rules_above(&pass);
-	agents_md_on_access(&pass, folders);
+	load_rules_above(&loader);
+	agents_md_on_access(layers->agents_md, &loader, folders);
 
-	drop_what_launch_loaded(&pass);
-	if (launch->layers_off.text)
-		pass_veto(&pass, 0, DECISION_SWITCHED_OFF, launch->layers_off);
-	if (launch->options->with_extras)
-		skills_on_access(&pass, folders);
-	return decisions;
+	drop_what_launch_loaded(layers, collector->decisions);
+	if (layers->off.text)
+		collector_veto(collector, 0, DECISION_SWITCHED_OFF, layers->off);
 }

@@ -1,14 +1,12 @@
-/*
- * AGENTS.md. The client adds these after each pass, from a walk of their own, and leaves out what
- * the pass already has.
- */
-#include "../pass.h"
+#include "agents_md.h"
 
+#include "../names.h"
 #include "ctxfs/base/path.h"
+#include "folders.h"
 
 #include <string.h>
 
-static const char *const file_names[] = { "AGENTS.md", ".claude/AGENTS.md" };
+static const char *const file_names[] = { AGENTS_MD, DOT_CLAUDE "/" AGENTS_MD };
 
 static Setting find_mode(const Settings *settings)
 {
@@ -27,18 +25,14 @@ static Setting find_mode(const Settings *settings)
 	return (Setting){ 0 };
 }
 
-void agents_md_configure(Launch *launch, bool *managed_only)
+static AgentsMdMode mode_named(const char *name)
 {
-	Setting setting = find_mode(launch->settings);
-	const char *mode = cJSON_GetStringValue(setting.value);
-	launch->agents_md_cause = setting_cause(setting);
-	*managed_only = g_strcmp0(mode, "managed-only") == 0;
-	if (*managed_only || g_strcmp0(mode, "claude-md") == 0)
-		launch->agents_md_mode = AGENTS_MD_OFF;
-	else if (g_strcmp0(mode, "claude-md-and-agents-md") == 0)
-		launch->agents_md_mode = AGENTS_MD_ON;
-	else
-		launch->agents_md_mode = AGENTS_MD_UNLESS_CLAUDE_MD;
+	if (g_strcmp0(name, "managed-only") == 0)
+		return AGENTS_MD_MANAGED_ONLY;
+	if (g_strcmp0(name, "claude-md") == 0)
+		return AGENTS_MD_OFF;
+	return g_strcmp0(name, "claude-md-and-agents-md") == 0 ? AGENTS_MD_ON
+							       : AGENTS_MD_UNLESS_CLAUDE_MD;
 }
 
 /* Whether the file has text to give, even if it was reached another way first. */
@@ -51,9 +45,7 @@ static bool can_load(const Decision *decision)
 
 static bool is_rival(const Decision *decision)
 {
-	const char *name = path_name(decision->file);
-	return !decision->importer && can_load(decision) &&
-	       (strcmp(name, "CLAUDE.md") == 0 || strcmp(name, "CLAUDE.local.md") == 0);
+	return !decision->importer && can_load(decision) && name_is_claude_md(decision->file);
 }
 
 static const Decision *find_rival(const GPtrArray *decisions, guint first, guint last)
@@ -65,7 +57,7 @@ static const Decision *find_rival(const GPtrArray *decisions, guint first, guint
 }
 
 /* The decisions from `last` on are of added folders, which count if they are above the launch. */
-static const Decision *find_rival_at_launch(const Launch *launch, guint first, guint last)
+static const Decision *find_rival_at_launch(const Collector *launch, guint first, guint last)
 {
 	const Decision *rival = find_rival(launch->decisions, first, last);
 	for (guint i = last; !rival && i < launch->decisions->len; i++) {
@@ -78,20 +70,25 @@ static const Decision *find_rival_at_launch(const Launch *launch, guint first, g
 }
 
 /* Visits the AGENTS.md files of `folder`; `rival`, if not NULL, is the file that turns them off. */
-static void visit_folder(Pass *pass, const char *folder, const Decision *rival)
+static void visit_folder(const AgentsMd *agents_md, Loader *loader, const char *folder,
+			 const Decision *rival)
 {
-	const Launch *launch = pass->launch;
-	guint first = pass->decisions->len;
-	bool is_off = rival || launch->agents_md_mode == AGENTS_MD_OFF;
-	g_auto(Pass) aside = pass_begin(pass->launch, pass->source, pass->phase, pass->decisions);
-	for (size_t i = 0; i < G_N_ELEMENTS(file_names); i++)
-		pass_file(is_off ? &aside : pass, SCOPE_PROJECT, KIND_AGENTS_MD, folder,
-			  file_names[i]);
+	Collector *collector = &loader->collector;
+	guint first = collector->decisions->len;
+	bool is_off = rival || agents_md->mode == AGENTS_MD_OFF ||
+		      agents_md->mode == AGENTS_MD_MANAGED_ONLY;
+	g_auto(Loader) aside = loader_begin(collector, collector->decisions, loader->filter);
+	for (size_t i = 0; i < G_N_ELEMENTS(file_names); i++) {
+		Decision *decision = loader_visit_file(is_off ? &aside : loader, SCOPE_PROJECT,
+						       KIND_AGENTS_MD, folder, file_names[i]);
+		if (decision)
+			decision->needs_read = true;
+	}
 
 	if (rival)
-		pass_veto(pass, first, DECISION_SHADOWED, (Cause){ .file = rival->file });
+		collector_veto(collector, first, DECISION_SHADOWED, (Cause){ .file = rival->file });
 	else if (is_off)
-		pass_veto(pass, first, DECISION_SWITCHED_OFF, launch->agents_md_cause);
+		collector_veto(collector, first, DECISION_SWITCHED_OFF, agents_md->cause);
 }
 
 /* The client compares with what the main conversation has, whichever agent is at work. */
@@ -138,7 +135,7 @@ static char *folder_of(const Decision *decision)
 }
 
 /* The index of the first layer from `first` on that is part of a folder below `folder`. */
-static guint find_place(const GPtrArray *decisions, guint first, const char *folder)
+static guint find_position(const GPtrArray *decisions, guint first, const char *folder)
 {
 	for (; first < decisions->len; first++) {
 		const Decision *decision = decisions->pdata[first];
@@ -152,55 +149,67 @@ static guint find_place(const GPtrArray *decisions, guint first, const char *fol
 }
 
 /* What a launch's AGENTS.md files are compared with. */
-static GHashTable *texts_of_folders(const Launch *launch)
+static GHashTable *texts_of_folders(const AgentsMd *agents_md)
 {
 	GHashTable *texts = g_hash_table_new(g_bytes_hash, g_bytes_equal);
-	for (guint i = 0; i < launch->folder_layers->len; i++)
-		texts_add(texts, launch->folder_layers->pdata[i]);
+	for (guint i = 0; i < agents_md->folder_layers->len; i++)
+		texts_add(texts, agents_md->folder_layers->pdata[i]);
 	return texts;
 }
 
-static void drop_repeats_at_launch(const Launch *launch, const GPtrArray *found)
+static void drop_repeats_at_launch(const AgentsMd *agents_md, const GPtrArray *found)
 {
-	g_autoptr(GHashTable) texts = texts_of_folders(launch);
+	g_autoptr(GHashTable) texts = texts_of_folders(agents_md);
 	for (guint i = 0; i < found->len; i++) {
 		drop_if_same_text(found->pdata[i], texts);
-		drop_if_loaded(found->pdata[i], launch->decisions);
+		drop_if_loaded(found->pdata[i], agents_md->launch);
 	}
 }
 
 static void insert_in_place(GPtrArray *decisions, guint first, const GPtrArray *found)
 {
-	guint place = first;
+	guint position = first;
 	for (guint i = 0; i < found->len; i++) {
 		Decision *decision = found->pdata[i];
 		if (!decision->importer) {
 			g_autofree char *folder = folder_of(decision);
-			place = find_place(decisions, first, folder);
+			position = find_position(decisions, first, folder);
 		}
-		g_ptr_array_insert(decisions, (int)place++, decision);
+		g_ptr_array_insert(decisions, (int)position++, decision);
 	}
 }
 
-void agents_md_at_launch(Pass *main_pass, guint first, guint last)
+AgentsMd *agents_md_at_launch(const Loader *loader, guint first, guint last)
 {
-	Launch *launch = main_pass->launch;
+	const Config *config = loader->filter->config;
+	GPtrArray *decisions = loader->collector.decisions;
+	Setting setting = find_mode(config->settings);
+	AgentsMd *agents_md = g_new(AgentsMd, 1);
+	*agents_md = (AgentsMd){ mode_named(cJSON_GetStringValue(setting.value)),
+				 setting_cause(setting), NULL, decisions, g_ptr_array_new() };
 	for (guint i = first; i < last; i++)
-		g_ptr_array_add(launch->folder_layers, launch->decisions->pdata[i]);
-	if (launch->agents_md_mode == AGENTS_MD_UNLESS_CLAUDE_MD)
-		launch->agents_md_rival = find_rival_at_launch(launch, first, last);
+		g_ptr_array_add(agents_md->folder_layers, decisions->pdata[i]);
+	if (agents_md->mode == AGENTS_MD_UNLESS_CLAUDE_MD)
+		agents_md->rival = find_rival_at_launch(&loader->collector, first, last);
 
 	g_autoptr(GPtrArray) found = g_ptr_array_new();
-	g_auto(Pass) pass = pass_begin(launch, main_pass->source, PHASE_LAUNCH, found);
-	g_autoptr(GPtrArray) folders = folders_to_launch(launch);
+	g_auto(Loader) own = loader_begin(&loader->collector, found, loader->filter);
+	g_autoptr(GPtrArray) folders = folders_to_launch(config);
 	for (guint i = 0; i < folders->len; i++)
-		if (!folder_is_main_checkout(launch, folders->pdata[i]))
-			visit_folder(&pass, folders->pdata[i], launch->agents_md_rival);
-	if (found->len == 0)
-		return;
-	drop_repeats_at_launch(launch, found);
-	insert_in_place(launch->decisions, first, found);
-	g_ptr_array_extend(launch->folder_layers, found, NULL, NULL);
+		if (!folder_is_main_checkout(config, folders->pdata[i]))
+			visit_folder(agents_md, &own, folders->pdata[i], agents_md->rival);
+	if (found->len > 0) {
+		drop_repeats_at_launch(agents_md, found);
+		insert_in_place(decisions, first, found);
+		g_ptr_array_extend(agents_md->folder_layers, found, NULL, NULL);
+	}
+	return agents_md;
+}
+
+void agents_md_free(AgentsMd *agents_md)
+{
+	g_ptr_array_unref(agents_md->folder_layers);
+	g_free(agents_md);
 }
 
 static bool any_is_there(Source *source, const GPtrArray *folders)
@@ -215,32 +224,32 @@ static bool any_is_there(Source *source, const GPtrArray *folders)
 	return false;
 }
 
-void agents_md_on_access(Pass *main_pass, const GPtrArray *folders)
+void agents_md_on_access(const AgentsMd *agents_md, const Loader *loader, const GPtrArray *folders)
 {
-	Launch *launch = main_pass->launch;
-	if (!any_is_there(main_pass->source, folders))
+	const Collector *collector = &loader->collector;
+	if (!any_is_there(collector->source, folders))
 		return;
-	guint first = main_pass->decisions->len;
+	GPtrArray *decisions = collector->decisions;
+	guint first = decisions->len;
 	g_autoptr(GPtrArray) claude_files = decisions_new();
-	g_auto(Pass) claude = pass_begin(launch, main_pass->source, PHASE_ACCESS, claude_files);
-	g_auto(Pass) pass =
-		pass_begin(launch, main_pass->source, PHASE_ACCESS, main_pass->decisions);
-	pass.honours_approval = true;
+	g_auto(Loader) claude = loader_begin(collector, claude_files, loader->filter);
+	g_auto(Loader) own = loader_begin(collector, decisions, loader->filter);
+	own.honours_approval = true;
 
 	for (guint i = 0; i < folders->len; i++) {
 		guint before = claude_files->len;
-		access_visit_claude_files(&claude, folders->pdata[i]);
-		const Decision *rival = launch->agents_md_rival;
-		if (!rival && launch->agents_md_mode == AGENTS_MD_UNLESS_CLAUDE_MD)
+		loader_visit_claude_files(&claude, folders->pdata[i]);
+		const Decision *rival = agents_md->rival;
+		if (!rival && agents_md->mode == AGENTS_MD_UNLESS_CLAUDE_MD)
 			rival = find_rival(claude_files, before, claude_files->len);
-		visit_folder(&pass, folders->pdata[i], rival);
+		visit_folder(agents_md, &own, folders->pdata[i], rival);
 	}
 
-	g_autoptr(GHashTable) texts = texts_of_folders(launch);
+	g_autoptr(GHashTable) texts = texts_of_folders(agents_md);
 	for (guint i = 0; i < claude_files->len; i++)
 		texts_add(texts, claude_files->pdata[i]);
-	for (guint i = first; i < pass.decisions->len; i++) {
-		drop_if_same_text(pass.decisions->pdata[i], texts);
-		drop_if_loaded(pass.decisions->pdata[i], launch->decisions);
+	for (guint i = first; i < decisions->len; i++) {
+		drop_if_same_text(decisions->pdata[i], texts);
+		drop_if_loaded(decisions->pdata[i], agents_md->launch);
 	}
 }

@@ -1,5 +1,4 @@
-/* Compiles `claudeMdExcludes`. */
-#include "../pass.h"
+#include "exclusions.h"
 
 #include "ctxfs/base/path.h"
 
@@ -32,27 +31,28 @@ static Exclude *compile_real(Source *source, const char *glob)
 	return exclude_new(real, NULL);
 }
 
-void exclusions_load(Pass *pass)
+GArray *exclusions_load(Collector *collector, const Config *config)
 {
-	Launch *launch = pass->launch;
-	launch->exclusions = g_array_new(FALSE, FALSE, sizeof(Exclusion));
-	g_array_set_clear_func(launch->exclusions, exclusion_clear);
+	GArray *exclusions = g_array_new(FALSE, FALSE, sizeof(Exclusion));
+	g_array_set_clear_func(exclusions, exclusion_clear);
 
-	g_autoptr(GArray) globs = settings_list(launch->settings, "claudeMdExcludes", NULL);
+	g_autoptr(GArray) globs = settings_list(config->settings, "claudeMdExcludes", NULL);
 	for (guint i = 0; i < globs->len; i++) {
 		Setting setting = g_array_index(globs, Setting, i);
 		g_autoptr(GError) error = NULL;
 		Exclusion exclusion = { setting, exclude_new(setting.value->valuestring, &error),
 					NULL };
 		if (error) {
-			pass_report(pass, setting.file->scope, KIND_SETTINGS, setting.file->path,
-				    DECISION_OVER_LIMIT,
-				    (Cause){ error->message, .line = setting_cause(setting).line });
+			collector_report(
+				collector, setting.file->scope, KIND_SETTINGS, setting.file->path,
+				DECISION_OVER_LIMIT,
+				(Cause){ error->message, .line = setting_cause(setting).line });
 			continue;
 		}
-		exclusion.real_glob = compile_real(pass->source, setting.value->valuestring);
-		g_array_append_val(launch->exclusions, exclusion);
+		exclusion.real_glob = compile_real(collector->source, setting.value->valuestring);
+		g_array_append_val(exclusions, exclusion);
 	}
+	return exclusions;
 }
 
 static bool matches_name(const Exclusion *exclusion, const char *name)

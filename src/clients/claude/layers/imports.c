@@ -1,8 +1,8 @@
-/* Follows a layer's @path imports. */
-#include "../pass.h"
+#include "imports.h"
 
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "ctxfs/engine/privacy.h"
 
 #include <limits.h>
 #include <string.h>
@@ -11,7 +11,6 @@
 
 bool import_type_loads(const char *path)
 {
-	/* As of client 2.1.358. */
 	static const char types[] =
 		"adoc asciidoc astro bash bat c cc cfg cjs clj cljc cljs cmake cmd conf config cpp"
 		" cs css csv cts cxx dart diff edn ejs elm env erb erl ex exs f f90 fish for go gql"
@@ -24,7 +23,7 @@ bool import_type_loads(const char *path)
 }
 
 /* Tells a missing file from a handle, a package, a decorator or a path alias in prose. */
-static bool is_meant_as_file(Pass *pass, const Mention *mention, const char *path)
+static bool is_meant_as_file(Collector *collector, const Mention *mention, const char *path)
 {
 	const char *written = mention->path;
 	const char *extension = path_extension(written);
@@ -35,14 +34,14 @@ static bool is_meant_as_file(Pass *pass, const Mention *mention, const char *pat
 		return true;
 	if (!extension)
 		return false;
-	if (word_list_has_any_case("md mdx mdc markdown", extension))
+	if (document_name_is_markdown(written))
 		return true;
 	if (!strchr(written, '/'))
 		return word_list_has_any_case("txt json yaml yml toml", extension);
 
 	g_autofree char *folder = g_path_get_dirname(path);
 	return import_type_loads(written) &&
-	       source_find(pass->source, folder)->type == SOURCE_FOLDER;
+	       source_find(collector->source, folder)->type == SOURCE_FOLDER;
 }
 
 static int hops_to(const Decision *decision)
@@ -50,71 +49,68 @@ static int hops_to(const Decision *decision)
 	return decision->importer ? 1 + hops_to(decision->importer) : 0;
 }
 
-static DecisionCode screen(Pass *pass, const Decision *import, const SourceFile *found)
+bool import_is_too_deep(const Decision *import)
+{
+	return hops_to(import) > MAX_HOPS;
+}
+
+/* The name of a file that is not there is only a word of its importer, which may be withheld. */
+static bool is_missed(Collector *collector, const Decision *import)
+{
+	return is_meant_as_file(collector, import->mention, import->file) &&
+	       !privacy_withholds_text(collector->options, import->importer);
+}
+
+static DecisionCode classify(Collector *collector, const Decision *import, const SourceFile *found)
 {
 	const Mention *mention = import->mention;
 	bool is_machine_path = *mention->path == '/' || g_str_has_prefix(mention->path, "~/");
-	if (found->type == SOURCE_OUTSIDE ||
-	    (pass->launch->options->project_only && is_machine_path))
-		return is_meant_as_file(pass, mention, import->file) ? DECISION_PRIVATE
-								     : DECISION_MENTION;
+	if (found->type == SOURCE_OUTSIDE || (collector->options->project_only && is_machine_path))
+		return is_missed(collector, import) ? DECISION_PRIVATE : DECISION_MENTION;
 	if (found->type == SOURCE_ABSENT)
-		return is_meant_as_file(pass, mention, import->file) ? DECISION_MISSING
-								     : DECISION_MENTION;
+		return is_missed(collector, import) ? DECISION_MISSING : DECISION_MENTION;
 	if (found->type == SOURCE_FOLDER)
 		return DECISION_MENTION;
 	if (mention->kind != MENTION_IMPORT)
 		return found->type == SOURCE_FILE ? DECISION_NOT_AN_IMPORT : DECISION_MENTION;
-	if (found->type == SOURCE_FILE && pass_is_external(pass, import->scope, found))
-		return DECISION_EXTERNAL;
-	return hops_to(import) > MAX_HOPS ? DECISION_TOO_DEEP : DECISION_LOADS;
+	return DECISION_LOADS;
 }
 
 /*
  * The file that `path` starts with, if more follows its ".md": a particle, a stop or a line number.
  */
-static char *find_file_before_tail(Pass *pass, const char *path)
+static char *find_file_before_tail(Collector *collector, const char *path)
 {
 	const char *extension = g_strrstr(path_name(path), ".md");
 	if (!extension || !extension[3] || g_ascii_isalnum(extension[3]) || extension[3] == '.')
 		return NULL;
 	g_autofree char *file = g_strndup(path, extension + strlen(".md") - path);
-	bool is_meant = source_find(pass->source, path)->type == SOURCE_ABSENT &&
-			source_find(pass->source, file)->type == SOURCE_FILE;
+	bool is_meant = source_find(collector->source, path)->type == SOURCE_ABSENT &&
+			source_find(collector->source, file)->type == SOURCE_FILE;
 	return is_meant ? g_steal_pointer(&file) : NULL;
 }
 
-static void follow(Pass *pass, const Decision *importer, const char *folder, const Mention *mention)
+Decision *import_propose(Collector *collector, const Decision *importer, const Mention *mention,
+			 const SourceFile **found)
 {
 	if (strlen(mention->path) >= PATH_MAX)
-		return;
+		return NULL;
+	g_autofree char *folder = g_path_get_dirname(importer->real);
 	bool from_home = g_str_has_prefix(mention->path, "~/");
-	g_autofree char *from = from_home
-					? path_join(pass->launch->options->home, mention->path + 2)
-					: g_strdup(mention->path);
+	g_autofree char *from = from_home ? path_join(collector->options->home, mention->path + 2)
+					  : g_strdup(mention->path);
 	g_autofree char *written = path_resolve(folder, from);
-	g_autofree char *meant = find_file_before_tail(pass, written);
+	g_autofree char *meant = find_file_before_tail(collector, written);
 	const char *path = meant ? meant : written;
-	Decision *import = pass_propose(pass, importer->scope, KIND_IMPORT, path);
+	Decision *import = collector_propose(collector, importer->scope, KIND_IMPORT, path);
 	if (!import)
-		return;
+		return NULL;
 	import->importer = importer;
 	import->mention = mention;
 
-	const SourceFile *found = source_find(pass->source, path);
-	import->code = meant ? DECISION_NOT_AN_IMPORT : screen(pass, import, found);
-	if (import->code == DECISION_LOADS)
-		pass_visit(pass, import, found);
-	else if (found->type == SOURCE_FILE && import->code != DECISION_PRIVATE)
-		import->real = pass_keep(pass, found->path);
-}
-
-void imports_follow(Pass *pass, const Decision *importer)
-{
-	const GPtrArray *mentions = importer->document->markdown->mentions;
-	if (mentions->len == 0)
-		return;
-	g_autofree char *folder = g_path_get_dirname(importer->real);
-	for (guint i = 0; i < mentions->len && !pass->exhausted; i++)
-		follow(pass, importer, folder, mentions->pdata[i]);
+	*found = source_find(collector->source, path);
+	import->code = meant ? DECISION_NOT_AN_IMPORT : classify(collector, import, *found);
+	if ((*found)->type == SOURCE_FILE && import->code != DECISION_PRIVATE)
+		import->real = collector_keep(collector, (*found)->path);
+	return import;
 }

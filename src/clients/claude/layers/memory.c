@@ -1,12 +1,12 @@
-/* Auto memory: where the client keeps it, and how much of it loads. */
-#include "../definitions/definitions.h"
+#include "memory.h"
 
+#include "../names.h"
 #include "ctxfs/base/path.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* As of client 2.1.358. Lengths are in UTF-16 units. */
+/* Lengths are in UTF-16 units. */
 #define SLUG_MAX_LENGTH 200
 #define MEMORY_MAX_LINES 200
 #define MEMORY_MAX_LENGTH 25000
@@ -18,7 +18,8 @@ static void append_base36(GString *text, uint64_t number)
 	g_string_append_c(text, "0123456789abcdefghijklmnopqrstuvwxyz"[number % 36]);
 }
 
-GString *memory_slug(const char *name, const char *kept, uint32_t *hash)
+/* `name` with "-" for each UTF-16 unit that is not an ASCII letter or digit, or one of `kept`. */
+static GString *memory_slug(const char *name, const char *kept, uint32_t *hash)
 {
 	g_autofree char *valid = g_utf8_make_valid(name, -1);
 	g_autofree gunichar2 *units = g_utf8_to_utf16(valid, -1, NULL, NULL, NULL);
@@ -29,6 +30,11 @@ GString *memory_slug(const char *name, const char *kept, uint32_t *hash)
 		*hash = 31 * *hash + *unit;
 	}
 	return slug;
+}
+
+char *memory_folder_of_agent(const char *name)
+{
+	return g_string_free(memory_slug(name, "_", &(uint32_t){ 0 }), FALSE);
 }
 
 static char *slug_of(const char *path)
@@ -42,16 +48,16 @@ static char *slug_of(const char *path)
 	return g_string_free(slug, FALSE);
 }
 
-static char *memory_folder(const Launch *launch)
+static char *memory_folder(const Config *config)
 {
 	const char *chosen = cJSON_GetStringValue(
-		settings_get(launch->settings, "autoMemoryDirectory", NULL).value);
+		settings_get(config->settings, "autoMemoryDirectory", NULL).value);
 	if (chosen && g_str_has_prefix(chosen, "~/"))
-		return path_resolve(launch->options->home, chosen + strlen("~/"));
+		return path_resolve(config->options->home, chosen + strlen("~/"));
 	if (chosen && *chosen == '/')
 		return path_resolve("/", chosen);
-	g_autofree char *slug = slug_of(launch->git.checkout);
-	return g_build_filename(launch->user_dir, "projects", slug, "memory", NULL);
+	g_autofree char *slug = slug_of(config->git.checkout);
+	return g_build_filename(config->user_dir, "projects", slug, "memory", NULL);
 }
 
 static Content *memory_excerpt(Span text, bool *cut)
@@ -76,10 +82,10 @@ static Content *memory_excerpt(Span text, bool *cut)
 	return content_new((Span){ kept->str, *cut && whole_lines ? whole_lines : kept->len });
 }
 
-Cause memory_switch(const Launch *launch)
+Cause memory_switch(const Config *config)
 {
-	Variable disabled = launch_variable(launch, "CLAUDE_CODE_DISABLE_AUTO_MEMORY");
-	Setting enabled = settings_get(launch->settings, "autoMemoryEnabled", NULL);
+	Variable disabled = config_variable(config, "CLAUDE_CODE_DISABLE_AUTO_MEMORY");
+	Setting enabled = settings_get(config->settings, "autoMemoryEnabled", NULL);
 	if (disabled.is_on)
 		return disabled.cause;
 	if (!disabled.is_off && cJSON_IsFalse(enabled.value))
@@ -87,32 +93,36 @@ Cause memory_switch(const Launch *launch)
 	return (Cause){ 0 };
 }
 
-Decision *memory_read(Pass *pass, Kind kind, const char *folder)
+Decision *memory_read(Collector *collector, const Config *config, Kind kind, const char *folder)
 {
 	const SourceFile *found = NULL;
-	Decision *decision = pass_find(pass, SCOPE_MEMORY, kind, folder, "MEMORY.md", &found);
-	if (!decision || !pass_read(pass, decision, found))
+	Decision *decision =
+		collector_find(collector, SCOPE_MEMORY, kind, folder, MEMORY_MD, &found);
+	if (!decision || !collector_read(collector, decision, found))
 		return decision;
 	const Document *document = decision->document;
 	Span text = kind == KIND_AGENT_MEMORY ? text_trim(text_span(document->text)) : text_of("");
 	if (kind == KIND_MEMORY && document->trimmed)
 		text = content_span(document->trimmed);
 
-	decision->cause = memory_switch(pass->launch);
-	decision->twin = g_hash_table_lookup(pass->visited, decision->file);
+	decision->cause = memory_switch(config);
 	if (text.length == 0)
 		decision->code = DECISION_EMPTY;
 	else if (decision->cause.text)
 		decision->code = DECISION_SWITCHED_OFF;
-	else if (decision->twin)
-		decision->code = DECISION_VISITED;
 	else
 		decision->content = memory_excerpt(text, &decision->cut);
 	return decision;
 }
 
-void memory_load(Pass *pass)
+void memory_load(Loader *loader)
 {
-	g_autofree char *folder = memory_folder(pass->launch);
-	memory_read(pass, KIND_MEMORY, folder);
+	const Config *config = loader->filter->config;
+	g_autofree char *folder = memory_folder(config);
+	Decision *memory = memory_read(&loader->collector, config, KIND_MEMORY, folder);
+	if (!memory || memory->code != DECISION_LOADS)
+		return;
+	memory->twin = g_hash_table_lookup(loader->visited, memory->file);
+	if (memory->twin)
+		memory->code = DECISION_VISITED;
 }

@@ -1,35 +1,39 @@
-/* One visit of a rules folder. */
-#include "../pass.h"
+#include "rules.h"
 
+#include "../names.h"
 #include "ctxfs/base/path.h"
-#include "ctxfs/base/word_list.h"
+#include "ctxfs/engine/folder_walk.h"
 
 #include <string.h>
 
-static bool visit_entry(Pass *pass, const char *path, const SourceFile *found, void *data)
+typedef struct {
+	Loader *loader;
+	Scope scope;
+} RulesVisit;
+
+static bool visit_entry(Collector *collector, const char *path, const SourceFile *found, void *data)
 {
-	Scope scope = *(Scope *)data;
+	const RulesVisit *visit = data;
 	bool is_there = found->type == SOURCE_FILE || found->type == SOURCE_FOLDER;
-	bool external =
-		is_there && strcmp(path, found->path) != 0 && pass_is_external(pass, scope, found);
+	bool external = is_there && strcmp(path, found->path) != 0 &&
+			loader_is_external(visit->loader, visit->scope, found);
 	if (found->type == SOURCE_FOLDER && !external)
 		return true;
 
-	Decision *rule = pass_propose(pass, scope, KIND_RULE, path);
+	Decision *rule = collector_propose(collector, visit->scope, KIND_RULE, path);
 	if (!rule)
 		return false;
 	if (is_there)
-		rule->real = pass_keep(pass, found->path);
+		rule->real = collector_keep(collector, found->path);
 
 	if (found->type == SOURCE_FILE && !g_str_has_suffix(path, ".md")) {
-		bool is_markdown =
-			word_list_has_any_case("md mdc mdx markdown", path_extension(path));
-		rule->code = is_markdown ? DECISION_EXTENSION : DECISION_BYSTANDER;
+		rule->code =
+			document_name_is_markdown(path) ? DECISION_EXTENSION : DECISION_BYSTANDER;
 	} else if (external) {
 		rule->code = DECISION_EXTERNAL;
 	} else {
 		rule->file = is_there ? rule->real : rule->file;
-		pass_visit(pass, rule, found);
+		loader_visit(visit->loader, rule, found);
 	}
 	return false;
 }
@@ -50,25 +54,45 @@ static void put_scoped_last(GPtrArray *decisions, guint first)
 		decisions->pdata[next++] = scoped->pdata[i];
 }
 
-void rules_visit(Pass *pass, Scope scope, const char *folder, const char *name, const char *base,
-		 Leave leave)
+static void visit_rules(Loader *loader, Scope scope, const char *folder, const char *name,
+			const char *base, RuleSort sort)
 {
-	guint first = pass->decisions->len;
+	Collector *collector = &loader->collector;
+	guint first = collector->decisions->len;
 	g_autofree char *rules = path_join(folder, name);
-	tree_visit(pass, rules, visit_entry, &scope);
+	folder_walk(collector, rules, visit_entry, &(RulesVisit){ loader, scope });
 
 	/* Each file is scoped by its own front matter, whatever that of its importer says. */
-	for (guint i = first; i < pass->decisions->len; i++) {
-		Decision *decision = pass->decisions->pdata[i];
+	for (guint i = first; i < collector->decisions->len; i++) {
+		Decision *decision = collector->decisions->pdata[i];
 		if (decision->code != DECISION_LOADS)
 			continue;
 		if (decision->document->paths)
-			decision->base = pass_keep(pass, base);
-		if (decision->base && leave == LEAVE_SCOPED)
+			decision->base = collector_keep(collector, base);
+		if (decision->base && sort == RULES_UNSCOPED)
 			decision->code = DECISION_SCOPED;
-		if (!decision->base && leave == LEAVE_UNSCOPED)
+		if (!decision->base && sort == RULES_SCOPED)
 			decision->code = DECISION_UNSCOPED;
 	}
-	if (leave == LEAVE_NONE)
-		put_scoped_last(pass->decisions, first);
+	if (sort == RULES_ALL)
+		put_scoped_last(collector->decisions, first);
+}
+
+void rules_visit(Loader *loader, const char *folder, RuleSort sort)
+{
+	visit_rules(loader, SCOPE_PROJECT, folder, RULES_FOLDER, folder, sort);
+}
+
+void rules_visit_managed(Loader *loader, RuleSort sort)
+{
+	const LaunchOptions *options = loader->collector.options;
+	visit_rules(loader, SCOPE_MANAGED, options->managed_dir, RULES_FOLDER, options->launch_dir,
+		    sort);
+}
+
+void rules_visit_user(Loader *loader, RuleSort sort)
+{
+	const Config *config = loader->filter->config;
+	visit_rules(loader, SCOPE_USER, config->user_dir, "rules", config->options->launch_dir,
+		    sort);
 }

@@ -3,6 +3,7 @@
 
 #include "ctxfs/engine/document.h"
 
+/* Why the patterns that a rule was given do not count. */
 typedef enum {
 	SCOPING_AS_MEANT,
 	SCOPING_BROKEN,      /* the front matter does not parse */
@@ -15,10 +16,12 @@ typedef enum {
 	SCOPING_NO_PATTERNS, /* `paths` has a value, but no string in it */
 } ScopingFault;
 
+/* A fault, and where it is. */
 typedef struct {
 	ScopingFault fault;
 	int line;
 	const char *key; /* the key that the author wrote the patterns under */
 } Scoping;
 
+/* All zeroes if `rule` is scoped, or was never meant to be. */
 Scoping scoping_of(const Document *rule);

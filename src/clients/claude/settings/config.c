@@ -1,17 +1,17 @@
-/* Finds and reads a launch's settings, and what the resolver needs of them. */
-#include "../pass.h"
+#include "config.h"
 
+#include "../guards/permissions.h"
+#include "../names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "ctxfs/engine/folder_walk.h"
+#include "ctxfs/engine/privacy.h"
+#include "schema.h"
 
 #include <string.h>
 
 /* Each is tried on every instruction file, or on every path. */
 #define MAX_PATTERNS 2000
-
-/* As of client 2.1.358. */
-#define LARGE_WINDOW 1000000
-#define SMALL_WINDOW 200000
 
 static void settings_file_free(void *data)
 {
@@ -32,14 +32,14 @@ static char *find_problem(const JsonFile *json, Scope scope, int *line)
 	Fault fault = scope == SCOPE_MANAGED ? (Fault){ 0 } : schema_find_fault(json->root);
 	if (!fault.member)
 		return NULL;
-	*line = json_line_of(text_span(json->text), json->root, fault.member);
-	return g_strdup_printf("\"%s\" must be %s", fault.member->string, fault.expected);
+	*line = json_file_line(json, fault.member);
+	return schema_describe_fault(fault);
 }
 
 static int count_patterns(const cJSON *root)
 {
 	int patterns = cJSON_GetArraySize(json_get(root, "claudeMdExcludes"));
-	for (Effect effect = EFFECT_DENY; effect < EFFECT_DEFAULT; effect++) {
+	for (Effect effect = EFFECT_DENY; effect <= EFFECT_ALLOW; effect++) {
 		const cJSON *rule = NULL;
 		cJSON_ArrayForEach (rule, permissions_written(root, effect))
 			patterns += cJSON_IsString(rule) &&
@@ -49,56 +49,70 @@ static int count_patterns(const cJSON *root)
 	return patterns;
 }
 
-static void add_file(Pass *pass, Scope scope, const char *folder, const char *name)
+/* Whether `path` is the repository's by its name, but is a link to a secret or to outside it. */
+static bool is_private(const Collector *collector, const char *path)
+{
+	const LaunchOptions *options = collector->options;
+	const char *real = source_find(collector->source, path)->path;
+	if (options->reveal || !path_below(options->repository, path))
+		return false;
+	if (path_below(options->repository, real) && strcmp(path_name(real), path_name(path)) == 0)
+		return false; /* such as a folder that is a link to another of the repository's */
+	return privacy_of_path(options, real) != PRIVACY_NONE;
+}
+
+static void add_file(Collector *collector, Config *config, Scope scope, const char *folder,
+		     const char *name)
 {
 	g_autofree char *path = path_join(folder, name);
-	g_autoptr(JsonFile) json = json_file_load(pass->source, path);
+	g_autoptr(JsonFile) json = json_file_load(collector->source, path);
 	if (!json)
 		return;
 	int line = 0;
 	g_autofree char *problem = find_problem(json, scope, &line);
 	if (problem) {
-		pass_report(pass, scope, KIND_SETTINGS, path, DECISION_VOID,
-			    (Cause){ problem, .line = line });
+		collector_report(collector, scope, KIND_SETTINGS, path, DECISION_VOID,
+				 (Cause){ problem, .line = line });
 	} else if (count_patterns(json->root) > MAX_PATTERNS) {
 		problem = g_strdup_printf("it has more than %d excludes and rules for paths",
 					  MAX_PATTERNS);
-		pass_report(pass, scope, KIND_SETTINGS, path, DECISION_OVER_LIMIT,
-			    (Cause){ .text = problem });
+		collector_report(collector, scope, KIND_SETTINGS, path, DECISION_OVER_LIMIT,
+				 (Cause){ .text = problem });
 	} else {
 		SettingsFile *file = g_new(SettingsFile, 1);
-		*file = (SettingsFile){ g_steal_pointer(&path), scope, g_steal_pointer(&json) };
-		g_ptr_array_add(pass->launch->settings, file);
+		*file = (SettingsFile){ g_strdup(path), scope, g_steal_pointer(&json),
+					is_private(collector, path) };
+		g_ptr_array_add(config->settings, file);
 	}
 }
 
-static void add_managed_files(Pass *pass, const char *folder)
+static void add_managed_files(Collector *collector, Config *config, const char *folder)
 {
-	add_file(pass, SCOPE_MANAGED, folder, "managed-settings.json");
+	add_file(collector, config, SCOPE_MANAGED, folder, "managed-settings.json");
 	g_autofree char *drop_ins = path_join(folder, "managed-settings.d");
-	g_autoptr(GPtrArray) names = tree_names(pass, source_find(pass->source, drop_ins), true);
+	g_autoptr(GPtrArray) names =
+		folder_names(collector, source_find(collector->source, drop_ins), true);
 	for (guint i = 0; i < names->len; i++) {
 		const char *name = names->pdata[i];
 		if (*name != '.' && g_str_has_suffix(name, ".json"))
-			add_file(pass, SCOPE_MANAGED, drop_ins, name);
+			add_file(collector, config, SCOPE_MANAGED, drop_ins, name);
 	}
 }
 
-static void add_files(Pass *pass)
+static void add_files(Collector *collector, Config *config)
 {
-	const Launch *launch = pass->launch;
-	const LaunchOptions *options = launch->options;
+	const LaunchOptions *options = config->options;
 	if (!options->project_only)
-		add_file(pass, SCOPE_USER, launch->user_dir, "settings.json");
-	add_file(pass, SCOPE_PROJECT, options->launch_dir, ".claude/settings.json");
+		add_file(collector, config, SCOPE_USER, config->user_dir, SETTINGS_NAME);
+	add_file(collector, config, SCOPE_PROJECT, options->launch_dir, PROJECT_SETTINGS);
 	if (options->project_only)
 		return;
 
-	const char *checkout = launch->git.checkout;
-	add_file(pass, SCOPE_LOCAL, options->launch_dir, ".claude/settings.local.json");
+	const char *checkout = config->git.checkout;
+	add_file(collector, config, SCOPE_LOCAL, options->launch_dir, LOCAL_SETTINGS);
 	if (strcmp(checkout, options->launch_dir) != 0 && strcmp(checkout, options->home) != 0)
-		add_file(pass, SCOPE_LOCAL, checkout, ".claude/settings.local.json");
-	add_managed_files(pass, options->managed_dir);
+		add_file(collector, config, SCOPE_LOCAL, checkout, LOCAL_SETTINGS);
+	add_managed_files(collector, config, options->managed_dir);
 }
 
 static const char *config_dir(const LaunchOptions *options)
@@ -107,94 +121,87 @@ static const char *config_dir(const LaunchOptions *options)
 	return folder && *folder && !options->project_only ? folder : NULL;
 }
 
-Model model_of(const Launch *launch, const char *name)
+Config *config_load(Collector *collector)
 {
-	Model model = { .family = TOKENS_V4_7 };
-	model.is_known = !name || (token_family_of_model(name, &model.family) &&
-				   !word_list_has("v3 v4.7", name));
-	bool is_large = model.family == TOKENS_V4_7 || (name && strcasestr(name, "[1m]"));
-	is_large &= !launch_variable(launch, "CLAUDE_CODE_DISABLE_1M_CONTEXT").is_on;
-	model.window = is_large ? LARGE_WINDOW : SMALL_WINDOW;
-	return model;
-}
-
-static Model choose_model(const Launch *launch)
-{
-	const char *name = launch->options->model;
-	return model_of(
-		launch,
-		name ? name
-		     : cJSON_GetStringValue(settings_get(launch->settings, "model", NULL).value));
-}
-
-void launch_configure(Pass *pass)
-{
-	Launch *launch = pass->launch;
-	const LaunchOptions *options = launch->options;
-	launch->user_dir = config_dir(options)
+	const LaunchOptions *options = collector->options;
+	Config *config = g_new(Config, 1);
+	config->options = options;
+	config->user_dir = config_dir(options)
 				   ? path_resolve(options->launch_dir, config_dir(options))
-				   : path_join(options->home, ".claude");
+				   : path_join(options->home, DOT_CLAUDE);
 	if (options->project_only) /* where the main checkout is differs from clone to clone */
-		launch->git = (GitLayout){ g_strdup(options->repository),
+		config->git = (GitLayout){ g_strdup(options->repository),
 					   g_strdup(options->repository), NULL, NULL };
 	else
-		launch->git = git_layout_find(pass->source, options->launch_dir);
+		config->git = git_layout_find(collector->source, options->launch_dir);
 
-	launch->settings = g_ptr_array_new_with_free_func(settings_file_free);
-	add_files(pass);
-	exclusions_load(pass);
-	policy_load_permissions(pass);
-	launch->model = choose_model(launch);
-
-	Variable disabled = launch_variable(launch, "CLAUDE_CODE_DISABLE_CLAUDE_MDS");
-	if (disabled.is_on)
-		launch->layers_off = disabled.cause;
+	config->settings = g_ptr_array_new_with_free_func(settings_file_free);
+	add_files(collector, config);
+	return config;
 }
 
-void launch_unconfigure(Launch *launch)
+void config_free(Config *config)
 {
-	g_array_unref(launch->permissions);
-	g_array_unref(launch->exclusions);
-	g_ptr_array_unref(launch->settings);
-	git_layout_clear(&launch->git);
-	g_free(launch->user_dir);
+	g_ptr_array_unref(config->settings);
+	git_layout_clear(&config->git);
+	g_free(config->user_dir);
+	g_free(config);
 }
 
-char *launch_variable_text(const Launch *launch, const char *name)
+char *config_variable_text(const Config *config, const char *name)
 {
-	const cJSON *value = settings_get(launch->settings, "env", name).value;
+	const cJSON *value = settings_get(config->settings, "env", name).value;
 	if (value) /* which may be a number or a boolean */
 		return cJSON_IsString(value) ? g_strdup(value->valuestring)
 					     : cJSON_PrintUnformatted(value);
-	const LaunchOptions *options = launch->options;
+	const LaunchOptions *options = config->options;
 	const char *text =
 		options->project_only ? NULL : g_environ_getenv(options->environment, name);
 	return g_strdup(text ? text : "");
 }
 
-Variable launch_variable(const Launch *launch, const char *name)
+Variable config_variable(const Config *config, const char *name)
 {
-	g_autofree char *text = launch_variable_text(launch, name);
-	Cause cause = setting_cause(settings_get(launch->settings, "env", name));
+	g_autofree char *text = config_variable_text(config, name);
+	Cause cause = setting_cause(settings_get(config->settings, "env", name));
 	cause.text = name;
 	g_strstrip(text);
 	return (Variable){ word_list_has_any_case("1 true yes on", text),
 			   word_list_has_any_case("0 false no off", text), cause };
 }
 
-char *launch_global_config_path(const Launch *launch)
+char *config_global_path(const Config *config)
 {
-	const LaunchOptions *options = launch->options;
+	const LaunchOptions *options = config->options;
 	if (options->project_only)
 		return NULL;
-	return path_join(config_dir(options) ? launch->user_dir : options->home, ".claude.json");
+	return path_join(config_dir(options) ? config->user_dir : options->home, GLOBAL_CONFIG);
 }
 
-bool launch_project_has(const Launch *launch, Source *source, const char *key)
+bool config_project_has(const Config *config, Source *source, const char *key)
 {
-	g_autofree char *path = launch_global_config_path(launch);
-	g_autoptr(JsonFile) config = path ? json_file_load(source, path) : NULL;
-	return config &&
+	g_autofree char *path = config_global_path(config);
+	g_autoptr(JsonFile) global = path ? json_file_load(source, path) : NULL;
+	return global &&
 	       cJSON_IsTrue(json_get(
-		       json_get(json_get(config->root, "projects"), launch->git.checkout), key));
+		       json_get(json_get(global->root, "projects"), config->git.checkout), key));
+}
+
+bool config_is_trusted(const Config *config, Source *source)
+{
+	return config->options->project_only ||
+	       config_project_has(config, source, "hasTrustDialogAccepted");
+}
+
+bool config_is_set_by_managed(const Config *config, const char *key)
+{
+	Setting setting = settings_get(config->settings, key, NULL);
+	return cJSON_IsTrue(setting.value) && setting.file->scope == SCOPE_MANAGED;
+}
+
+bool config_is_locked_down(const Config *config, const char *what)
+{
+	Setting setting = settings_get(config->settings, "strictPluginOnlyCustomization", NULL);
+	return setting.value && setting.file->scope == SCOPE_MANAGED &&
+	       (cJSON_IsTrue(setting.value) || json_list_has(setting.value, what));
 }

@@ -1,5 +1,4 @@
-/* What is wrong with a pattern, going by its text alone. */
-#include "advice.h"
+#include "pattern_advice.h"
 
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/path.h"

@@ -1,0 +1,88 @@
+/* What a client's checks are given, and where their findings go. No check decides what loads. */
+#pragma once
+
+#include "ctxfs/base/display.h"
+#include "ctxfs/engine/inventory.h"
+#include "ctxfs/source/files.h"
+
+/* How bad a finding is, the worst first. */
+typedef enum {
+	SEVERITY_ERROR, /* the author's plain intent fails */
+	SEVERITY_WARNING,
+	SEVERITY_NOTE,
+	SEVERITY_COUNT,
+} Severity;
+
+typedef enum {
+#define FINDING(code, ...) FINDING_##code,
+#include "ctxfs/engine/finding_codes.def"
+#undef FINDING
+	FINDING_COUNT,
+} FindingCode;
+
+/* One mistake. Its text is on one line, and never quotes a layer's own. */
+typedef struct {
+	const char *code;
+	Severity severity;
+	char *file;
+	int line;
+	char *message, *fix;
+} Finding;
+
+/* A repository with the context of each of its files, and the findings so far. */
+typedef struct {
+	const LaunchOptions *options;
+	Source *source;
+	const Launch *launch;
+	Inventory *inventory;
+	FileList *files;     /* the caller sets it before any check runs */
+	GPtrArray *paths;    /* of the repository's files, relative to it */
+	GPtrArray *contexts; /* of each of `paths` */
+
+	/* For checker.c alone. */
+	GPtrArray *findings;
+	GHashTable *made;          /* what tells the findings so far apart */
+	GHashTable *excuses;       /* Finding -> the path that excuses it */
+	GHashTable *private_files; /* of which nothing may be quoted */
+	bool disabled[FINDING_COUNT];
+} Checker;
+
+/* A checker that knows no path yet. The caller frees it, before `resolver`. */
+Checker *checker_new(Resolver *resolver);
+void checker_free(Checker *checker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checker, checker_free)
+
+/* Turns off the findings of one code. Fails if there is no code of that `name`. */
+bool checker_disable(Checker *checker, const char *name, GError **error);
+
+/* Adds one file of the repository. It has the form of a survey's visitor. */
+void checker_add_path(const char *path, const Context *context, void *checker);
+
+/* Runs the client's checks, once. Returns the list of Finding, which the caller frees. */
+GPtrArray *checker_run(Checker *checker);
+
+/*
+ * For the checks
+ */
+
+/* Adds a finding and returns it; or NULL if it is off or known. Takes over `message` and `fix`. */
+Finding *checker_report(Checker *checker, FindingCode code, const char *file, int line,
+			char *message, char *fix);
+
+/* The same for a decision that is a mistake in itself, at the line that causes it. */
+Finding *checker_report_miss(Checker *checker, FindingCode code, const Decision *decision);
+
+/* Has `finding` dropped if git ignores `path`, which a fresh clone lacks. Both may be NULL. */
+void checker_excuse_if_ignored(Checker *checker, Finding *finding, const char *path);
+
+/* Has later findings quote nothing of `file`, whose name must last. Layers need no such call. */
+void checker_keep_private(Checker *checker, const char *file);
+
+/* What `content` costs, as in "120 tokens". */
+Phrase checker_tokens(const Checker *checker, Content *content);
+
+/* Whether git tracks or would add the file that has the absolute `path`. */
+bool checker_is_shared(const Checker *checker, const char *path);
+
+/* Whether `path` is in a submodule, or is left out of a sparse checkout. */
+bool checker_is_not_checked_out(const Checker *checker, const char *path);

@@ -1,0 +1,110 @@
+/*
+ * All that ctxfs knows of one client, such as Claude Code. Nothing outside src/clients reaches a
+ * client in any other way. No function here fails: what is wrong with a file becomes a decision.
+ */
+#pragma once
+
+#include "ctxfs/engine/checker.h"
+#include "ctxfs/engine/collector.h"
+#include "ctxfs/engine/context.h"
+
+/* What a folder below the launch folder means for the paths in it. */
+typedef enum {
+	FOLDER_PLAIN,        /* they get what those in the folder above do */
+	FOLDER_INSTRUCTIONS, /* it holds something that the client looks for */
+	FOLDER_BOUNDARY,     /* it does not, but the client treats the paths in it differently */
+} FolderRole;
+
+/* What a rule's patterns have to do with one path. The caller frees the two strings. */
+typedef struct {
+	char *reason, *fix;     /* NULL where those of the outcome will do */
+	const Pattern *pattern; /* that decides against the path, or NULL */
+	int line;               /* of the rule, where no one pattern decides; or 0 */
+} ScopeVerdict;
+
+struct Client {
+	const char *title;       /* its name in messages */
+	const char *version;     /* whose behaviour is modelled */
+	const char *managed_dir; /* where an organisation puts its files */
+
+	/*
+	 * Names. These go by the text of a path alone.
+	 */
+
+	/* Whether the file is likely to hold secrets. `path` may be relative. */
+	bool (*holds_secrets)(const char *path);
+
+	/* Whether the file is meant for one person, even if git tracks it. */
+	bool (*is_personal)(const char *path);
+
+	/* A new string with the folder whose instruction file `path` is. */
+	char *(*folder_of)(const char *path);
+
+	/*
+	 * The launch
+	 */
+
+	/* Fills in `launch`, whose lists are there and whose decisions `collector` adds to. */
+	void (*decide_launch)(Launch *launch, Collector *collector);
+
+	/* Frees the `state` of a launch. */
+	void (*free_state)(void *state);
+
+	/* Decides about what only the launch's own report shows, such as MCP servers. */
+	void (*decide_surroundings)(const Launch *launch, Collector *collector);
+
+	/*
+	 * An access
+	 */
+
+	/* `real` is where `folder` leads, or NULL if no folder is there. */
+	FolderRole (*folder_role)(Source *source, const char *folder, const char *real);
+
+	/*
+	 * Decides what loads for a file in `folder`, and leaves the patterns open. `folders` are
+	 * those on the way there, from the top down, that have FOLDER_INSTRUCTIONS.
+	 */
+	void (*decide_access)(const Launch *launch, Collector *collector, const char *folder,
+			      const GPtrArray *folders);
+
+	/* Adds to `extras` what the model is told of `skills`, the decisions that load for a path.
+	 */
+	void (*list_skills)(const Launch *launch, GPtrArray *skills, Extras *extras);
+
+	/*
+	 * Makes and frees what lets find_guards() be quick for the files of `folder`. `above` is
+	 * that of the folder above, or NULL.
+	 */
+	void *(*guard_filter_new)(const Launch *launch, const void *above, const char *folder);
+	void (*guard_filter_free)(void *filter);
+
+	/*
+	 * Sets the two guards of `key`, which has its target. Unless the options ask for guards, it
+	 * is enough to find a denial of the access that loads the layers.
+	 */
+	void (*find_guards)(const Launch *launch, const void *filter, Access access,
+			    ContextKey *key);
+
+	/*
+	 * Explanations. Each string is new, on one line, and fit for a terminal.
+	 */
+
+	/* The reason and the fix of `outcome`, or NULL where decision_codes.def says it all. */
+	char *(*explain)(const Context *context, const Outcome *outcome);
+	char *(*advise)(Source *source, const Context *context, const Outcome *outcome);
+
+	/* What `why` adds about `path` to an outcome that is DECISION_LOADS or DECISION_NO_MATCH.
+	 */
+	ScopeVerdict (*explain_scope)(const Context *context, const Outcome *outcome,
+				      const char *path);
+
+	/* The code for a file that no launch or access in the repository looks at. */
+	DecisionCode (*classify_unseen)(const LaunchOptions *options, const char *path);
+
+	/*
+	 * Checks
+	 */
+
+	/* Reports each mistake that it finds to `checker`. */
+	void (*check)(Checker *checker);
+};

@@ -1,0 +1,13 @@
+/* The file that --baseline names. It is the repository's, so anything may stand in its place. */
+#pragma once
+
+#include "ctxfs/query/baseline.h"
+
+/* Fails unless `path` is a sound baseline for `family`. The caller frees the result. */
+Baseline *baseline_file_read(const char *path, TokenFamily family, GError **error);
+
+/*
+ * Writes today's costs, in one step, to the file that `path` is or leads to. Fails, and changes
+ * nothing, unless that is new, empty or a baseline.
+ */
+bool baseline_file_write(const char *path, const Survey *survey, GError **error);

@@ -1,0 +1,27 @@
+#include "checks.h"
+
+#include "../launch.h"
+
+void claude_check(Checker *checker)
+{
+	static void (*const of_decision[])(Checker *, const Decision *) = {
+		check_rule, check_import, check_file, check_leak, check_definition,
+	};
+	static void (*const of_whole[])(Checker *) = {
+		check_patterns, check_rule_order,  check_names, check_costs,
+		check_excludes, check_permissions, check_hooks, check_shared_files,
+	};
+	const Settings *settings = claude_state(checker->launch)->config->settings;
+	for (guint i = 0; i < settings->len; i++) {
+		const SettingsFile *file = settings->pdata[i];
+		if (file->is_private)
+			checker_keep_private(checker, file->path);
+	}
+
+	const GPtrArray *decisions = checker->inventory->decisions;
+	for (guint i = 0; i < decisions->len; i++)
+		for (size_t check = 0; check < G_N_ELEMENTS(of_decision); check++)
+			of_decision[check](checker, decisions->pdata[i]);
+	for (size_t check = 0; check < G_N_ELEMENTS(of_whole); check++)
+		of_whole[check](checker);
+}

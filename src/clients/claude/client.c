@@ -1,0 +1,105 @@
+/* Claude Code's table. Each entry hands on to the part that knows. */
+#include "ctxfs/clients/claude.h"
+
+#include "../secrets.h"
+#include "checks/checks.h"
+#include "ctxfs/base/path.h"
+#include "definitions/mcp.h"
+#include "definitions/output_style.h"
+#include "definitions/skill_listing.h"
+#include "explain/advice.h"
+#include "explain/explain.h"
+#include "explain/scope.h"
+#include "guards/deny_filter.h"
+#include "guards/guards.h"
+#include "launch.h"
+#include "layers/access.h"
+#include "names.h"
+
+static void decide_surroundings(const Launch *launch, Collector *collector)
+{
+	mcp_load(collector, claude_state(launch)->config);
+	output_style_load(collector, claude_state(launch)->config);
+}
+
+static void decide_access(const Launch *launch, Collector *collector, const char *folder,
+			  const GPtrArray *folders)
+{
+	const ClaudeState *state = claude_state(launch);
+	access_load_layers(state->layers, collector, folder, folders);
+	if (state->skills)
+		skills_on_access(collector, state->config, state->skills, folders);
+}
+
+static void list_skills(const Launch *launch, GPtrArray *skills, Extras *extras)
+{
+	const ClaudeState *state = claude_state(launch);
+	listing_on_access(launch, state->config, state->skills, skills, extras);
+}
+
+static void *guard_filter_new(const Launch *launch, const void *above, const char *folder)
+{
+	return deny_filter_new(claude_state(launch)->policy->permissions, above, folder);
+}
+
+static void guard_filter_free(void *filter)
+{
+	deny_filter_free(filter);
+}
+
+static void find_guards(const Launch *launch, const void *filter, Access access, ContextKey *key)
+{
+	const Policy *policy = claude_state(launch)->policy;
+	bool creates = key->target == TARGET_NEW_FILE;
+	if (launch->options->with_guards) {
+		key->read = guards_find(launch, policy, TOOL_READ, access);
+		key->edit = guards_find(launch, policy, creates ? TOOL_WRITE : TOOL_EDIT, access);
+	} else if (creates) {
+		key->edit = guards_find_denial(policy, TOOL_WRITE, access);
+	} else if (access.real || policy->tools != ALL_TOOLS ||
+		   deny_filter_may_deny(filter, access.path)) {
+		key->read = guards_find_denial(policy, TOOL_READ, access);
+	}
+}
+
+static DecisionCode classify_unseen(const LaunchOptions *options, const char *path)
+{
+	g_autofree char *right_name = name_correct(path);
+	if (right_name)
+		return DECISION_WRONG_NAME;
+	if (name_is_definition(path))
+		return DECISION_NOT_A_LAYER;
+	if (!name_is_layer(path))
+		return DECISION_NOT_INSTRUCTIONS;
+	g_autofree char *folder = instruction_folder(path);
+	return path_below(folder, options->launch_dir) ? DECISION_SKIPPED_FOLDER
+						       : DECISION_OUT_OF_REACH;
+}
+
+const Client claude_client = {
+	.title = "Claude Code",
+	.version = "2.1.358",
+	.managed_dir = "/etc/claude-code",
+
+	.holds_secrets = path_holds_secrets,
+	.is_personal = name_is_personal,
+	.folder_of = instruction_folder,
+
+	.decide_launch = claude_decide_launch,
+	.free_state = claude_free_state,
+	.decide_surroundings = decide_surroundings,
+
+	.folder_role = access_folder_role,
+	.decide_access = decide_access,
+	.list_skills = list_skills,
+	.guard_filter_new = guard_filter_new,
+	.guard_filter_free = guard_filter_free,
+	.find_guards = find_guards,
+
+	.explain = claude_explain,
+	.advise = claude_advise,
+	.explain_scope = claude_explain_scope,
+	.classify_unseen = classify_unseen,
+
+	.check = claude_check,
+};

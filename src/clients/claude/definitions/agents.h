@@ -1,0 +1,25 @@
+/* The subagents that a launch knows. */
+#pragma once
+
+#include "../guards/permissions.h"
+#include "../layers/layers.h"
+
+/* One of them. */
+typedef struct {
+	const char *name;
+	LaunchLayers launch_layers;
+	Tools tools;
+	const char *model;          /* NULL for that of the conversation */
+	const Decision *definition; /* NULL for a built-in agent */
+	JsonDocument *hooks;        /* of its front matter, or NULL */
+	char *memory_folder;        /* NULL if it has no memory */
+} Agent;
+
+/* Of Agent: the built-in ones, and then the others by name. */
+typedef GArray Agents;
+
+/* Adds a decision about each agent's file to `collector`. Free the list with g_array_unref(). */
+Agents *agents_load(Collector *collector, const Config *config);
+
+/* The agent called `name`, or NULL. Both arguments may be NULL. */
+const Agent *agents_find(const Agents *agents, const char *name);

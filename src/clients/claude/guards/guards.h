@@ -1,0 +1,17 @@
+/* The verdict for one tool and path, by the client's order of checks in its default mode. */
+#pragma once
+
+#include "ctxfs/engine/launch.h"
+#include "policy.h"
+
+/* The rule that denies `tool` at this path, or NULL. */
+const PermissionRule *guards_find_deny_rule(const Policy *policy, Tool tool, Access access);
+
+/* Finds out no more than whether `tool` is denied; if it is not, the effect is the default. */
+Guard guards_find_denial(const Policy *policy, Tool tool, Access access);
+
+/* The whole verdict, with its hooks. The caller clears it. */
+Guard guards_find(const Launch *launch, const Policy *policy, Tool tool, Access access);
+
+/* Adds to `launch` the hooks whose output joins its context. */
+void guards_add_launch_hooks(Launch *launch, const Policy *policy);

@@ -1,0 +1,27 @@
+/* Whose permission rules and hooks count: trust, and the switches that set some of them aside. */
+#pragma once
+
+#include "../settings/config.h"
+#include "hooks.h"
+
+/* What the agent of a launch may do. It is built in the steps below, and immutable from then on. */
+typedef struct {
+	const Config *config;
+	Permissions *permissions; /* only the deny rules, unless the options ask for guards */
+	Hooks *hooks;
+	Tools tools; /* that the agent has */
+} Policy;
+
+/* A policy with the permission rules, all tools and no hooks. The caller frees it. */
+Policy *policy_new(const Config *config, Source *source);
+void policy_free(Policy *policy);
+
+/* Where the patterns of the rules in `file` start. */
+PatternBases policy_pattern_bases(const Config *config, const SettingsFile *file);
+
+/* Adds the hooks of the settings files. */
+void policy_add_settings_hooks(Policy *policy);
+
+/* Adds the `hooks` of the agent that `definition` defines. They are idle unless it `is_at_work`. */
+void policy_add_agent_hooks(Policy *policy, Source *source, const Decision *definition,
+			    const JsonDocument *hooks, bool is_at_work);

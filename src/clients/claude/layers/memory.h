@@ -1,0 +1,16 @@
+/* Auto memory: where the client keeps it, and how much of it loads. */
+#pragma once
+
+#include "loader.h"
+
+/* Adds the decision about the repository's auto memory, if there is one. */
+void memory_load(Loader *loader);
+
+/* Reads the memory in `folder`, and cuts it as the client does. NULL if it is not there. */
+Decision *memory_read(Collector *collector, const Config *config, Kind kind, const char *folder);
+
+/* What turns auto memory off. Its text is NULL if nothing does. */
+Cause memory_switch(const Config *config);
+
+/* A new string with the name of the folder in which the agent `name` has its memory. */
+char *memory_folder_of_agent(const char *name);

@@ -1,0 +1,22 @@
+/* The client's JSON files, each parsed once for each version of it. */
+#pragma once
+
+#include "ctxfs/source/source.h"
+#include "ctxfs/syntax/json.h"
+
+/* Immutable and reference counted. */
+typedef struct {
+	JsonDocument *document; /* NULL if the file has a problem or is blank */
+	const cJSON *root;      /* of the document, or NULL */
+	char *problem;          /* never quotes the file */
+	int problem_line;
+} JsonFile;
+
+/* A reference to the file at `path`; NULL if there is none. One that is unreadable has a problem.
+ */
+JsonFile *json_file_load(Source *source, const char *path);
+void json_file_unref(JsonFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonFile, json_file_unref)
+
+/* The line of `value`, which is part of `file`. */
+int json_file_line(const JsonFile *file, const cJSON *value);

@@ -1,0 +1,72 @@
+#include "secrets.h"
+
+#include "claude/names.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/base/word_list.h"
+
+#include <string.h>
+
+/* All in lower case. */
+#define NAMES                                                                                      \
+	GLOBAL_CONFIG                                                                              \
+	" " LOCAL_SETTINGS_NAME " .credentials.json "                                              \
+	".env .envrc .dev.vars .flaskenv .secret .secrets .netrc _netrc .authinfo .npmrc "         \
+	".pypirc "                                                                                 \
+	".pgpass .my.cnf .s3cfg .boto .dockercfg .git-credentials .htpasswd .vault-token "         \
+	".vault_pass .terraformrc kubeconfig credentials secrets terraform.tfvars"
+#define EXTENSIONS "env pem key p8 p12 pfx ppk jks keystore keytab kdbx tfstate kubeconfig"
+
+/* Names that are secret as data, as in secrets.json, but not as code, as in secrets.py. */
+#define DATA_STEMS                                                                                 \
+	"credentials .credentials secret secrets .secrets service-account service_account "        \
+	"serviceaccount serviceaccountkey client_secret client_secrets "                           \
+	"application_default_credentials"
+#define DATA_EXTENSIONS "json yaml yml toml txt ini cfg conf properties csv xml"
+
+/* Templates, public keys and pages about the real thing. */
+#define HARMLESS_EXTENSIONS "example sample template tmpl dist defaults pub md"
+#define HARMLESS_NAMES "example.env sample.env template.env"
+
+static const char *const prefixes[] = {
+	".env.",
+	"id_rsa",
+	"id_dsa",
+	"id_ecdsa",
+	"id_ed25519",
+	GLOBAL_CONFIG ".",
+	LOCAL_SETTINGS_NAME ".",
+};
+static const char *const places[] = {
+	"/.git/",           "/.ssh/",       "/.aws/",
+	"/.gnupg/",         "/.azure/",     "/.kube/",
+	"/.config/gcloud/", "/.config/gh/", "/.docker/config.json",
+};
+
+static bool is_secret_data(const char *name, const char *extension)
+{
+	g_autofree char *stem = g_strndup(name, extension - 1 - name);
+	return word_list_has(DATA_EXTENSIONS, extension) && word_list_has(DATA_STEMS, stem);
+}
+
+static bool is_secret_name(const char *name)
+{
+	const char *extension = path_extension(name);
+	if ((extension && word_list_has(HARMLESS_EXTENSIONS, extension)) ||
+	    word_list_has(HARMLESS_NAMES, name))
+		return false;
+	for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+		if (g_str_has_prefix(name, prefixes[i]))
+			return true;
+	return word_list_has(NAMES, name) || (extension && (word_list_has(EXTENSIONS, extension) ||
+							    is_secret_data(name, extension)));
+}
+
+bool path_holds_secrets(const char *path)
+{
+	g_autofree char *rooted = g_strconcat("/", path, NULL);
+	g_autofree char *lower = g_ascii_strdown(rooted, -1);
+	for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+		if (strstr(lower, places[i]))
+			return true;
+	return is_secret_name(path_name(lower));
+}

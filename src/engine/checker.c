@@ -1,0 +1,191 @@
+#include "ctxfs/engine/checker.h"
+
+#include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/engine/client.h"
+#include "ctxfs/engine/explain.h"
+#include "ctxfs/engine/privacy.h"
+#include "ctxfs/git/git.h"
+
+#include <string.h>
+
+static const struct {
+	const char *name;
+	Severity severity;
+	const char *private_message;
+} codes[FINDING_COUNT] = {
+#define FINDING(code, ...) [FINDING_##code] = { __VA_ARGS__ },
+#include "ctxfs/engine/finding_codes.def"
+#undef FINDING
+};
+
+static void finding_free(void *data)
+{
+	Finding *finding = data;
+	g_free(finding->file);
+	g_free(finding->message);
+	g_free(finding->fix);
+	g_free(finding);
+}
+
+Checker *checker_new(Resolver *resolver)
+{
+	Inventory *inventory = inventory_new(resolver);
+	Checker *checker = g_new(Checker, 1);
+	*checker = (Checker){
+		.options = inventory->launch->launch->options,
+		.source = resolver_source(resolver),
+		.launch = inventory->launch->launch,
+		.inventory = inventory,
+		.paths = g_ptr_array_new(),
+		.contexts = g_ptr_array_new(),
+		.findings = g_ptr_array_new_with_free_func(finding_free),
+		.made = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.excuses = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+		.private_files = g_hash_table_new(g_str_hash, g_str_equal),
+	};
+	return checker;
+}
+
+void checker_free(Checker *checker)
+{
+	g_hash_table_unref(checker->private_files);
+	g_hash_table_unref(checker->excuses);
+	g_hash_table_unref(checker->made);
+	g_ptr_array_unref(checker->findings);
+	g_ptr_array_unref(checker->contexts);
+	g_ptr_array_unref(checker->paths);
+	inventory_free(checker->inventory);
+	g_free(checker);
+}
+
+bool checker_disable(Checker *checker, const char *name, GError **error)
+{
+	for (FindingCode code = 0; code < FINDING_COUNT; code++) {
+		if (strcmp(codes[code].name, name) == 0) {
+			checker->disabled[code] = true;
+			return true;
+		}
+	}
+	return error_set(error, "unknown code '%s'; use one that a finding shows in brackets",
+			 name);
+}
+
+void checker_add_path(const char *path, const Context *context, void *data)
+{
+	Checker *checker = data;
+	g_ptr_array_add(checker->paths, (char *)path);
+	g_ptr_array_add(checker->contexts, (void *)context);
+	inventory_add(path, context, checker->inventory);
+}
+
+void checker_keep_private(Checker *checker, const char *file)
+{
+	g_hash_table_add(checker->private_files, (char *)file);
+}
+
+static void find_private_files(Checker *checker)
+{
+	const GPtrArray *decisions = checker->inventory->decisions;
+	for (guint i = 0; i < decisions->len; i++) {
+		const Decision *decision = decisions->pdata[i];
+		if (decision->document && privacy_withholds_patterns(checker->options, decision)) {
+			checker_keep_private(checker, decision->spelled);
+			checker_keep_private(checker, decision->real);
+		}
+	}
+}
+
+static void drop_excused(Checker *checker)
+{
+	if (g_hash_table_size(checker->excuses) == 0 || !file_list_is_from_git(checker->files))
+		return;
+	g_autoptr(GList) paths = g_hash_table_get_values(checker->excuses);
+	g_autoptr(GHashTable) ignored = git_find_ignored(checker->options->repository, paths);
+	GPtrArray *findings = checker->findings;
+	for (guint i = findings->len; i-- > 0;) {
+		const char *path = g_hash_table_lookup(checker->excuses, findings->pdata[i]);
+		if (path && g_hash_table_contains(ignored, path))
+			g_ptr_array_remove_index_fast(findings, i);
+	}
+}
+
+GPtrArray *checker_run(Checker *checker)
+{
+	find_private_files(checker);
+	checker->options->client->check(checker);
+	drop_excused(checker);
+	return g_ptr_array_ref(checker->findings);
+}
+
+static void remove_quotations(Finding *finding, FindingCode code)
+{
+	g_free(finding->message);
+	g_free(finding->fix);
+	finding->message = g_strdup(codes[code].private_message);
+	finding->fix = g_strdup("the file is private, so it is not quoted; --reveal says more");
+}
+
+Finding *checker_report(Checker *checker, FindingCode code, const char *file, int line,
+			char *message, char *fix)
+{
+	Finding *finding = g_new(Finding, 1);
+	*finding = (Finding){ codes[code].name, codes[code].severity,
+			      g_strdup(file),   MAX(line, 1),
+			      message,          fix };
+	if (codes[code].private_message && g_hash_table_contains(checker->private_files, file))
+		remove_quotations(finding, code);
+	char *key = g_strdup_printf("%d %d %s\n%s", code, line, file, finding->message);
+	if (g_hash_table_add(checker->made, key) && !checker->disabled[code]) {
+		g_ptr_array_add(checker->findings, finding);
+		return finding;
+	}
+	finding_free(finding);
+	return NULL;
+}
+
+Finding *checker_report_miss(Checker *checker, FindingCode code, const Decision *decision)
+{
+	const Context *launch = checker->inventory->launch;
+	Outcome outcome = { decision, decision->code, NULL };
+	g_autofree char *reason = explain_outcome(launch, &outcome);
+	char *fix = advise_outcome(checker->source, launch, &outcome);
+	if (decision->code == DECISION_VOID)
+		return checker_report(checker, code, decision->spelled, decision->cause.line,
+				      g_steal_pointer(&reason), fix);
+	if (!decision->importer)
+		return checker_report(checker, code, decision->spelled, 0,
+				      g_strconcat("this never loads: ", reason, NULL), fix);
+	g_autofree char *name = display_path(checker->options, decision->file);
+	return checker_report(checker, code, decision->importer->real, decision->mention->line,
+			      g_strdup_printf("the import of %s fails: %s", name, reason), fix);
+}
+
+void checker_excuse_if_ignored(Checker *checker, Finding *finding, const char *path)
+{
+	if (!finding || !path)
+		return;
+	const char *relative = path_below(checker->options->repository, path);
+	const char *reached = source_find_any(checker->source, path)->path;
+	/* Git refuses a path through a link. */
+	if (relative && *reached && path_below(reached, path))
+		g_hash_table_insert(checker->excuses, finding, g_strdup(relative));
+}
+
+Phrase checker_tokens(const Checker *checker, Content *content)
+{
+	return display_count(content_tokens(content, checker->launch->model.family), "token");
+}
+
+bool checker_is_shared(const Checker *checker, const char *path)
+{
+	const char *relative = path_below(checker->options->repository, path);
+	return relative && file_list_find(checker->files, relative);
+}
+
+bool checker_is_not_checked_out(const Checker *checker, const char *path)
+{
+	const char *relative = path_below(checker->options->repository, path);
+	const RepoFile *file = relative ? file_list_find(checker->files, relative) : NULL;
+	return file && (file->type == SOURCE_FOLDER || file->is_sparse);
+}

@@ -1,0 +1,81 @@
+#include "ctxfs/render/agents.h"
+
+#include "ctxfs/base/table.h"
+#include "ctxfs/engine/explain.h"
+
+#define MAX_NAMES 3
+
+static void add_item(GString *list, const char *item)
+{
+	g_string_append(g_string_append(list, list->len ? ", " : ""), item);
+}
+
+static GString *list_gains(const AgentRow *row)
+{
+	GString *list = g_string_new(display_count(row->context->layers->len, "layer").text);
+	if (row->listed_skills)
+		add_item(list, display_count(row->listed_skills, "listed skill").text);
+	if (row->has_prompt)
+		add_item(list, "its prompt");
+	if (row->preloaded_skills)
+		add_item(list, display_count(row->preloaded_skills, "preloaded skill").text);
+	if (row->has_memory)
+		add_item(list, "its memory");
+	return list;
+}
+
+static GString *list_lacks(const AgentRow *row)
+{
+	GString *list = g_string_new(NULL);
+	for (guint i = 0; i < MIN(row->lacking->len, MAX_NAMES); i++) {
+		const Decision *layer = row->lacking->pdata[i];
+		g_autofree char *name = display_path(row->context->launch->options, layer->file);
+		add_item(list, name);
+	}
+	if (row->lacking->len > MAX_NAMES)
+		add_item(list, display_count(row->lacking->len - MAX_NAMES, "more layer").text);
+	if (row->lacks_listing)
+		add_item(list, "the skill listing");
+	return list;
+}
+
+static void add_row(Table *table, const AgentRow *row)
+{
+	const Context *context = row->context;
+	Cost cost = context_cost(context);
+	g_autofree char *name =
+		display_text(context->launch->agent ? context->launch->agent : "(main)");
+	g_autoptr(GString) gains = list_gains(row);
+	g_autoptr(GString) lacks = list_lacks(row);
+	table_add(table, CELLS(name, display_number(cost.total).text,
+			       display_number(cost.launch).text, display_number(cost.access).text,
+			       display_number(context_extras_tokens(context)).text, gains->str,
+			       lacks->str));
+	table_add_bar(table, cost.launch, cost.access);
+}
+
+static void append_unusable(const Context *conversation, const Decision *decision, GString *out)
+{
+	g_autofree char *name = display_path(conversation->launch->options, decision->file);
+	g_autofree char *reason =
+		explain_outcome(conversation, &(Outcome){ decision, decision->code, NULL });
+	g_string_append_printf(out, "\nNot an agent: %s: %s.\n", name, reason);
+}
+
+void agent_comparison_append_text(const AgentComparison *comparison, GString *out, Screen screen)
+{
+	const GArray *rows = comparison->rows;
+	g_autoptr(Table) table = table_new(
+		CELLS("agent", ">tokens", ">launch", ">access", ">extras", "gets", "lacks"));
+	for (guint i = 0; i < rows->len; i++)
+		add_row(table, &g_array_index(rows, AgentRow, i));
+	table_append_to(table, g_string_append_c(out, '\n'), screen);
+
+	for (guint i = 0; i < comparison->unusable->len; i++)
+		append_unusable(g_array_index(rows, AgentRow, 0).context,
+				comparison->unusable->pdata[i], out);
+	if (comparison->agents > rows->len - 1)
+		g_string_append_printf(
+			out, "\nOnly the first %u of %s are shown; --agent shows any one.\n",
+			rows->len - 1, display_count(comparison->agents, "agent").text);
+}
