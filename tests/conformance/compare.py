@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -63,3 +64,16 @@ def launch(expected: Json, answer: Json, root: Path) -> str | None:
     servers = [{"name": one["name"], "file": cases.name_of(one["file"], root)} for one in answer["mcp_servers"]]
     got = answer | {"mcp_servers": sorted(servers, key=lambda server: str(server["name"]))}
     return _first_difference("launch", list(expected.items()), [(key, got[key]) for key in expected])
+
+
+def tokenizer(model: str, answer: str) -> str | None:
+    """The family follows from the version in the model's name. A name without one says nothing."""
+    if not (version := re.search(r"claude-(?:[a-z]+-)?(\d\d?)(?:-(\d\d?))?\b", model)):
+        return None
+    family = "v3" if (int(version[1]), int(version[2] or 0)) < (4, 7) else "v4.7"
+    return None if answer == family else f"tokenizer is {answer}, expected {family} for {model}"
+
+
+def added(expected: int, answer: int) -> str | None:
+    """Within 1% or 15 tokens."""
+    return None if abs(answer - expected) <= max(expected / 100, 15) else f"added is {answer}, expected {expected}"

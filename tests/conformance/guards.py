@@ -12,6 +12,8 @@ from client import Json
 # With all this granted, the client asks only where something makes it ask.
 LENIENT = ("--permission-mode", "acceptEdits", "--allowedTools", "Read,Edit,Write")
 ACTIONS = {"Read": "read", "Edit": "edit", "Write": "edit"}
+# An edit is refused too if the file could not be read.
+REFUSALS = "denied|deny rule|No such tool|OutsideWorkingDirectories|has not been read yet"
 
 # Notes each call for a tool. At any other event it offers context, so that the request shows whether that counts.
 HOOK = r"""#!/bin/sh
@@ -54,7 +56,7 @@ def _outcome(talk: conversation.Conversation, call: Json) -> str:
                   if isinstance(block, dict) and block["type"] == "tool_result")
     if not result.get("is_error"):
         return "asked" if talk.questions else "unasked"
-    if not re.search("denied|deny rule|No such tool", str(result["content"])):
+    if not re.search(REFUSALS, str(result["content"])):
         raise RuntimeError(f"{call['name']} failed for another reason than a permission: {result['content']}")
     return "refused"
 

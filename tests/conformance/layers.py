@@ -50,8 +50,8 @@ def record(claude: str, case: cases.Case, path: str, scenario: Scenario, raw: bo
         with client.laid_out(case, backwards) as root:
             request = scenario(claude, case, path, root)
         if raw and not backwards:
-            for phase, text in client.texts(request):
-                print(f"--- {phase}\n{text}", file=sys.stderr)
+            print(json.dumps({"name": case["name"], "path": path, "root": str(root), "request": request}),
+                  file=sys.stderr)
         return [cases.portable(layer, root) for layer in client.layers(request, root)]
 
     first = second = observe(backwards=False)
