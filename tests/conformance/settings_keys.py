@@ -59,6 +59,7 @@ class Trial(NamedTuple):
     is_valid: bool
     voids: bool
     is_strict: bool = False  # it voids the file even inside a harmless value
+    managed: Json | None = None  # if it is known: what a managed file with this value counts as
 
 
 def takes(shape: Shape, value: Any) -> bool:
@@ -120,8 +121,7 @@ def member_trials(shape: Shape, key: str) -> Iterator[Trial]:
         if member.unless:
             yield Trial(inner_key, least | {name: 7, member.unless: []}, False, False)
             yield Trial(inner_key, least | {name: 7, member.unless: None}, False, True)
-    if "*" not in shape.members:
-        yield Trial(key, least | {UNKNOWN_KEY: 7}, True, False)
+    yield Trial(key, least | {"__proto__" if "*" in shape.members else UNKNOWN_KEY: 7}, True, False)
 
 
 def inner_trials(shape: Shape, key: str) -> Iterator[Trial]:
@@ -168,10 +168,38 @@ def stray_hook_trials() -> Iterator[Trial]:
     yield from (Trial("hooks", value, False, False) for value in harmless)
 
 
+def managed_values(shape: Shape) -> Iterator[tuple[Any, Any]]:
+    """For a row with `managed=` or `sieve`: wrong values, each with what it counts as in a managed file."""
+    if shape.managed:
+        yield 7, json.loads(shape.managed)
+    if shape.managed in ("true", "false") and not shape.sieve:
+        yield from (("true", True), ("false", False))
+    if shape.sieve and shape.item and "string" in shape.item.types:
+        yield [good_value(shape.item), 7], [good_value(shape.item)]
+    for name, member in shape.members.items():
+        if name == "*" and shape.sieve:
+            yield {"a": good_value(member), "b": 7}, {"a": good_value(member)}
+        yield from (({name: value}, {name: result}) for value, result in managed_values(member))
+
+
+def managed_trials(root: Shape) -> Iterator[Trial]:
+    grants = {"allow": ["Read"], "additionalDirectories": ["a"], "defaultMode": "acceptEdits"}
+    more = [({"skillOverrides": {"a": "off", "b": 7}, "agent": "a"}, {"agent": "a"}),
+            ({"availableModels": None, "permissions": None}, {"availableModels": []}),
+            ({"permissions": grants | {"deny": None}}, {"permissions": grants}),
+            ({"permissions": grants | {"deny": "Read"}}, {"permissions": {"defaultMode": "default"}}),
+            ({"permissions": {"ask": 7, "defaultMode": "auto"}}, {"permissions": {"defaultMode": "default"}}),
+            ({"permissions": {"ask": 7, "defaultMode": "plan"}}, {"permissions": {"defaultMode": "plan"}})]
+    for value, result in [*managed_values(root), *more]:
+        key = next(iter(value))
+        yield Trial(key, value, False, not root.members[key].harmless, managed=result)
+
+
 @functools.cache
 def all_trials() -> list[Trial]:
     """Each row of the table with good values and with each kind of bad one, as whole settings objects."""
-    return [*member_trials(schema_table.load(), ""), *stray_hook_trials()]
+    root = schema_table.load()
+    return [*member_trials(root, ""), *stray_hook_trials(), *managed_trials(root)]
 
 
 def is_safe_to_launch(trial: Trial) -> bool:

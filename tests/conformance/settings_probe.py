@@ -27,8 +27,8 @@ FILLING = {"claudeMdExcludes": ["/nothing"], "language": "English"}
 TRIALS_A_PROCESS = 2000  # a conversation has a time limit
 
 
-def ask(claude: str, trials: Sequence[Trial]) -> Iterator[tuple[Trial, set[str], list[str]]]:
-    """Each trial, with the sources that the client ignored when they held it, and what it said was wrong."""
+def ask(claude: str, trials: Sequence[Trial]) -> Iterator[tuple[Trial, client.Json]]:
+    """Each trial, with the client's answer while all of its settings files hold that trial."""
     case = {"paths": [], "files": dict.fromkeys(FILES.values(), "{}")}
     with client.laid_out(case) as root, conversation.start(claude, case, root) as talk:
         files = [*(root / cases.place(name) for name in FILES.values()), client.MANAGED / "managed-settings.json"]
@@ -36,21 +36,29 @@ def ask(claude: str, trials: Sequence[Trial]) -> Iterator[tuple[Trial, set[str],
         for trial in trials:
             for file in files:
                 file.write_text(json.dumps(FILLING | trial.value))
-            answer = talk.query("get_settings")
-            ignored = {*FILES, MANAGED} - {source["source"] for source in answer["sources"]}
-            yield trial, ignored, sorted({error["message"] for error in answer.get("errors", [])})
+            yield trial, talk.query("get_settings")
+
+
+def disagreement(trial: Trial, answer: client.Json) -> str | None:
+    sources = {source["source"]: source["settings"] for source in answer["sources"]}
+    ignored = {*FILES, MANAGED} - set(sources)
+    if ignored != (set(FILES) if trial.voids else set()):
+        reasons = [error["message"] for error in answer.get("errors", [])]
+        return (f"the table says that this {'voids' if trial.voids else 'does not void'} a file, but the client "
+                f"ignored {', '.join(sorted(ignored)) or 'none'}: {reasons[0] if reasons else 'no error'}")
+    if trial.managed is not None and sources[MANAGED] != FILLING | trial.managed:
+        return f"in a managed file, the client takes this as {json.dumps(sources[MANAGED])}"
+    return None
 
 
 def probe(claude: str) -> int:
     """Prints each trial that the table is wrong about. Returns how many there are."""
     trials, wrong = settings_keys.all_trials(), 0
     for start in range(0, len(trials), TRIALS_A_PROCESS):
-        for trial, ignored, errors in ask(claude, trials[start:start + TRIALS_A_PROCESS]):
-            if ignored != (set(FILES) if trial.voids else set()):
+        for trial, answer in ask(claude, trials[start:start + TRIALS_A_PROCESS]):
+            if text := disagreement(trial, answer):
                 wrong += 1
-                print(f"{trial.key}: the table says that this {'voids' if trial.voids else 'does not void'} a file",
-                      json.dumps(trial.value), f"the client ignored: {', '.join(sorted(ignored)) or 'no file'}",
-                      *errors[:1], sep="\n  ", flush=True)
+                print(f"{trial.key}: {json.dumps(trial.value)}\n  {text}", flush=True)
     print(f"{len(trials)} values of {len({trial.key for trial in trials})} keys tried, "
           f"{sum(trial.voids for trial in trials)} expected to void a file, {wrong} wrong")
     return wrong

@@ -30,6 +30,11 @@ static void every_value_is_judged_as_the_table_says(void **state)
 		bool voids = schema_find_fault(json_get(trial, "value")).member != NULL;
 		if (voids != cJSON_IsTrue(json_get(trial, "voids")))
 			fail_msg("judged otherwise: %s", line);
+		const cJSON *managed = json_get(trial, "managed");
+		g_autoptr(cJSON) repaired = schema_repair_managed(json_get(trial, "value"));
+		if ((cJSON_IsObject(managed) && !cJSON_Compare(repaired, managed, true)) ||
+		    (cJSON_IsTrue(json_get(trial, "is_valid")) && repaired))
+			fail_msg("repaired otherwise: %s", line);
 	}
 	assert_true(count > 1000);
 }

@@ -34,6 +34,14 @@ static const Shape *item_shape(const Shape *list)
 	return list->item.count ? schema_shapes + list->item.first : NULL;
 }
 
+static const Shape *member_shape(const Shape *object, const char *key)
+{
+	const Shape *member = find_shape(object->members, key);
+	if (member || strcmp(key, "__proto__") == 0) /* which the client passes over */
+		return member;
+	return find_shape(object->members, "*");
+}
+
 static bool number_fits(double number, const Shape *shape)
 {
 	return number >= shape->lowest && number <= shape->highest &&
@@ -108,9 +116,7 @@ static void walk_members(Walk *walk, const cJSON *object, const Shape *shape, bo
 {
 	const cJSON *member = NULL;
 	cJSON_ArrayForEach (member, object) {
-		const Shape *inner = find_shape(shape->members, member->string);
-		if (!inner)
-			inner = find_shape(shape->members, "*");
+		const Shape *inner = member_shape(shape, member->string);
 		if (!inner && walk->unknown)
 			g_ptr_array_add(walk->unknown, (void *)member);
 		if (inner && !(inner->unless && is_set(object, text_at(inner->unless))))
@@ -144,6 +150,13 @@ static void walk_value(Walk *walk, const cJSON *value, const Shape *shape, bool 
 		walk_members(walk, value, shape, is_harmless);
 }
 
+static bool is_valid(const cJSON *value, const Shape *shape)
+{
+	Walk walk = { 0 };
+	walk_value(&walk, value, shape, false);
+	return !walk.fault.member;
+}
+
 static const Shape *event_shape(const char *name)
 {
 	return find_shape(find_shape(schema_shapes->members, "hooks")->members, name);
@@ -157,9 +170,7 @@ bool schema_is_hook_event(const char *name)
 bool schema_hook_is_valid(const cJSON *entry)
 {
 	const Shape *group = item_shape(event_shape("PreToolUse"));
-	Walk walk = { 0 };
-	walk_value(&walk, entry, item_shape(find_shape(group->members, "hooks")), false);
-	return !walk.fault.member;
+	return is_valid(entry, item_shape(find_shape(group->members, "hooks")));
 }
 
 Fault schema_find_fault(const cJSON *settings)
@@ -209,4 +220,78 @@ GPtrArray *schema_find_unknown_keys(const cJSON *settings)
 	Walk walk = { .unknown = g_ptr_array_new() };
 	walk_value(&walk, settings, schema_shapes, false);
 	return walk.unknown;
+}
+
+/* What a wrong value counts as in a managed file; NULL for nothing. */
+static cJSON *substitute_for(const cJSON *value, const Shape *shape)
+{
+	if (!shape->managed || (cJSON_IsNull(value) && shape->types != cJSON_Array))
+		return NULL;
+	bool spells_a_boolean = shape->types & cJSON_True && !shape->is_sieve &&
+				cJSON_IsString(value) &&
+				word_list_has("true false", value->valuestring);
+	return cJSON_Parse(spells_a_boolean ? value->valuestring : text_at(shape->managed));
+}
+
+/* Repairs the items or members of `parent`. Returns whether it changed any. */
+static bool repair_inside(cJSON *parent, const Shape *parent_shape)
+{
+	bool changed = false;
+	for (cJSON *value = parent->child, *next; value; value = next) {
+		next = value->next;
+		const Shape *row = value->string ? member_shape(parent_shape, value->string)
+						 : item_shape(parent_shape);
+		if (!row)
+			continue;
+		Shape shape = *row;
+		shape.is_harmless &= !shape.managed;
+		if (is_valid(value, &shape))
+			continue;
+		changed = true;
+		if (shape.is_sieve && value->child && fits(value, &shape)) {
+			repair_inside(value, &shape);
+			continue;
+		}
+		cJSON *substitute = substitute_for(value, &shape);
+		if (substitute)
+			cJSON_ReplaceItemInObjectCaseSensitive(parent, value->string, substitute);
+		else
+			cJSON_Delete(cJSON_DetachItemViaPointer(parent, value));
+	}
+	return changed;
+}
+
+/* Whether `rules` is set, and yet none of it can be a rule. */
+static bool is_unreadable(const cJSON *rules)
+{
+	if (!cJSON_IsArray(rules))
+		return rules && !cJSON_IsNull(rules);
+	const cJSON *rule = NULL;
+	cJSON_ArrayForEach (rule, rules)
+		if (cJSON_IsString(rule))
+			return false;
+	return rules->child != NULL;
+}
+
+/* Where the client cannot read what is forbidden, it grants nothing. Returns whether that is so. */
+static bool withdraw_grants(cJSON *permissions)
+{
+	if (!is_unreadable(json_get(permissions, "deny")) &&
+	    !is_unreadable(json_get(permissions, "ask")))
+		return false;
+	cJSON_DeleteItemFromObjectCaseSensitive(permissions, "allow");
+	cJSON_DeleteItemFromObjectCaseSensitive(permissions, "additionalDirectories");
+	const char *mode = cJSON_GetStringValue(json_get(permissions, "defaultMode"));
+	if (mode && word_list_has("acceptEdits auto bypassPermissions", mode))
+		cJSON_ReplaceItemInObjectCaseSensitive(permissions, "defaultMode",
+						       cJSON_CreateString("default"));
+	return true;
+}
+
+cJSON *schema_repair_managed(const cJSON *settings)
+{
+	g_autoptr(cJSON) repaired = cJSON_Duplicate(settings, true);
+	bool changed = withdraw_grants(cJSON_GetObjectItemCaseSensitive(repaired, "permissions"));
+	changed |= repair_inside(repaired, schema_shapes);
+	return changed ? g_steal_pointer(&repaired) : NULL;
 }

@@ -25,6 +25,13 @@ char *schema_describe_fault(Fault fault);
  */
 GPtrArray *schema_find_unknown_keys(const cJSON *settings);
 
+/*
+ * The client never ignores a managed file. It drops each wrong value, or takes the strictest one in
+ * its place. Returns a copy of the object `settings` that is changed like that, which the caller
+ * frees; or NULL if nothing in it is wrong.
+ */
+cJSON *schema_repair_managed(const cJSON *settings);
+
 /* Whether the client has a hook event of this name. */
 bool schema_is_hook_event(const char *name);
 

@@ -16,10 +16,10 @@ typedef struct {
 	TextOffset key;
 	TextOffset expected; /* the end of the sentence "KEY must be ..." */
 	TextOffset choices;  /* a list of words */
-	TextOffset pattern, unless;
+	TextOffset pattern, unless, managed;
 	guint8 types; /* of cJSON, as bits */
 	guint8 required_members;
-	bool is_integer, is_nonempty, is_required, is_harmless, is_strict;
+	bool is_integer, is_nonempty, is_required, is_harmless, is_strict, is_sieve;
 	SchemaRule rule;
 	ShapeRun item; /* none or one */
 	ShapeRun members;

@@ -15,8 +15,8 @@ TABLE = Path(__file__).with_name("schema.txt")
 CJSON_TYPES = {"null": "cJSON_NULL", "boolean": "cJSON_True | cJSON_False", "number": "cJSON_Number",
                "string": "cJSON_String", "list": "cJSON_Array", "object": "cJSON_Object"}
 MAX_INTEGER = 2**53 - 1  # above this, JavaScript cannot tell neighbours apart
-FLAGS = ("nonempty", "required", "harmless", "strict")
-OPTIONS = ("pattern", "rule", "by", "unless")
+FLAGS = ("nonempty", "required", "harmless", "strict", "sieve")
+OPTIONS = ("pattern", "rule", "by", "unless", "managed")
 STEP = re.compile(r"\[\]|\([^)]+\)|[^.\[(]+")
 
 
@@ -32,10 +32,12 @@ class Shape:
     required: bool = False
     harmless: bool = False
     strict: bool = False
+    sieve: bool = False
     pattern: str = ""
     rule: str = ""
     by: str = ""
     unless: str = ""
+    managed: str = ""
     text: str = ""
     item: "Shape | None" = None
     members: dict[str, "Shape"] = field(default_factory=dict)
@@ -182,6 +184,7 @@ class Compiler:
         fields = {
             "key": self.text(key), "expected": self.text(describe(shape)), "pattern": self.text(shape.pattern),
             "choices": self.text(" ".join(shape.choices)), "unless": self.text(shape.unless),
+            "managed": self.text(shape.managed), "is_sieve": int(shape.sieve),
             "types": " | ".join(CJSON_TYPES[kind] for kind in shape.types),
             "rule": f"SCHEMA_RULE_{shape.rule.upper() or 'NONE'}",
             "is_integer": int(shape.integer), "is_nonempty": int(shape.nonempty),
