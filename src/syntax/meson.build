@@ -9,6 +9,7 @@ library_sources += files(
   'json/json_parse.c',
   'markdown/markdown.c',
   'markdown/markdown_dialect.c',
+  'markdown/markdown_inlines.c',
   'markdown/markdown_limits.c',
   'markdown/markdown_tree.c',
   'markdown/mentions.c',

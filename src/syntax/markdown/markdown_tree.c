@@ -1,6 +1,7 @@
 #include "markdown_tree.h"
 
 #include "markdown_dialect.h"
+#include "markdown_inlines.h"
 #include "markdown_limits.h"
 
 #include <stdlib.h>
@@ -25,21 +26,25 @@ static const char *line_start(const MarkdownTree *tree, size_t number)
 	return g_array_index(tree->starts, const char *, MIN(number, tree->starts->len) - 1);
 }
 
-/* `corrections` maps line numbers to the corrections of markdown_dialect.h. */
-static cmark_node *parse(const MarkdownTree *tree, GHashTable *corrections)
+/*
+ * Sets the root from `text`, which is the source or a respelling of it. `corrections` maps line
+ * numbers to the corrections of markdown_dialect.h.
+ */
+static void parse(MarkdownTree *tree, Span text, GHashTable *corrections)
 {
-	g_autoptr(GString) copy = g_string_sized_new(tree->source.length);
-	Span rest = tree->source;
+	g_autoptr(GString) copy = g_string_sized_new(text.length);
+	Span rest = text;
 	Span line;
 	for (int number = 1; text_next_line(&rest, &line); number++) {
 		size_t start = copy->len;
-		markdown_dialect_append(copy, line, line.data - tree->source.data);
+		markdown_dialect_append(copy, line, line.data - text.data);
 		const char *correction = g_hash_table_lookup(corrections, GINT_TO_POINTER(number));
 		if (correction)
 			g_string_insert(copy, start + strcspn(copy->str + start, "<"), correction);
 		g_string_append_c(copy, '\n');
 	}
-	return cmark_parse_document(copy->str, copy->len, CMARK_OPT_DEFAULT);
+	g_clear_pointer(&tree->root, cmark_node_free);
+	tree->root = cmark_parse_document(copy->str, copy->len, CMARK_OPT_DEFAULT);
 }
 
 /* Keeps `correction`, which may be NULL, for line `number`. Returns whether there was one. */
@@ -90,8 +95,37 @@ static void find_corrections(const MarkdownTree *tree, cmark_node *parent, GHash
 		else if (type == CMARK_NODE_HTML_BLOCK && prose_end &&
 			 cmark_node_get_start_line(block) == prose_end + 1)
 			prose_end = correct_html(tree, block, corrections);
+		else if (type == CMARK_NODE_HTML_BLOCK)
+			keep(corrections, cmark_node_get_start_line(block),
+			     markdown_dialect_correct_declaration(block));
 		else if (type != CMARK_NODE_HEADING)
 			find_corrections(tree, block, corrections);
+	}
+}
+
+/* Only a block with an @ matters. `respelled` stays empty until a block changes. */
+static void respell_block(Span source, Span block, GString *respelled)
+{
+	if (!text_find(block, "@"))
+		return;
+	g_autoptr(GString) lines = g_string_new_len(block.data, block.length);
+	markdown_inlines_respell(lines);
+	if (memcmp(lines->str, block.data, block.length) == 0)
+		return;
+	if (!respelled->len)
+		g_string_append_len(respelled, source.data, source.length);
+	g_string_overwrite_len(respelled, block.data - source.data, lines->str, lines->len);
+}
+
+static void respell_blocks(const MarkdownTree *tree, cmark_node *parent, GString *respelled)
+{
+	for (cmark_node *block = cmark_node_first_child(parent); block;
+	     block = cmark_node_next(block)) {
+		cmark_node_type type = cmark_node_get_type(block);
+		if (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HEADING)
+			respell_block(tree->source, markdown_tree_lines(tree, block), respelled);
+		else
+			respell_blocks(tree, block, respelled);
 	}
 }
 
@@ -104,12 +138,15 @@ MarkdownTree *markdown_tree_new(Span source, GError **error)
 	tree->starts = index_lines(source);
 
 	g_autoptr(GHashTable) corrections = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	tree->root = parse(tree, corrections);
+	parse(tree, source, corrections);
 	find_corrections(tree, tree->root, corrections);
-	if (g_hash_table_size(corrections)) {
-		cmark_node_free(tree->root);
-		tree->root = parse(tree, corrections);
-	}
+	if (g_hash_table_size(corrections))
+		parse(tree, source, corrections);
+
+	g_autoptr(GString) respelled = g_string_new(NULL);
+	respell_blocks(tree, tree->root, respelled);
+	if (respelled->len)
+		parse(tree, (Span){ respelled->str, respelled->len }, corrections);
 	return tree;
 }
 
@@ -136,10 +173,12 @@ int markdown_tree_line_at(const MarkdownTree *tree, const char *position)
 Span markdown_tree_lines(const MarkdownTree *tree, cmark_node *block)
 {
 	size_t first = cmark_node_get_start_line(block);
-	/* cmark ends an HTML block a line early if its last line closes it. */
-	size_t after = cmark_node_get_type(block) == CMARK_NODE_HTML_BLOCK
-			       ? first + text_count_lines(text_of(cmark_node_get_literal(block)))
-			       : (size_t)cmark_node_get_end_line(block) + 1;
+	size_t after = (size_t)cmark_node_get_end_line(block) + 1;
+	/* cmark may end an HTML block a line early, and an underlined heading a line late. */
+	if (cmark_node_get_type(block) == CMARK_NODE_HTML_BLOCK)
+		after = first + text_count_lines(text_of(cmark_node_get_literal(block)));
+	else if (cmark_node_get_type(block) == CMARK_NODE_HEADING)
+		after = MAX(first + 1, after - 1);
 	const char *start = line_start(tree, first);
 	return (Span){ start, line_start(tree, MAX(first, after)) - start };
 }

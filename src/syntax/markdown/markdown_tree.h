@@ -22,7 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MarkdownTree, markdown_tree_free)
 /* The line, from 1, that holds `position`. */
 int markdown_tree_line_at(const MarkdownTree *tree, const char *position);
 
-/* The whole source lines of a paragraph or an HTML block. */
+/* The whole source lines of a paragraph, a heading or an HTML block. */
 Span markdown_tree_lines(const MarkdownTree *tree, cmark_node *block);
 
 /* Whether `node` is an HTML block that starts with a comment, and closes it. */

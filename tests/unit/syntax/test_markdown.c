@@ -70,6 +70,21 @@ static void only_prose_imports(void **state G_GNUC_UNUSED)
 	CHECK_ROWS(rows, mentions);
 }
 
+/* Each row has an answer of its own in some release of cmark, if that is given the source. */
+static void every_cmark_gives_the_same_imports(void **state G_GNUC_UNUSED)
+{
+	static const Row rows[] = {
+		{ "a <!-- -- @a ---> <!-->@b `<!--` <!-- <!-- @c -->", "b:1" },
+		{ "a <!b @a > <!c1 @b > <!-- <!D @c >", "b:1" },
+		{ "<!a\n\n@a\n>\n<!b> @b", "b:5" },
+		{ "a\n<search>\n@a\n\n<source> @b", "b:5" },
+		{ "€*@a* _@b_😀 😀*@c* d", "a:1 b:1 glued c:1" },
+		{ "__@a (_@b_) c__", "a:1 b:1" },
+		{ "[a [b](c) [d] e]( @f )", "f:1" },
+	};
+	CHECK_ROWS(rows, mentions);
+}
+
 static char *text(const char *input)
 {
 	g_autoptr(Markdown) markdown = parse(input, NULL);
@@ -155,6 +170,7 @@ int main(void)
 		cmocka_unit_test(imports_are_spelled_as_the_client_wants),
 		cmocka_unit_test(near_misses_say_what_was_meant),
 		cmocka_unit_test(only_prose_imports),
+		cmocka_unit_test(every_cmark_gives_the_same_imports),
 		cmocka_unit_test(top_level_comments_go),
 		cmocka_unit_test(other_text_is_shared),
 		cmocka_unit_test(lines_count_from_the_first_line),
