@@ -18,6 +18,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		const Mention *mention = markdown->mentions->pdata[i];
 		g_assert_true(*mention->path && g_utf8_validate(mention->path, -1, NULL));
 		g_assert_true(mention->line >= 1 && (size_t)mention->line <= size);
+		Span written = fuzz_text_of(text_span(body), mention->range);
+		g_assert_true(text_starts_with(written, "@"));
+		g_assert_true(
+			fuzz_equal_without(text_trim(text_skip(written, 1)), mention->path, "\\ "));
 	}
 	return 0;
 }
