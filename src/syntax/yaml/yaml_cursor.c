@@ -36,8 +36,7 @@ static bool at_blank(const YamlCursor *cursor)
 	const char *at = cursor->written;
 	if (cursor->spelling->quote != '"' || at[0] != '\\')
 		return text_is_one_of(at[0], BLANKS);
-	char digits[9] = "";
-	memcpy(digits, at + 2, MAX(spelled_length(cursor), 2) - 2);
+	g_autofree char *digits = g_strndup(at + 2, at[1] ? digits_after(at[1]) : 0);
 	guint64 code = g_ascii_strtoull(digits, NULL, 16);
 	return text_is_one_of(at[1], BLANKS "tnr") || (code <= ' ' && text_is_one_of(code, BLANKS));
 }
