@@ -9,13 +9,13 @@
 #define SEARCH_DEPTH 3
 
 /* Outside `hooks`: where people choose the keys, or another program's settings are kept. */
-#define UNSEARCHED_KEYS                                                                            \
+#define EXEMPT_KEYS                                                                                \
 	"additionalMarketplaces enabledPlugins env extraKnownMarketplaces isolation lspServers"    \
 	" managedMcpServers mcpServers modelSettings pluginConfigs skillOverrides"
 
 typedef struct {
 	bool (*is_event)(const char *name);
-	const char *unsearched_keys;
+	const char *exempt_keys;
 	int depth;          /* how many more levels to look into */
 	bool counts_groups; /* a group counts only where no event says what it is for */
 } Search;
@@ -52,10 +52,9 @@ static bool member_holds_a_guard(const cJSON *member, Search search)
 		return true;
 	if (!member->child || search.depth < 0)
 		return false;
-	if (member->string && word_list_has(search.unsearched_keys, member->string))
-		return false;
 	search.counts_groups &= !(member->string && search.is_event(member->string));
-	return holds_a_guard(member, search);
+	return holds_a_guard(member, search) &&
+	       !(member->string && word_list_has(search.exempt_keys, member->string));
 }
 
 static bool holds_a_guard(const cJSON *value, Search search)
@@ -112,12 +111,12 @@ static const cJSON *find_in_hooks(const cJSON *hooks, Search search)
 
 const cJSON *stray_hooks_find(const cJSON *settings, bool (*is_event)(const char *name))
 {
-	Search search = { is_event, UNSEARCHED_KEYS, SEARCH_DEPTH, true };
+	Search search = { is_event, EXEMPT_KEYS, SEARCH_DEPTH, true };
 	const cJSON *hooks = json_get(settings, "hooks");
 	const cJSON *member = NULL;
 	cJSON_ArrayForEach (member, settings)
 		if (member != hooks && member_holds_a_guard(member, search))
 			return member;
-	search.unsearched_keys = "";
+	search.exempt_keys = "";
 	return find_in_hooks(hooks, search);
 }
