@@ -171,43 +171,6 @@ const cJSON *json_get(const cJSON *object, const char *key)
 	return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }
 
-/*
- * Counts the keys and strings equal to `string` that come before `wanted`. True once that is
- * reached.
- */
-static bool count_before(const cJSON *value, const cJSON *wanted, const char *string, size_t *count)
-{
-	if (value == wanted)
-		return true;
-	*count += (g_strcmp0(value->string, string) == 0) +
-		  (g_strcmp0(cJSON_GetStringValue(value), string) == 0);
-	const cJSON *child = NULL;
-	cJSON_ArrayForEach (child, value)
-		if (count_before(child, wanted, string, count))
-			return true;
-	return false;
-}
-
-/* cJSON keeps no positions, so this looks for the text as often as it came before. */
-int json_line_of(Span text, const cJSON *root, const cJSON *value)
-{
-	const char *string = value->string ? value->string : value->valuestring;
-	g_autoptr(cJSON) reference = cJSON_CreateStringReference(string);
-	g_autofree char *quoted = cJSON_PrintUnformatted(reference);
-	size_t before = 0;
-	count_before(root, value, string, &before);
-
-	const char *found = text.data;
-	Span rest = text;
-	for (const char *next; (next = text_find(rest, quoted));) {
-		found = next;
-		rest = text_skip(rest, next + strlen(quoted) - rest.data);
-		if (before-- == 0)
-			break;
-	}
-	return text_line_at(text, found);
-}
-
 bool json_list_has(const cJSON *list, const char *string)
 {
 	const cJSON *item = NULL;

@@ -55,7 +55,7 @@ static void depth_is_limited(void **state G_GNUC_UNUSED)
 	assert_true(is_over_limit(error));
 }
 
-static void members_and_lines_are_found(void **state G_GNUC_UNUSED)
+static void members_are_found(void **state G_GNUC_UNUSED)
 {
 	Span text = text_of("{\n\"ab\": [\n\"x\\\\y\"],\n\"a\": 1}");
 	int line = 0;
@@ -64,16 +64,6 @@ static void members_and_lines_are_found(void **state G_GNUC_UNUSED)
 	assert_null(json_get(root, "A"));
 	assert_null(json_get(json_get(root, "ab"), "a"));
 	assert_null(json_get(NULL, "a"));
-	assert_int_equal(json_line_of(text, root, json_get(root, "a")), 4);
-}
-
-static void equal_strings_keep_their_own_lines(G_GNUC_UNUSED void **state)
-{
-	Span text = text_of("{\"x\": [\n\"x\",\n\"y\"],\n\"y\": [\n\"x\"]}");
-	g_autoptr(cJSON) root = json_parse(text, &(int){ 0 }, NULL);
-	assert_int_equal(json_line_of(text, root, json_get(root, "x")->child), 2);
-	assert_int_equal(json_line_of(text, root, json_get(root, "y")), 4);
-	assert_int_equal(json_line_of(text, root, json_get(root, "y")->child), 5);
 }
 
 int main(void)
@@ -82,8 +72,7 @@ int main(void)
 		cmocka_unit_test(accepts_what_javascript_does),
 		cmocka_unit_test(refuses_the_rest_with_a_line),
 		cmocka_unit_test(depth_is_limited),
-		cmocka_unit_test(members_and_lines_are_found),
-		cmocka_unit_test(equal_strings_keep_their_own_lines),
+		cmocka_unit_test(members_are_found),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
