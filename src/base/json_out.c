@@ -42,7 +42,7 @@ void json_print_inside(GString *out, const cJSON *value)
 	g_string_append_len(out, text + 1, (gssize)(strlen(text) - strlen("{}")));
 }
 
-/* A layer can hold NUL, which ends a string for cJSON: it gets the stretches between them. */
+/* A layer can hold NUL, which ends a string for cJSON. So cJSON quotes the parts between NULs. */
 GBytes *json_quote(Span text)
 {
 	g_autofree char *ended = memcpy(g_malloc0(text.length + 1), text.data, text.length);

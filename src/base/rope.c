@@ -1,7 +1,7 @@
 #include "ctxfs/base/rope.h"
 
 typedef struct {
-	size_t after; /* so much of the rope's own text */
+	size_t after; /* the bytes of the rope's own text that come before it */
 	GBytes *bytes;
 } Piece;
 
@@ -68,7 +68,7 @@ GBytes *rope_flatten(const Rope *rope)
 	return g_string_free_to_bytes(text);
 }
 
-/* Reports with the same text are cut into the same pieces, so no more than these is compared. */
+/* Reports with the same text have the same pieces, so it is enough to compare piece by piece. */
 bool rope_equal(const Rope *a, const Rope *b)
 {
 	if (!g_string_equal(a->own, b->own) || a->shared->len != b->shared->len)

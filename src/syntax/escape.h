@@ -21,6 +21,7 @@ static inline int escape_unit(Span text)
 	return unit;
 }
 
+/* Whether `unit` is one half of a character past U+FFFF. */
 static inline bool escape_is_surrogate(int unit)
 {
 	return unit >= 0xd800 && unit <= 0xdfff;

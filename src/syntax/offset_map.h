@@ -6,6 +6,7 @@
 
 #include <glib.h>
 
+/* The places at which a rewritten text and its original move apart. */
 typedef struct OffsetMap OffsetMap;
 
 /*

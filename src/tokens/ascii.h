@@ -18,11 +18,13 @@ enum {
  */
 typedef uint64_t Octet;
 
+/* Eight copies of `byte`. */
 static inline Octet octet_of(uint8_t byte)
 {
 	return byte * UINT64_C(0x0101010101010101);
 }
 
+/* The eight bytes from `at` on, which need not be aligned. */
 static inline Octet octet_load(const void *at)
 {
 	Octet octet;

@@ -102,7 +102,7 @@ bool character_is_mark(gunichar c)
 gunichar character_lower(gunichar c)
 {
 	switch (c) {
-	/* Capitals that could not be told from their lower case again. */
+	/* Capitals that could not be restored from their lower case. */
 	case 0x0130:
 	case 0x03F4:
 	case 0x1E9E:

@@ -24,7 +24,7 @@ enum {
 typedef struct {
 	GString *clean;
 	bool fold_quotes;
-	/* The length of `clean` when a nikhahit was the last character kept, or 0. */
+	/* The length of `clean` when it last ended in the Thai sign nikhahit, or 0. */
 	size_t nikhahit_end;
 } Cleaner;
 

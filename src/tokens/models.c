@@ -7,7 +7,7 @@
 #define VERSION(major, minor) ((major)*100 + (minor))
 
 /*
- * Names for which Claude Code 2.1.358 sends a model of version 5 or later: its aliases, and the
+ * Names for which the client sends a model of version 5 or later: its aliases, and the
  * retired Opus models that it replaces with the current one.
  */
 static const char *const names_of_current_models[] = {
@@ -26,7 +26,7 @@ static const char *const names_of_current_models[] = {
 };
 
 /*
- * Providers add prefixes and suffixes, the line's name comes before or after the version, and a
+ * Providers add prefixes and suffixes, a name such as opus comes before or after the version, and a
  * date may stand where the minor version would: us.anthropic.claude-sonnet-4-20250514-v1:0,
  * claude-3-5-haiku@20241022, anthropic/claude-opus-4.7.
  */

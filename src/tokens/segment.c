@@ -161,7 +161,7 @@ static inline size_t leading_ascii_letters(const char *at)
 
 static inline const char *skip_letters(const char *at)
 {
-	/* The tail counts only after a full head: a mask, where a branch would be mispredicted. */
+	/* The tail counts only after a full head. A mask does that faster than a branch. */
 	size_t head = leading_ascii_letters(at), tail = leading_ascii_letters(at + sizeof(Octet));
 	at += head + (tail & -(head / sizeof(Octet)));
 	while (class_at(at) == CHARACTER_LETTER)
@@ -182,7 +182,7 @@ static const char *skip_contraction_ending(const char *word)
 	return NULL;
 }
 
-/* Whether the character at `at`, which follows a space, is opened as a word is. */
+/* Whether the character at `at`, which follows a space, takes MARKER_OPEN like a word. */
 static inline bool opens_after_space(const char *at)
 {
 	return class_at(at) != CHARACTER_PLAIN &&

@@ -15,8 +15,10 @@ enum {
 /* What segments have cost so far. For one thread. */
 typedef struct SegmentCounter SegmentCounter;
 
-/* `expected_bytes`, the amount of text to come, only sizes the cache. */
+/* A counter, which the caller frees. `expected_bytes`, the text to come, only sizes its cache. */
 SegmentCounter *segment_counter_new(Vocabulary vocabulary, size_t expected_bytes);
+
+/* Frees `counter` with its cache. */
 void segment_counter_free(SegmentCounter *counter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SegmentCounter, segment_counter_free)
 

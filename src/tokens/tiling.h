@@ -13,6 +13,7 @@ enum {
 	TILING_WINDOW = 2 * PIECE_MAX_BYTES
 };
 
+/* The best cover of the bytes that have been added so far. */
 typedef struct {
 	const Vocabulary *vocabulary;
 	State state;

@@ -35,6 +35,7 @@ typedef struct {
 	uint64_t lengths : LENGTHS_INDEX_BITS;
 } State;
 
+/* The tables and options of one family. */
 typedef struct {
 	const State *states;
 	/* Lists that end in 0, each filled up with repeats to one or more whole groups. */
@@ -45,5 +46,8 @@ typedef struct {
 	bool folds_quotes;
 } Vocabulary;
 
+/* The vocabulary of TOKENS_V4_7. Its tables are static. */
 Vocabulary vocabulary_v4_7(void);
+
+/* The vocabulary of TOKENS_V3. Its tables are static. */
 Vocabulary vocabulary_v3(void);

@@ -6,6 +6,7 @@
 
 #define CTXFS_ERROR g_quark_from_static_string("ctxfs")
 
+/* The codes of CTXFS_ERROR. */
 typedef enum {
 	CTXFS_ERROR_FAILED,
 	CTXFS_ERROR_OVER_LIMIT, /* the input is past one of the limits of docs/limits.md */

@@ -1,10 +1,13 @@
-/* Paths as text. Nothing here looks at the disk. Absolute paths have no ".", ".." or last slash. */
+/*
+ * Paths as text. Nothing here looks at the disk or fails. Absolute paths have no ".", ".." or last
+ * slash. The caller frees a result that is not const; a const one points into the argument.
+ */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-/* `folder`/`name`. */
+/* `folder` and `name` with one slash between them. */
 char *path_join(const char *folder, const char *name);
 
 /*
@@ -16,7 +19,7 @@ char *path_resolve(const char *folder, const char *path);
 /* The part of `path` below `folder`: "" if they are the same, NULL if `path` is not inside. */
 const char *path_below(const char *folder, const char *path);
 
-/* The way from `folder` to `path`, with ".." where it is needed. */
+/* `path` relative to `folder`, with ".." where it is needed. */
 char *path_relative(const char *folder, const char *path);
 
 /* The last component of `path`. */

@@ -3,19 +3,27 @@
 
 #include "ctxfs/base/display.h"
 
+/* Rows of cells, the first of which holds the headings. */
 typedef struct Table Table;
 
+/* A list of strings that ends in NULL, for table_new() and table_add(). */
 #define CELLS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-/* A heading that starts with ">" is of a column set to the right. */
+/*
+ * A table of at most 8 columns, which the caller frees. A ">" before a heading aligns its column to
+ * the right.
+ */
 Table *table_new(const char *const *headings);
+
+/* Frees `table` with its rows. */
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
-/* Adds a row: one cell for each heading, each already fit for a terminal. */
+/* Adds a copy of a row. It has a cell for each heading, already escaped as by display_text(). */
 void table_add(Table *table, const char *const *cells);
 
-/* Gives the last row a bar, which only a terminal shows. */
+/* Gives the last row a bar of two parts with these lengths. Only a terminal shows it. */
 void table_add_bar(Table *table, size_t launch, size_t access);
 
+/* Appends the whole table to `out`. */
 void table_append_to(const Table *table, GString *out, Screen screen);

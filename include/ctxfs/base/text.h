@@ -6,7 +6,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* A stretch of someone else's text. */
+/* A part of a text, not ended by NUL. It does not own its bytes. */
 typedef struct {
 	const char *data;
 	size_t length;
@@ -18,7 +18,10 @@ typedef struct {
 	int line;          /* of `start`, from 1 */
 } TextRange;
 
-/* Returns `bytes` as valid UTF-8, with U+FFFD wherever Node would put it. Clean input is shared. */
+/*
+ * `bytes` as valid UTF-8, with U+FFFD wherever Node would put it. The caller owns the result, which
+ * is a new reference to `bytes` if that is valid already.
+ */
 GBytes *text_decode(GBytes *bytes);
 
 /* The whole of `bytes`. Its data is never NULL. */
@@ -48,13 +51,16 @@ Span text_trim_start(Span text);
 /* `text` without a byte order mark at its start. */
 Span text_skip_bom(Span text);
 
+/* Whether the first bytes of `text` are `prefix`. */
 bool text_starts_with(Span text, const char *prefix);
+
+/* Whether the last bytes of `text` are `suffix`. */
 bool text_ends_with(Span text, const char *suffix);
 
 /* Where `needle`, which is not empty, first stands in `text`, or NULL. */
 const char *text_find(Span text, const char *needle);
 
-/* Moves the first line of `rest` to `line`, less its line feed. Returns false if none is left. */
+/* Moves the first line of `rest` to `line`, without its line feed. False if none is left. */
 bool text_next_line(Span *rest, Span *line);
 
 /* The line, from 1, that holds `position`, which points into `text` or to its end. */

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+/* Whether `word` is one of `words`, which have spaces between them. */
 bool word_list_has(const char *words, const char *word);
 
 /* The same for a `word` in any letter case, or NULL. The words are in lower case. */

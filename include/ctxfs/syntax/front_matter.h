@@ -4,16 +4,18 @@
 #include "ctxfs/base/text.h"
 #include "ctxfs/syntax/yaml_value.h"
 
+/* How the client takes the block. */
 typedef enum {
 	FRONT_MATTER_NONE,
 	FRONT_MATTER_MISPLACED, /* plain text to the client: something comes before the block */
 	FRONT_MATTER_UNCLOSED,  /* plain text to the client: it has no second `---` */
 	FRONT_MATTER_VALID,
 	FRONT_MATTER_REPAIRED,   /* parsed after the client's repairs */
-	FRONT_MATTER_BROKEN,     /* removed from the text, but its keys count for nothing */
+	FRONT_MATTER_BROKEN,     /* removed from the text, but its keys are ignored */
 	FRONT_MATTER_OVER_LIMIT, /* past one of ctxfs's limits, so its keys are unknown */
 } FrontMatterStatus;
 
+/* What was found at the top of one file. */
 typedef struct {
 	FrontMatterStatus status;
 	YamlValue *root;    /* what the client reads; NULL unless VALID or REPAIRED */
@@ -32,8 +34,10 @@ typedef struct {
 	TextRange range; /* of the name, without any quotes */
 } FrontMatterKey;
 
-/* Never fails: a problem is in the status. */
+/* Parses the top of the decoded file `text`. The caller frees the result. A problem is a status. */
 FrontMatter *front_matter_parse(Span text);
+
+/* Frees `front_matter`, which may be NULL, with its values and keys. */
 void front_matter_free(FrontMatter *front_matter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FrontMatter, front_matter_free)
 

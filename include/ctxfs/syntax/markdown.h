@@ -6,7 +6,7 @@
 /* Why the client takes something that looks like an import for none. */
 typedef enum {
 	MENTION_IMPORT,      /* it is one */
-	MENTION_PUNCTUATION, /* `@package.json.`: only .md sheds closing punctuation */
+	MENTION_PUNCTUATION, /* `@package.json.`: punctuation is dropped only after .md */
 	MENTION_FIRST_CHAR,  /* the path starts with a character that is not allowed there */
 	MENTION_NO_SPACE,    /* `(@a.md)`: no white space before the @ */
 	MENTION_EMPHASIS,    /* `@docs/__init__.py`: emphasis or an escape splits it */
@@ -20,6 +20,7 @@ typedef struct {
 	TextRange range; /* of the @ and the path, without a #fragment or closing punctuation */
 } Mention;
 
+/* The result of parsing one file. */
 typedef struct {
 	GBytes *text;        /* without the comments that the client removes; not trimmed */
 	GPtrArray *mentions; /* of Mention; the imports among them are in the client's order */
@@ -34,5 +35,7 @@ Markdown *markdown_parse_at(GBytes *body, size_t offset, int first_line, GError 
 
 /* The same with an offset of 0, so that ranges count from the start of `body`. */
 Markdown *markdown_parse(GBytes *body, int first_line, GError **error);
+
+/* Frees `markdown`, which may be NULL, with its mentions. */
 void markdown_free(Markdown *markdown);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Markdown, markdown_free)

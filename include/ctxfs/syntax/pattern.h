@@ -8,12 +8,12 @@
 
 #include <stdbool.h>
 
-/* What the text of a pattern shows its author to have got wrong. */
+/* A mistake that can be seen in the text of a pattern. */
 typedef enum {
 	PATTERN_SOUND,
 	PATTERN_NOT_RELATIVE,   /* starts with ./, ../ or ~/: matches nothing */
 	PATTERN_COMMENT,        /* starts with #: matches nothing */
-	PATTERN_BAD_CLASS,      /* an unclosed or invalid [: matches nothing but by accident */
+	PATTERN_BAD_CLASS,      /* an unclosed or invalid [: matches only by accident */
 	PATTERN_NEGATED_CLASS,  /* [!a] and [^a] do not negate */
 	PATTERN_REGEX_ESCAPE,   /* \d and the like, as in a Windows path, act as in a regex */
 	PATTERN_EXTGLOB,        /* +(a|b) and the like are plain text */
@@ -37,21 +37,26 @@ typedef struct PatternList PatternList;
 
 /*
  * Compiles the value of a `paths` key, which may be NULL. Returns NULL without an error if that
- * leaves the rule unscoped, and with one if the patterns are past ctxfs's limits.
+ * leaves the rule unscoped, and with one if the patterns are past ctxfs's limits. The caller
+ * frees the list.
  */
 PatternList *pattern_list_new(const YamlValue *paths, GError **error);
 
-/* Compiles a permission rule's pattern, which is not split and has no braces. Never NULL. */
+/* The same for a permission rule's pattern, which is not split and has no braces. Never NULL. */
 PatternList *pattern_list_new_single(const char *pattern);
 
+/* Frees `list`, which may be NULL, with its patterns. */
 void pattern_list_free(PatternList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PatternList, pattern_list_free)
 
+/* The number of patterns, after expansion. */
 size_t pattern_list_length(const PatternList *list);
+
+/* The pattern at `index`, which is below the length. The list owns it. */
 const Pattern *pattern_list_get(const PatternList *list, size_t index);
 
 /*
- * The pattern that decides about the file `path`, or NULL if none speaks of it. The list matches
+ * The pattern that decides about the file `path`, or NULL if none matches it. The list matches
  * if there is one and it is not negated.
  */
 const Pattern *pattern_list_decide(const PatternList *list, const char *path);
@@ -60,8 +65,8 @@ const Pattern *pattern_list_decide(const PatternList *list, const char *path);
 bool pattern_matches(const Pattern *pattern, const char *path);
 
 /*
- * Matching from the top down, for many paths. Each of these three takes for granted that the list
- * matches no folder above `path`, and is cheap to refuse a path.
+ * Matching from the top down, for many paths. Each of these three assumes that the list matches no
+ * folder above `path`, and is quick for a path that does not match.
  */
 
 /* The pattern by which the list matches the folder `path`, and so all below it; or NULL. */

@@ -3,6 +3,7 @@
 
 #include "ctxfs/base/text.h"
 
+/* The types of the core schema. */
 typedef enum {
 	YAML_VALUE_NULL,
 	YAML_VALUE_BOOLEAN,
@@ -12,6 +13,7 @@ typedef enum {
 	YAML_VALUE_MAP,
 } YamlValueType;
 
+/* How a string is written in its file. Private. */
 typedef struct YamlSpelling YamlSpelling;
 
 /*

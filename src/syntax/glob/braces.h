@@ -1,6 +1,4 @@
-/*
- * Commas and braces in a rule's `paths`, as Claude Code 2.1.358 reads them: nothing escapes them.
- */
+/* Commas and braces in a rule's `paths`, as the client reads them: nothing escapes them. */
 #pragma once
 
 #include "ctxfs/base/text.h"

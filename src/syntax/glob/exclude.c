@@ -1,6 +1,6 @@
 /*
- * Claude Code 2.1.358 turns these globs into regular expressions, and lets groups, `|` and
- * classes through as they are. So does this, for PCRE2's matcher that does not backtrack.
+ * The client turns these globs into regular expressions, and lets groups, `|` and
+ * classes through as they are. This file does the same, and matches without backtracking.
  */
 #include "ctxfs/syntax/exclude.h"
 

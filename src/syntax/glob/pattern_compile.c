@@ -1,4 +1,4 @@
-/* The .gitignore dialect of Claude Code 2.1.358. No glob library has its quirks. */
+/* The client's dialect of .gitignore. No glob library has its quirks. */
 #include "pattern_program.h"
 
 #include <string.h>
@@ -227,7 +227,7 @@ static void compile_after_slash(Compiler *compiler)
 		add_kind(compiler, STEP_FOLDERS);
 		compiler->at++;
 	}
-	/* Or `a/` and a star would match the folder "a/" itself. */
+	/* A last star needs one unit. Otherwise `a/` and a star would match the folder "a/". */
 	if (looking_at(compiler, "*") && compiler->at[1] == '\0')
 		add_kind(compiler, STEP_ONE);
 }

@@ -109,7 +109,7 @@ static void run_take(Run *run, gunichar2 unit)
 {
 	guint *next = run->spare;
 	guint count = 0;
-	guint tried = 0; /* every step before this one has had its turn */
+	guint tried = 0; /* every step before this one has been tried */
 	for (guint i = 0; i < run->live_count; i++) {
 		for (guint at = run->live[i]; at >= tried && at < run->end; at++) {
 			const Step *step = &run->steps[at];
@@ -144,7 +144,7 @@ static size_t run_take_wide(Run *run, Span text)
 	return g_utf8_next_char(text.data) - text.data;
 }
 
-/* Takes what it has not yet taken of `path`. */
+/* Feeds the rest of `path` to the program. */
 static void run_advance(Run *run, Span path)
 {
 	while (run->offset < path.length && run->live_count) {
@@ -172,7 +172,7 @@ static void run_enter(Run *run)
 	run->offset++;
 }
 
-/* `path`, whose ends fit, is longer than any that `run` was asked about before. */
+/* `path` has passed pattern_ends_fit(), and is longer than any that `run` has seen before. */
 static bool run_matches(Run *run, Span path, bool is_folder)
 {
 	if (run->program->folders_only && !is_folder)

@@ -1,6 +1,6 @@
 /*
  * One pattern as a row of steps over UTF-16 units. The client makes a regular expression of it
- * that ignores case; running all ways through the steps at once gives the same answers without
+ * that ignores case; following every way through the steps at once gives the same answers without
  * backtracking. A folder is matched both as "a/b" and as "a/b/".
  */
 #pragma once
@@ -20,17 +20,20 @@ typedef enum {
 	STEP_NOT_BOUNDARY, /* \B */
 } StepKind;
 
+/* One part of a pattern, such as a letter or a star. */
 typedef struct {
 	StepKind kind;
 	guint first;
 	guint count;
 } Step;
 
+/* The units from `low` to `high`, both included. */
 typedef struct {
 	gunichar2 low;
 	gunichar2 high;
 } UnitRange;
 
+/* A compiled pattern. */
 typedef struct PatternProgram {
 	/* The ASCII text, in upper case, with which every match starts and ends. */
 	char *prefix;
@@ -44,8 +47,10 @@ typedef struct PatternProgram {
 	GArray *ranges; /* of UnitRange; NULL without a set */
 } PatternProgram;
 
-/* Sets all of `pattern` but its texts and line from `text`, a line of a .gitignore file. */
+/* Compiles `text`, a line of a .gitignore file, into the flags and program of `pattern`. */
 void pattern_compile(Pattern *pattern, Span text);
+
+/* Frees the program of a pattern. */
 void pattern_program_free(PatternProgram *program);
 
 /* The unit that stands for all cases of `unit`. */

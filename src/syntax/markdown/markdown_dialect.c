@@ -28,7 +28,7 @@ static void rename_tag(char *name, const char *other)
 /* Respells, in place, the name of a tag, which is the end of the copy so far. */
 static void respell_tag(char *name)
 {
-	/* The client's tags that start a block differ from those of one release of cmark or all. */
+	/* The first two start a block in the client, and the third does not. cmark's lists vary. */
 	if (g_ascii_strcasecmp(name, "search") == 0)
 		rename_tag(name, "header");
 	else if (g_ascii_strcasecmp(name, "meta") == 0)

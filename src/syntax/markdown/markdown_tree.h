@@ -8,14 +8,17 @@
 
 #include <cmark.h>
 
+/* A parsed text. */
 typedef struct {
 	Span source;    /* with only line feeds for line ends */
 	GArray *starts; /* of const char *: where each line starts, and last the end */
 	cmark_node *root;
 } MarkdownTree;
 
-/* Parses `source`, which must outlive the tree. Fails only past ctxfs's limits. */
+/* Parses `source`, which must outlive the result. Fails only past ctxfs's limits. */
 MarkdownTree *markdown_tree_new(Span source, GError **error);
+
+/* Frees `tree`, but not its source. */
 void markdown_tree_free(MarkdownTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MarkdownTree, markdown_tree_free)
 

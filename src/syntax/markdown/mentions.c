@@ -1,4 +1,4 @@
-/* The syntax of imports in Claude Code 2.1.358. */
+/* The client's syntax of imports. */
 #include "mentions.h"
 
 #include "../limit.h"

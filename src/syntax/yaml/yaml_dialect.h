@@ -1,5 +1,5 @@
 /*
- * Where the YAML of Claude Code 2.1.358 differs from libyaml's. What only the client accepts is
+ * Where the client's YAML differs from libyaml's. What only the client accepts is
  * respelled for libyaml, and what only libyaml accepts is refused afterwards.
  */
 #pragma once
@@ -15,7 +15,7 @@
  */
 GString *yaml_dialect_hide(Span text, OffsetMap *map);
 
-/* A scalar or tag as a string, with the stand-ins turned back. */
+/* A scalar or tag as a string, with the stand-ins turned back. The caller frees it. */
 char *yaml_dialect_reveal(Span text);
 
 /*

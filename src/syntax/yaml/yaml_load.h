@@ -4,6 +4,7 @@
 #include "../offset_map.h"
 #include "ctxfs/syntax/yaml_value.h"
 
+/* Why a text did not parse. */
 typedef struct {
 	const char *message; /* static, and so never a quotation of the text */
 	int line;
@@ -21,9 +22,13 @@ typedef struct {
 /* Parses `text` without repairs. The caller owns the result. On NULL, `problem` is set. */
 YamlValue *yaml_load(Span text, YamlOrigin origin, YamlProblem *problem);
 
-/* A value without text or items. An alias shares the value of its anchor, hence the counting. */
+/* A value without text or items. Values count references, since aliases share them. */
 YamlValue *yaml_value_new(YamlValueType type, int line);
+
+/* Adds a reference to `value`, and returns it. */
 YamlValue *yaml_value_ref(YamlValue *value);
+
+/* Drops a reference to a YamlValue. The last one frees it. */
 void yaml_value_unref(gpointer value);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(YamlValue, yaml_value_unref)
 

@@ -1,9 +1,10 @@
-/* How Claude Code 2.1.358 rewrites front matter that does not parse, before it tries again. */
+/* How the client rewrites front matter that does not parse, before it tries again. */
 #pragma once
 
 #include "../offset_map.h"
 #include "ctxfs/base/text.h"
 
+/* The repairs, in the order in which the client tries them. */
 typedef enum {
 	YAML_REPAIR_FIRST, /* quotes whatever looks special, but not on lines that end in CRLF */
 	YAML_REPAIR_LAST,  /* takes those lines too, but gives up rather than change a meaning */
