@@ -74,17 +74,21 @@ void markdown_dialect_append(GString *copy, Span line, size_t offset)
 	if (offset == 0 && text_skip_bom(line).length < line.length)
 		g_string_append_c(copy, 'x');
 
+	size_t copied = 0;
 	for (size_t i = 0; i < line.length; i++) {
 		char c = line.data[i];
+		if (c != '<' && c != '@' && c != '&')
+			continue;
+		g_string_append_len(copy, line.data + copied, i - copied);
 		if (c == '<')
 			i += append_markup_start(copy, text_skip(line, i)) - 1;
 		else if (c == '@')
 			g_string_append_printf(copy, "@%zu@", offset + i);
-		else if (c == '&')
-			g_string_append(copy, "&amp;"); /* the client decodes no entity */
 		else
-			g_string_append_c(copy, c);
+			g_string_append(copy, "&amp;"); /* the client decodes no entity */
+		copied = i + 1;
 	}
+	g_string_append_len(copy, line.data + copied, line.length - copied);
 	if (is_fence_with_tab(line))
 		g_string_append_c(copy, 'x');
 }

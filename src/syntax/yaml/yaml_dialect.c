@@ -40,12 +40,30 @@ static size_t lenient_length(Span line, bool after_plain)
 	return line.length - text_trim_start(text_skip(text, 1)).length;
 }
 
+/* The length of the start of `text` that surely needs no stand-in. */
+static size_t plain_length(Span text)
+{
+	size_t length = 0;
+	for (; length < text.length; length++) {
+		guchar c = text.data[length];
+		if (c < ' ' || c > '~' || c == '?' || c == ':')
+			break;
+	}
+	return length;
+}
+
 /* `line` is a part of the text that begins at `start`. */
 static void append_hidden(GString *source, OffsetMap *map, const char *start, Span line,
 			  bool after_plain)
 {
 	const char *lenient_end = line.data + lenient_length(line, after_plain);
 	while (line.length) {
+		size_t plain = plain_length(line);
+		g_string_append_len(source, line.data, plain);
+		line = text_skip(line, plain);
+		if (!line.length)
+			break;
+
 		gunichar c = g_utf8_get_char(line.data);
 		if (is_unreadable(c) || starts_plain_scalar(source, line))
 			c += STAND_IN_BASE;
