@@ -60,7 +60,7 @@ libctxfs = declare_dependency(
 program_sources = []
 subdir('src/mount')
 subdir('src/cli')
-ctxfs = executable('ctxfs', program_sources, dependencies: [libctxfs, fuse, threads], install: true)
+ctxfs = executable('ctxfs', program_sources, dependencies: [libctxfs, mount], install: true)
 
 subdir('mount-helpers')
 subdir('docs/man')

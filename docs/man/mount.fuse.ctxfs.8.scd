@@ -17,7 +17,9 @@ mounts, none of its environment reaches the daemon.
 Root mounts for the owner of _REPO_, unless an option names another user. Anyone
 else mounts for themselves, given a line in *fstab*(5) with *user* or *users*.
 
-_DIR_ must belong to that user, and should be outside _REPO_.
+_DIR_ must belong to that user, and should be outside _REPO_. From Ubuntu 25.04,
+AppArmor allows it only in some places, such as the user's home, /mnt and /media;
+add others in /etc/apparmor.d/local/fusermount3.
 
 # OPTIONS
 

@@ -1,175 +1,98 @@
-/* The FUSE session: mounting it, serving it and ending it. */
 #include "daemon.h"
 
-#include "ctxfs/base/display.h"
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/mount_table.h"
+#include "fuse/connect.h"
+#include "fuse/loop.h"
+#include "tree/mirror.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/eventfd.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-#define SAVE_PATIENCE_MS 250
-#define SAVE_POLL_US 200
+struct Daemon {
+	SharedState state;
+	Server server;
+	struct fuse_session *session; /* NULL once it has ended */
+};
 
-static struct fuse_session *session_new(Daemon *daemon)
-{
-	struct fuse_lowlevel_ops operations = { 0 };
-	operations_add_reads(&operations);
-	operations_add_writes(&operations);
-
-	g_autofree char *source = g_strconcat("fsname=", daemon->config->repository, NULL);
-	g_autofree char *options = NULL;
-	fuse_opt_add_opt(&options, "rw,nosuid,nodev,subtype=ctxfs");
-	fuse_opt_add_opt_escaped(&options, source);
-	const char *words[] = { "ctxfs", "-o", options, NULL };
-	struct fuse_args arguments = FUSE_ARGS_INIT(3, (char **)words);
-	struct fuse_session *session =
-		fuse_session_new(&arguments, &operations, sizeof(operations), daemon);
-	fuse_opt_free_args(&arguments);
-	return session;
-}
-
-/* libfuse and fusermount3 print their complaints; the first line of them becomes the error. */
-static bool mount_quietly(struct fuse_session *session, const char *folder, GError **error)
-{
-	int complaints = memfd_create("complaints", MFD_CLOEXEC);
-	int real_stderr = dup(STDERR_FILENO);
-	dup2(complaints, STDERR_FILENO);
-	bool mounted = fuse_session_mount(session, folder) == 0;
-	dup2(real_stderr, STDERR_FILENO);
-	close(real_stderr);
-
-	char text[256] = "";
-	if (pread(complaints, text, sizeof(text) - 1, 0) > 0)
-		text[strcspn(text, "\n")] = '\0';
-	close(complaints);
-	return mounted || error_set(error,
-				    "cannot mount at '%s' (%s); install fuse3 and check that you "
-				    "may use it, or use 'ctxfs show'",
-				    folder, text);
-}
-
-/* The device of the mount that is at the daemon's folder now, or 0. */
-static dev_t mounted_device(const Daemon *daemon)
+/* The device of the mount that is at `folder` now, or 0. */
+static dev_t device_at(const char *folder)
 {
 	g_autoptr(GPtrArray) table = mount_table_read();
-	const MountRecord *mount = mount_table_find(table, daemon->folder);
+	const MountRecord *mount = mount_table_find(table, folder);
 	return mount ? mount->device : 0;
 }
 
-struct fuse_session *daemon_attach(Daemon *daemon, GError **error)
+Daemon *daemon_new(const MountConfig *config, const char *folder, GError **error)
 {
-	struct fuse_session *session = session_new(daemon);
-	if (!session) {
-		error_set(error, "cannot start a FUSE session");
+	g_autoptr(Daemon) daemon = g_new0(Daemon, 1);
+	daemon->state = (SharedState){ .config = config, .folder = folder };
+	pthread_mutex_init(&daemon->state.lock, NULL);
+	daemon->server = (Server){
+		.state = &daemon->state,
+		.announcer = announcer_new(&daemon->state),
+		.uid = getuid(),
+		.gid = getgid(),
+		.snapshots =
+			g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_byte_array_unref, NULL),
+	};
+	daemon->session = connect_mount(&daemon->server, error);
+	if (!daemon->session)
 		return NULL;
-	}
-	if (!mount_quietly(session, daemon->folder, error)) {
-		fuse_session_destroy(session);
-		return NULL;
-	}
-	daemon->device = mounted_device(daemon);
-	daemon->session_fd = fuse_session_fd(session);
-	return session;
+	daemon->state.device = device_at(folder);
+	return g_steal_pointer(&daemon);
 }
 
-static void log_trouble(Daemon *daemon)
+dev_t daemon_device(const Daemon *daemon)
 {
-	SourceStatus status = source_status(daemon->source);
-	if (status.overflows > daemon->logged.overflows)
-		fuse_log(FUSE_LOG_NOTICE,
-			 "ctxfs: too many changes at once; reading everything again\n");
-	if (status.unwatched && !daemon->logged.unwatched)
-		fuse_log(FUSE_LOG_NOTICE,
-			 "ctxfs: some files cannot be watched (%u of %u watches in use); checking "
-			 "those on each read\n",
-			 status.watches, status.max_watches);
-	daemon->logged.overflows = status.overflows;
-	daemon->logged.unwatched = MAX(daemon->logged.unwatched, status.unwatched);
+	return daemon->state.device;
 }
 
-void daemon_refresh(Daemon *daemon)
+/* Reads the root of the repository, and starts the notifier. */
+static bool start(Daemon *daemon, GError **error)
 {
-	int64_t deadline = g_get_monotonic_time() + SAVE_PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
-	source_refresh(daemon->source);
-	while (source_is_saving(daemon->source, SAVE_PATIENCE_MS) &&
-	       g_get_monotonic_time() < deadline) {
-		g_usleep(SAVE_POLL_US);
-		source_refresh(daemon->source);
-	}
-	log_trouble(daemon);
-}
-
-void daemon_meet_herald(Daemon *daemon, pid_t id)
-{
-	daemon->herald_id = id;
-	g_autofree char *repository = display_text(daemon->config->repository);
-	g_autofree char *point = display_text(daemon->config->mount_point);
-	fuse_log(FUSE_LOG_INFO, "ctxfs: serving '%s' at '%s'\n", repository, point);
-	if (daemon->ready >= 0)
-		dprintf(daemon->ready, "\n");
-}
-
-static bool open_source(Daemon *daemon, GError **error)
-{
-	const LaunchOptions *launch = daemon->config->launch;
-	daemon->source = source_new();
-	daemon->news = source_watch(daemon->source, daemon->config->max_watches);
-	daemon->mirror = mirror_new(daemon->config, daemon->source);
-	if (launch->project_only && !source_confine(daemon->source, launch->repository, error))
+	SharedState *state = &daemon->state;
+	const LaunchOptions *launch = state->config->launch;
+	state->source = source_new();
+	int source_fd = source_watch(state->source, state->config->max_watches);
+	state->mirror = mirror_new(state->config, state->source);
+	if (launch->project_only && !source_confine(state->source, launch->repository, error))
 		return false;
-	/* The root can be watched without any request, so it cannot wait for one. */
-	mirror_survey(daemon->mirror, daemon->mirror->root);
-	return true;
+	/* A program can watch the root without any request, so this cannot wait for one. */
+	mirror_update_folder(state->mirror, state->mirror->root);
+	daemon->server.notifier = notifier_start(state, daemon->server.announcer, source_fd,
+						 fuse_session_fd(daemon->session), error);
+	return daemon->server.notifier != NULL;
 }
 
-static void daemon_init(Daemon *daemon)
+bool daemon_serve(Daemon *daemon, int *ready_fd, GError **error)
 {
-	pthread_mutex_init(&daemon->lock, NULL);
-	daemon->uid = getuid();
-	daemon->gid = getgid();
-	daemon->password = g_uuid_string_random();
-	daemon->doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-	daemon->mount_news = open(MOUNT_TABLE, O_RDONLY | O_CLOEXEC);
-	daemon->alias_folder.is_folder = true;
-	daemon->snapshots =
-		g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_byte_array_unref, NULL);
-}
-
-static void daemon_clear(Daemon *daemon)
-{
-	mirror_free(daemon->mirror);
-	source_free(daemon->source);
-	g_hash_table_unref(daemon->snapshots);
-	close(daemon->doorbell);
-	close(daemon->mount_news);
-	g_free(daemon->password);
-	pthread_mutex_destroy(&daemon->lock);
-}
-
-bool daemon_serve(Daemon *daemon, struct fuse_session *session, GError **error)
-{
-	daemon_init(daemon);
-	fuse_set_signal_handlers(session);
-	bool started = open_source(daemon, error) &&
-		       (herald_start(daemon) || error_set(error, "cannot start a thread"));
-	LoopEnd end = started ? loop_run(session) : LOOP_FAILED;
+	daemon->server.ready_fd = ready_fd;
+	fuse_set_signal_handlers(daemon->session);
+	bool started = start(daemon, error);
+	LoopEnd end = started ? loop_run(daemon->session) : LOOP_FAILED;
 	if (started && end == LOOP_FAILED)
 		error_set(error, "lost the connection to the kernel");
 
 	/* After a lazy unmount, another mount may be at the folder, and libfuse would remove it. */
-	dev_t device = mounted_device(daemon);
-	if (device == daemon->device || end == LOOP_UNMOUNTED || device == 0)
-		fuse_session_unmount(session);
-	fuse_remove_signal_handlers(session);
-	fuse_session_destroy(session); /* which also ends a poke that waits for its answer */
-	if (started)
-		herald_stop(daemon);
-	daemon_clear(daemon);
+	dev_t device = device_at(daemon->state.folder);
+	if (device == daemon->state.device || end == LOOP_UNMOUNTED || device == 0)
+		fuse_session_unmount(daemon->session);
+	fuse_remove_signal_handlers(daemon->session);
+	g_clear_pointer(&daemon->session, fuse_session_destroy);
+	g_clear_pointer(&daemon->server.notifier, notifier_stop);
 	return end != LOOP_FAILED;
+}
+
+void daemon_free(Daemon *daemon)
+{
+	if (daemon->session) {
+		fuse_session_unmount(daemon->session);
+		fuse_session_destroy(daemon->session);
+	}
+	g_hash_table_unref(daemon->server.snapshots);
+	announcer_free(daemon->server.announcer);
+	g_clear_pointer(&daemon->state.mirror, mirror_free);
+	g_clear_pointer(&daemon->state.source, source_free);
+	pthread_mutex_destroy(&daemon->state.lock);
+	g_free(daemon);
 }

@@ -1,5 +1,4 @@
-/* The one thing besides its link that ctxfs writes in a repository. */
-#include "mountpoint.h"
+#include "git_exclude.h"
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
@@ -8,7 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,6 +32,28 @@ static bool has_line(Span text, const char *wanted)
 	return false;
 }
 
+/*
+ * Appends all of `text`, or else nothing and sets errno: half a pattern would hide other files.
+ * Unlike a rename over the file, this keeps its owner, and lines that others add meanwhile.
+ */
+static bool append_whole(int fd, const char *text)
+{
+	size_t length = strlen(text);
+	size_t written = 0;
+	for (ssize_t step;
+	     written < length && (step = write(fd, text + written, length - written)) > 0;)
+		written += step;
+	if (written == length && fsync(fd) == 0) /* NFS reports a full disk only now */
+		return true;
+
+	int failure = errno;
+	off_t end = lseek(fd, 0, SEEK_CUR);
+	if (written > 0 && ftruncate(fd, end - (off_t)written) < 0)
+		return false;
+	errno = failure;
+	return false;
+}
+
 static bool add_line(int fd, const char *line)
 {
 	g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
@@ -44,7 +64,8 @@ static bool add_line(int fd, const char *line)
 	if (has_line(text, line))
 		return true;
 	bool ends_open = text.length > 0 && !text_ends_with(text, "\n");
-	return dprintf(fd, "%s%s\n", ends_open ? "\n" : "", line) > 0;
+	g_autofree char *addition = g_strconcat(ends_open ? "\n" : "", line, "\n", NULL);
+	return append_whole(fd, addition);
 }
 
 bool git_exclude(const char *path, GError **error)

@@ -2,91 +2,109 @@
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
-#include "ctxfs/source/git_layout.h"
+#include "git_exclude.h"
+#include "private_folder.h"
+#include "probe.h"
+#include "real_path.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
 #include <unistd.h>
 
-#define PRIVATE_FOLDER "ctxfs" /* in the user's runtime folder */
 #define LOCK_PATIENCE_MS 5000
 
-/* The real path of `path`'s folder, as far as it exists, and then its name. */
-static char *real_but_last(const char *path)
+static Mountpoint *mountpoint_new(const char *folder, const char *link)
 {
-	g_autofree char *above = g_path_get_dirname(path);
-	g_autofree char *real = realpath(above, NULL);
-	if (!real)
-		real = real_but_last(above);
-	return path_resolve(real, path_name(path));
+	Mountpoint *point = g_new(Mountpoint, 1);
+	*point = (Mountpoint){ .folder = g_strdup(folder), .link = g_strdup(link), .lock = -1 };
+	return point;
 }
 
-static char *real_or_to_be(const char *path)
+void mountpoint_free(Mountpoint *point)
 {
-	char *real = realpath(path, NULL);
-	return real ? real : real_but_last(path);
+	mountpoint_unlock(point);
+	g_free(point->folder);
+	g_free(point->link);
+	g_free(point);
 }
 
-/* The target of `link` if that has the form of a private folder, else NULL. */
-static char *read_own_link(const char *link)
+/* The folder above may be one that anyone can lock, such as /tmp, so the wait has an end. */
+static void take_lock(Mountpoint *point)
 {
-	g_autofree char *target = g_file_read_link(link, NULL);
-	bool is_own = target && g_regex_match_simple("^/.*/" PRIVATE_FOLDER "/[^/]*-[0-9a-f]{12}$",
-						     target, G_REGEX_RAW | G_REGEX_DOTALL, 0);
-	return is_own ? g_steal_pointer(&target) : NULL;
+	if (point->lock >= 0)
+		return;
+	g_autofree char *above = g_path_get_dirname(point->folder);
+	point->lock = open(above, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	for (int waited_ms = 0; waited_ms < LOCK_PATIENCE_MS; waited_ms++) {
+		if (flock(point->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+			return;
+		g_usleep(G_TIME_SPAN_MILLISECOND);
+	}
 }
 
-/* How the name of the private folder of `link` ends. */
-static char *mark_of(const char *link)
+void mountpoint_unlock(Mountpoint *point)
 {
-	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, link, -1);
-	return g_strdup_printf("-%.12s", hash);
+	if (point->lock >= 0)
+		close(point->lock);
+	point->lock = -1;
 }
 
-/* Where `link` is mounted, or NULL. The link may be gone, and the runtime folder another. */
-static char *find_private_folder(const char *link)
+static bool is_ctxfs(const MountRecord *mount)
 {
-	g_autofree char *mark = mark_of(link);
+	return mount && strcmp(mount->type, CTXFS_MOUNT_TYPE) == 0;
+}
+
+char *mountpoint_repository(const Mountpoint *point)
+{
+	g_autoptr(GPtrArray) table = mount_table_read();
+	const MountRecord *mount = mount_table_find(table, point->folder);
+	return is_ctxfs(mount) ? g_strdup(mount->source) : NULL;
+}
+
+static bool is_mounted(const Mountpoint *point)
+{
+	g_autofree char *repository = mountpoint_repository(point);
+	return repository != NULL;
+}
+
+static bool unmount_folder(const char *folder, GError **error)
+{
+	if (umount2(folder, MNT_DETACH | UMOUNT_NOFOLLOW) == 0)
+		return true;
+	const char *command[] = { "fusermount3", "-uz", "--", folder, NULL };
+	g_autofree char *message = NULL;
+	int status = 0;
+	if (!g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+			  &message, &status, error))
+		return false;
+	return status == 0 || error_set(error, "%s", g_strchomp(message));
+}
+
+bool mountpoint_unmount(const Mountpoint *point, GError **error)
+{
+	return unmount_folder(point->folder, error);
+}
+
+/* Returns whether it has ended any. One that cannot be ended is another user's, or has just gone.
+ */
+static bool end_abandoned_mounts(const char *link)
+{
+	bool has_ended = false;
 	g_autoptr(GPtrArray) table = mount_table_read();
 	for (guint i = 0; i < table->len; i++) {
 		const MountRecord *mount = table->pdata[i];
-		if (strcmp(mount->type, CTXFS_MOUNT_TYPE) == 0 &&
-		    g_str_has_suffix(mount->folder, mark))
-			return g_strdup(mount->folder);
+		if (!private_folder_is_abandoned(mount, link))
+			continue;
+		g_autoptr(Mountpoint) point = mountpoint_new(mount->folder, link);
+		take_lock(point);
+		has_ended |= mountpoint_unmount(point, NULL);
+		mountpoint_clean(point);
 	}
-	return NULL;
-}
-
-static char *private_folder_for(const char *link, const char *repository)
-{
-	char *mounted = find_private_folder(link);
-	if (mounted)
-		return mounted;
-	g_autofree char *mark = mark_of(link);
-	g_autofree char *runtime = path_resolve("/", g_get_user_runtime_dir());
-	g_autofree char *real = real_or_to_be(runtime);
-	g_autofree char *name = g_strdup_printf("%.64s%s", path_name(repository), mark);
-	return g_build_filename(real, PRIVATE_FOLDER, name, NULL);
-}
-
-static Site *site_new(char *folder, char *link)
-{
-	Site *site = g_new(Site, 1);
-	*site = (Site){ folder, link, -1 };
-	return site;
-}
-
-static char *work_tree_of(const char *folder)
-{
-	g_autoptr(Source) source = source_new();
-	g_auto(GitLayout) git = git_layout_find(source, folder);
-	return g_strdup(git.work_tree);
+	return has_ended;
 }
 
 static bool make_folder(const char *folder, int mode, GError **error)
@@ -96,102 +114,42 @@ static bool make_folder(const char *folder, int mode, GError **error)
 			 g_strerror(errno));
 }
 
-Site *site_choose(const MountConfig *config, GError **error)
+static Mountpoint *choose_inside(const char *link, const char *repository, const char *work_tree,
+				 GError **error)
 {
-	g_autofree char *work_tree = work_tree_of(config->repository);
-	g_autofree char *point = real_but_last(config->mount_point);
-	if (!path_below(work_tree, point)) {
-		g_free(point);
-		point = real_or_to_be(config->mount_point);
+	end_abandoned_mounts(link);
+	g_autofree char *folder = private_folder_find(link);
+	if (!folder)
+		folder = private_folder_choose(link, repository, work_tree, error);
+	return folder ? mountpoint_new(folder, link) : NULL;
+}
+
+static Mountpoint *choose_outside(const char *folder, GError **error)
+{
+	g_autofree char *above = g_path_get_dirname(folder);
+	return make_folder(above, 0777, error) ? mountpoint_new(folder, NULL) : NULL;
+}
+
+Mountpoint *mountpoint_claim(const MountConfig *config, GError **error)
+{
+	g_autofree char *work_tree = real_path_of_work_tree(config->repository);
+	g_autofree char *path = real_path_of_link(config->mount_point);
+	if (!path_below(work_tree, path)) {
+		g_free(path);
+		path = real_path_of(config->mount_point);
 	}
-	if (path_below(point, config->repository)) {
+	if (path_below(path, config->repository)) {
 		error_set(error,
 			  "'%s' would hide the repository; name a mount point inside or beside it",
-			  point);
+			  path);
 		return NULL;
 	}
-
-	bool is_inside = path_below(work_tree, point);
-	g_autoptr(Site) site =
-		is_inside ? site_new(private_folder_for(point, work_tree), g_strdup(point))
-			  : site_new(g_strdup(point), NULL);
-	if (path_below(work_tree, site->folder)) {
-		error_set(error, "the runtime folder is inside the repository; set "
-				 "XDG_RUNTIME_DIR, or name a mount point outside");
-		return NULL;
-	}
-	g_autofree char *above = g_path_get_dirname(site->folder);
-	return make_folder(above, is_inside ? 0700 : 0777, error) ? g_steal_pointer(&site) : NULL;
-}
-
-Site *site_at(const char *mount_point)
-{
-	g_autofree char *point = real_but_last(mount_point);
-	char *target = find_private_folder(point);
-	if (!target) /* the link has outlived its mount, or has moved with the repository */
-		target = read_own_link(point);
-	return target ? site_new(target, g_steal_pointer(&point))
-		      : site_new(real_or_to_be(point), NULL);
-}
-
-void site_free(Site *site)
-{
-	site_unlock(site);
-	g_free(site->folder);
-	g_free(site->link);
-	g_free(site);
-}
-
-/* The folder above may be one that anyone can lock, such as /tmp, so patience has an end. */
-void site_lock(Site *site)
-{
-	g_autofree char *above = g_path_get_dirname(site->folder);
-	site->lock = open(above, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	for (int waited_ms = 0; waited_ms < LOCK_PATIENCE_MS; waited_ms++) {
-		if (flock(site->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
-			return;
-		g_usleep(G_TIME_SPAN_MILLISECOND);
-	}
-}
-
-void site_unlock(Site *site)
-{
-	if (site->lock >= 0)
-		close(site->lock);
-	site->lock = -1;
-}
-
-const MountRecord *site_find_mount(const Site *site, const GPtrArray *table)
-{
-	const MountRecord *mount = mount_table_find(table, site->folder);
-	return mount && strcmp(mount->type, CTXFS_MOUNT_TYPE) == 0 ? mount : NULL;
-}
-
-bool site_is_mounted(const Site *site)
-{
-	g_autoptr(GPtrArray) table = mount_table_read();
-	return site_find_mount(site, table) != NULL;
-}
-
-bool site_unmount(const Site *site, GError **error)
-{
-	if (umount2(site->folder, MNT_DETACH | UMOUNT_NOFOLLOW) == 0)
-		return true;
-	const char *command[] = { "fusermount3", "-uz", "--", site->folder, NULL };
-	g_autofree char *message = NULL;
-	int status = 0;
-	if (!g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
-			  &message, &status, error))
-		return false;
-	return status == 0 || error_set(error, "%s", g_strchomp(message));
-}
-
-void site_clear_dead_mount(const Site *site)
-{
-	struct statfs status; /* stat() may still be answered from the cache */
-	if (site_is_mounted(site) && statfs(site->folder, &status) < 0 &&
-	    (errno == ENOTCONN || errno == ECONNABORTED))
-		site_unmount(site, NULL);
+	Mountpoint *point = path_below(work_tree, path)
+				    ? choose_inside(path, config->repository, work_tree, error)
+				    : choose_outside(path, error);
+	if (point)
+		take_lock(point);
+	return point;
 }
 
 static bool check_is_free(const char *path, GError **error)
@@ -210,44 +168,99 @@ static bool check_is_free(const char *path, GError **error)
 			  path));
 }
 
-bool site_prepare(const Site *site, GError **error)
+bool mountpoint_prepare(const Mountpoint *point, GError **error)
 {
-	g_autofree char *stale_link = site->link ? read_own_link(site->link) : NULL;
-	if (site->link && !stale_link && !check_is_free(site->link, error))
+	g_autofree char *stale_link = point->link ? private_folder_read_link(point->link) : NULL;
+	if (point->link && !stale_link && !check_is_free(point->link, error))
 		return false;
-	return check_is_free(site->folder, error) &&
-	       make_folder(site->folder, site->link ? 0700 : 0777, error);
+	return check_is_free(point->folder, error) &&
+	       make_folder(point->folder, point->link ? 0700 : 0777, error);
 }
 
-bool site_link(const Site *site, GError **error)
+bool mountpoint_link(const Mountpoint *point, GError **error)
 {
-	if (!site->link)
+	if (!point->link)
 		return true;
-	g_autofree char *above = g_path_get_dirname(site->link);
-	g_autofree char *target = read_own_link(site->link);
-	if (g_strcmp0(target, site->folder) == 0)
+	g_autofree char *above = g_path_get_dirname(point->link);
+	g_autofree char *target = private_folder_read_link(point->link);
+	if (g_strcmp0(target, point->folder) == 0)
 		return true;
-	if (!make_folder(above, 0777, error) || !git_exclude(site->link, error))
+	if (!make_folder(above, 0777, error) || !git_exclude(point->link, error))
 		return false;
 	if (target)
-		unlink(site->link);
+		unlink(point->link);
 	else
-		rmdir(site->link);
-	return symlink(site->folder, site->link) == 0 ||
+		rmdir(point->link);
+	return symlink(point->folder, point->link) == 0 ||
 	       error_set(error, "cannot create '%s': %s; name a mount point outside the repository",
-			 site->link, g_strerror(errno));
+			 point->link, g_strerror(errno));
 }
 
-void site_clean(Site *site)
+/* Our own mount is also found by its device, since a folder above it may have been renamed. */
+static void clear_dead_mounts(const Mountpoint *point)
 {
-	if (site->lock < 0)
-		site_lock(site);
-	site_clear_dead_mount(site);
-	if (site->link && !site_is_mounted(site)) {
-		g_autofree char *target = read_own_link(site->link);
-		if (g_strcmp0(target, site->folder) == 0)
-			unlink(site->link);
-		rmdir(site->folder);
+	g_autoptr(GPtrArray) table = mount_table_read();
+	for (guint i = 0; i < table->len; i++) {
+		const MountRecord *mount = table->pdata[i];
+		bool is_ours =
+			mount->device == point->device || strcmp(mount->folder, point->folder) == 0;
+		if (is_ours && is_ctxfs(mount) && probe_mount(mount->folder, NULL) == PROBE_DEAD)
+			unmount_folder(mount->folder, NULL);
 	}
-	site_unlock(site);
+}
+
+void mountpoint_clean(Mountpoint *point)
+{
+	take_lock(point);
+	clear_dead_mounts(point);
+	if (point->link && !is_mounted(point)) {
+		g_autofree char *target = private_folder_read_link(point->link);
+		if (g_strcmp0(target, point->folder) == 0)
+			unlink(point->link);
+		rmdir(point->folder);
+	}
+	mountpoint_unlock(point);
+}
+
+static bool unmount_and_clean(Mountpoint *point, GError **error)
+{
+	take_lock(point);
+	if (is_mounted(point) && !mountpoint_unmount(point, error))
+		return false;
+	mountpoint_clean(point);
+	return true;
+}
+
+/* Removes a link that has outlived its mount, or that leads to another repository's. */
+static bool remove_stray_link(const char *link, const char *target, GError **error)
+{
+	g_autoptr(Mountpoint) point = mountpoint_new(target, link);
+	take_lock(point);
+	if (!is_mounted(point))
+		rmdir(target);
+	return unlink(link) == 0 || errno == ENOENT ||
+	       error_set(error, "cannot remove '%s': %s", link, g_strerror(errno));
+}
+
+bool mountpoint_remove(const char *path, GError **error)
+{
+	g_autofree char *link = real_path_of_link(path);
+	bool has_ended = end_abandoned_mounts(link);
+	g_autofree char *folder = private_folder_find(link);
+	if (folder) {
+		g_autoptr(Mountpoint) point = mountpoint_new(folder, link);
+		if (!unmount_and_clean(point, error))
+			return false;
+	}
+	g_autofree char *target = private_folder_read_link(link);
+	if (target)
+		return remove_stray_link(link, target, error);
+	if (has_ended || folder)
+		return true;
+
+	g_autofree char *real = real_path_of(link);
+	g_autoptr(Mountpoint) point = mountpoint_new(real, NULL);
+	if (!is_mounted(point))
+		return error_set(error, "no ctxfs is mounted at '%s'; name the mount point", path);
+	return unmount_and_clean(point, error);
 }

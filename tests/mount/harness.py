@@ -161,10 +161,10 @@ class Namespace:
 class Mount:
     """What `ctxfs mount WORDS` makes at `point`. `mount / name` is a path in it."""
 
-    def __init__(self, repo, *words, point="ctxfs", namespace=None):
+    def __init__(self, repo, *words, point="ctxfs", namespace=None, **options):
         self.repo = repo
         self.point = repo / point
-        (namespace or repo).call(CTXFS, "mount", *words)
+        (namespace or repo).call(CTXFS, "mount", *words, **options)
         self.folder = self.point.readlink() if self.point.is_symlink() else self.point
         self.path = namespace.view(self.folder) if namespace else self.folder
         self.daemon = Process(self.status()["pid"])

@@ -65,6 +65,19 @@ def test_a_dead_mount_is_unmounted(repo, mount, point):
     assert is_cleaned_up(repo)
 
 
+@pytest.mark.parametrize("point", ["ctxfs", "~/view"])
+def test_no_command_waits_for_a_stopped_daemon(repo, mount, point):
+    repo.write({"a": ""})
+    old = mount(".", repo / point, point=point)
+    with old.daemon.stopped():
+        assert "does not answer" in repo.run("mount", ".", repo / point, status=2).stderr
+        repo.run("unmount", repo / point)
+        assert is_cleaned_up(repo)
+        mount(".", repo / point, point=point)
+    old.daemon.wait()
+    assert (repo / point / "a.context").read_text()
+
+
 def test_a_link_that_outlived_a_reboot_is_replaced(repo, mount):
     repo.link({"ctxfs": repo.root / "gone/ctxfs/repo-0123456789ab"})
     assert mount().names() == [".ctxfs"]
@@ -93,6 +106,7 @@ def test_mounts_at_once_make_one(repo, mount):
 
 def test_a_mount_is_found_from_another_runtime_folder(repo, mount):
     mounted = mount()
+    (repo.root / "other").mkdir()
     repo.env["XDG_RUNTIME_DIR"] = str(repo.root / "other")
     assert "already mounted" in repo.run("mount").stderr
     repo.run("unmount")

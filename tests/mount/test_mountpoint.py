@@ -1,12 +1,16 @@
 """Where a mount goes, what it leaves in the repository, and what is refused."""
 
 import os
+import resource
 import shutil
 import tarfile
 
 import pytest
 from mount.harness import mounts_below
 from support import CTXFS
+
+NOBODY = 65534
+PAGE_BYTES = resource.getpagesize()
 
 
 def refusal(done):
@@ -136,6 +140,55 @@ def test_a_runtime_folder_inside_the_repository_is_refused(repo):
     assert os.listdir(repo.path) == [".git"]
 
 
+@pytest.mark.parametrize("kind", ["missing", "file", "below a file", "relative", "empty", "read-only", "ctxfs is a file"])
+def test_an_unusable_runtime_folder_gives_way_to_the_cache(repo, mount, namespace, kind):
+    repo.write({"~/file": "", "~/taken/ctxfs": "", "run/a": ""})
+    namespace.call("mount", "-t", "tmpfs", "-o", "ro", "none", repo.root / "run")
+    repo.env["XDG_RUNTIME_DIR"] = str({
+        "missing": repo / "~/missing", "file": repo / "~/file", "below a file": repo / "~/file/1000", "relative": "run",
+        "empty": "", "read-only": repo.root / "run", "ctxfs is a file": repo / "~/taken",
+    }[kind])
+    mounted = mount(namespace=namespace)
+    assert mounted.folder.parent == repo / "~/.cache/ctxfs"
+    assert mounted.text("run/a.context") and not (repo / "~/missing").exists()
+    namespace.call(CTXFS, "unmount")
+    assert os.listdir(repo / "~/.cache/ctxfs") == []
+
+
+def test_another_users_runtime_folder_is_not_used(repo, mount):
+    if os.getuid() == 0:
+        os.chown(repo.root / "run", NOBODY, NOBODY)
+    else:
+        repo.env["XDG_RUNTIME_DIR"] = "/tmp"
+    repo.env["XDG_CACHE_HOME"] = str(repo / "~/cache")
+    assert mount().folder.parent == repo / "~/cache/ctxfs"
+
+
+def test_without_a_runtime_or_cache_folder(repo):
+    repo.write({"~/.cache": ""})
+    repo.env["XDG_RUNTIME_DIR"] = str(repo / "~/missing")
+    assert "XDG_RUNTIME_DIR" in refusal(repo.run("mount", status=None))
+
+
+@pytest.mark.parametrize("room", [0, 1, 4])
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_a_full_disk_leaves_gits_exclude_file_as_it_was(repo, namespace, room, ending):
+    mine = ("mine\n" * PAGE_BYTES)[: PAGE_BYTES - room - 2].ljust(PAGE_BYTES - room - len(ending), "x") + ending
+    namespace.call("mount", "-t", "tmpfs", "-o", f"size={PAGE_BYTES}", "none", ".git/info")
+    exclude = namespace.view(repo / ".git/info/exclude")
+    exclude.write_text(mine)
+    assert "No space left" in refusal(namespace.call(CTXFS, "mount", status=None))
+    assert exclude.read_text() == mine
+    assert os.listdir(repo.path) == [".git"]
+
+
+def test_a_limit_on_file_size_leaves_gits_exclude_file_as_it_was(repo):
+    repo.write({".git/info/exclude": "mine\n"})
+    assert "too large" in refusal(repo.call("prlimit", "--fsize=8", CTXFS, "mount", status=None))
+    assert (repo / ".git/info/exclude").read_text() == "mine\n"
+    assert mounts_below(repo.root) == []
+
+
 def test_without_the_fuse_device(repo, namespace):
     namespace.call("mount", "-t", "tmpfs", "none", "/dev")
     message = refusal(namespace.call(CTXFS, "mount", status=None))
@@ -145,9 +198,20 @@ def test_without_the_fuse_device(repo, namespace):
 
 def test_without_the_right_to_mount(repo, namespace):
     namespace.entry += ["setpriv", "--bounding-set=-sys_admin"]
-    assert "cannot mount at" in refusal(namespace.call(CTXFS, "mount", status=None))
+    message = refusal(namespace.call(CTXFS, "mount", status=None))
+    assert "cannot mount at" in message and "SYS_ADMIN" in message
     assert os.listdir(repo.path) == [".git"]
     assert os.listdir(repo.root / "run/ctxfs") == []
+
+
+def test_a_refusal_by_apparmor_comes_with_its_remedies(repo, namespace):
+    """A script plays fusermount3, and says what that says under AppArmor."""
+    repo.write({"~/refuse": "#!/bin/sh\necho 'fusermount3: mount failed: Permission denied' >&2; exit 1\n"})
+    (repo / "~/refuse").chmod(0o755)
+    namespace.call("mount", "--bind", repo / "~/refuse", shutil.which("fusermount3"))
+    namespace.entry += ["setpriv", "--bounding-set=-sys_admin"]
+    message = refusal(namespace.call(CTXFS, "mount", status=None))
+    assert "--security-opt apparmor=unconfined" in message and "/etc/apparmor.d/local/fusermount3" in message
 
 
 def test_unmount_needs_a_mount(repo):

@@ -3,13 +3,14 @@
 
 #include "ctxfs/engine/options.h"
 
+/* What to mount, where and how. */
 typedef struct {
 	const LaunchOptions *launch;
 	const char *repository;  /* the real path of the folder to mirror */
 	const char *mount_point; /* absolute, as the user named it */
 	bool foreground;
-	bool list_all;
-	bool no_events;
+	bool list_all;   /* list every format of a path, not only the text */
+	bool no_events;  /* tell no watcher */
 	int max_watches; /* negative for the default */
 } MountConfig;
 
@@ -20,8 +21,14 @@ typedef enum {
 	MOUNT_ENDED,   /* this process was the daemon, and its work is over */
 } MountResult;
 
-/* Mounts. Unless in the foreground, it forks and returns in both processes. */
+/*
+ * Mounts. Unless in the foreground, it forks and returns in both processes; `config` must last
+ * until then. Sets `error` if it returns MOUNT_FAILED. No other thread may be running.
+ */
 MountResult mount_run(const MountConfig *config, GError **error);
 
-/* Unmounts what is at `mount_point`, alive or dead, and removes ctxfs's link. */
+/*
+ * Unmounts what is at the absolute `mount_point`, alive, stopped or dead, and removes ctxfs's link.
+ * It never ends the mount of another repository. Fails if nothing of ctxfs's is there.
+ */
 bool mount_remove(const char *mount_point, GError **error);

@@ -2,13 +2,15 @@
  * The request loop. It is libfuse's own, but for two things: it lingers after a request, and no
  * signal can slip in just before it sleeps.
  */
-#include "../daemon.h"
+#include "loop.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 /*

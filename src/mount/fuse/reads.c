@@ -2,11 +2,17 @@
  * The operations that read. A file's name is never cached, so each open comes here and takes in
  * every change before it; all else about a file is cached for good, since a version never changes.
  */
+#include "../tree/inodes.h"
+#include "../tree/mirror.h"
+#include "../tree/names.h"
+#include "ctxfs/base/display.h"
+#include "operations.h"
 #include "request.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,77 +24,88 @@ static void on_init(G_GNUC_UNUSED void *data, struct fuse_conn_info *connection)
 		~(FUSE_CAP_AUTO_INVAL_DATA | FUSE_CAP_READDIRPLUS | FUSE_CAP_SPLICE_READ);
 }
 
+/* Both threads are running now, so reads are answered and watchers are told. */
+static void say_ready(Server *server)
+{
+	g_autofree char *repository = display_text(server->state->config->repository);
+	g_autofree char *point = display_text(server->state->config->mount_point);
+	fuse_log(FUSE_LOG_INFO, "ctxfs: serving '%s' at '%s'\n", repository, point);
+	if (*server->ready_fd < 0)
+		return;
+	dprintf(*server->ready_fd, "\n");
+	close(*server->ready_fd);
+	*server->ready_fd = -1;
+}
+
 static void on_lookup(fuse_req_t request, fuse_ino_t parent_id, const char *name)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	if (!daemon->herald_id && strcmp(name, daemon->password) == 0)
-		daemon_meet_herald(daemon, fuse_req_ctx(request)->pid);
+	g_autoptr(LockedServer) server = request_enter(request);
+	if (announcer_recognise(server->announcer, fuse_req_ctx(request)->pid, name))
+		say_ready(server);
 	if (strlen(name) > NAME_MAX) {
 		fuse_reply_err(request, ENAMETOOLONG);
 		return;
 	}
 
-	Inode *parent = inode_of(daemon, parent_id);
+	Inode *parent = request_inode(server, parent_id);
 	Inode *inode = NULL;
-	bool is_settled = is_from_herald(daemon, request)
-				  ? poke_lookup(daemon, parent, name, &inode)
-				  : parent == &daemon->alias_folder;
-	if (!is_settled) {
-		daemon_refresh(daemon);
-		inode = mirror_lookup(daemon->mirror, (Folder *)parent, name);
+	bool is_answered = request_is_from_notifier(server, request)
+				   ? announcer_lookup(server->announcer, parent, name, &inode)
+				   : announcer_is_alias_folder(server->announcer, parent);
+	if (!is_answered) {
+		request_refresh(server);
+		inode = mirror_lookup(server->state->mirror, (Folder *)parent, name);
 	}
-	reply_entry(daemon, request, inode);
+	request_reply_entry(server, request, inode);
 }
 
 static void on_forget(fuse_req_t request, fuse_ino_t id, uint64_t lookups)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	Inode *inode = inode_of(daemon, id);
-	if (inode != &daemon->alias_folder)
-		inode_forget(daemon->mirror, inode, lookups);
+	g_autoptr(LockedServer) server = request_enter(request);
+	inode_forget(server->state->mirror, request_inode(server, id), lookups);
 	fuse_reply_none(request);
 }
 
 /* Takes in what has changed. Returns 0, or ENOENT if `folder` is gone. */
-static int check_folder(Daemon *daemon, Folder *folder)
+static int check_folder(Server *server, Folder *folder)
 {
-	daemon_refresh(daemon);
+	request_refresh(server);
 	if (folder->entry)
-		mirror_update(daemon->mirror, folder->entry);
-	return folder_exists(daemon, folder) ? 0 : ENOENT;
+		mirror_update_entry(server->state->mirror, folder->entry);
+	return mirror_has_folder(server->state->mirror, folder) ? 0 : ENOENT;
 }
 
 /* The same, and it brings the entries of `folder` up to date. */
-static int refresh_folder(Daemon *daemon, Folder *folder)
+static int refresh_folder(Server *server, Folder *folder)
 {
-	int error = check_folder(daemon, folder);
+	int error = check_folder(server, folder);
 	if (!error)
-		mirror_survey(daemon->mirror, folder);
+		mirror_update_folder(server->state->mirror, folder);
 	return error;
 }
 
-static int refresh_inode(Daemon *daemon, Inode *inode)
+static int refresh_inode(Server *server, Inode *inode)
 {
-	bool is_mirrored = inode->is_folder && inode != &daemon->alias_folder;
-	return is_mirrored ? refresh_folder(daemon, (Folder *)inode) : 0;
+	bool is_mirrored = inode->is_folder && !announcer_is_alias_folder(server->announcer, inode);
+	return is_mirrored ? refresh_folder(server, (Folder *)inode) : 0;
 }
 
 static void on_getattr(fuse_req_t request, fuse_ino_t id, G_GNUC_UNUSED struct fuse_file_info *file)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	Inode *inode = inode_of(daemon, id);
-	int error = refresh_inode(daemon, inode);
+	g_autoptr(LockedServer) server = request_enter(request);
+	Inode *inode = request_inode(server, id);
+	int error = refresh_inode(server, inode);
 	if (error)
 		fuse_reply_err(request, error);
 	else
-		reply_status(daemon, request, inode);
+		request_reply_status(server, request, inode);
 }
 
 static void on_access(fuse_req_t request, fuse_ino_t id, int mask)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	Inode *inode = inode_of(daemon, id);
-	int error = refresh_inode(daemon, inode);
+	g_autoptr(LockedServer) server = request_enter(request);
+	Inode *inode = request_inode(server, id);
+	int error = refresh_inode(server, inode);
 	if (!error && mask & W_OK)
 		error = EROFS;
 	if (!error && mask & X_OK && !inode->is_folder)
@@ -98,10 +115,10 @@ static void on_access(fuse_req_t request, fuse_ino_t id, int mask)
 
 static void on_open(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id, struct fuse_file_info *file)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
+	g_autoptr(LockedServer) server = request_enter(request);
 	bool writes = (file->flags & O_ACCMODE) != O_RDONLY || file->flags & O_TRUNC;
 	file->keep_cache = true;
-	if (writes && !is_from_herald(daemon, request))
+	if (writes && !request_is_from_notifier(server, request))
 		fuse_reply_err(request, EROFS);
 	else
 		fuse_reply_open(request, file);
@@ -126,8 +143,8 @@ static void reply_spans(fuse_req_t request, const GArray *spans, size_t offset, 
 static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
 		    G_GNUC_UNUSED struct fuse_file_info *file)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	const Version *version = (Version *)inode_of(daemon, id);
+	g_autoptr(LockedServer) server = request_enter(request);
+	const Version *version = (Version *)request_inode(server, id);
 	g_autofree char *path = entry_path(version->entry);
 	g_autofree char *head = answer_head(version->answer, version->format, path);
 	g_autoptr(GArray) spans = rope_spans(answer_body(version->answer, version->format));
@@ -178,9 +195,11 @@ static void snapshot_take(Snapshot snapshot, const Mirror *mirror, const Folder 
 
 static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	Inode *inode = inode_of(daemon, id);
-	int error = inode == &daemon->alias_folder ? ENOENT : check_folder(daemon, (Folder *)inode);
+	g_autoptr(LockedServer) server = request_enter(request);
+	Inode *inode = request_inode(server, id);
+	int error = announcer_is_alias_folder(server->announcer, inode)
+			    ? ENOENT
+			    : check_folder(server, (Folder *)inode);
 	if (error) {
 		fuse_reply_err(request, error);
 		return;
@@ -188,7 +207,7 @@ static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
 	GByteArray *snapshot = g_byte_array_new();
 	file->fh = (uintptr_t)snapshot;
 	if (fuse_reply_open(request, file) == 0)
-		g_hash_table_add(daemon->snapshots, snapshot);
+		g_hash_table_add(server->snapshots, snapshot);
 	else
 		g_byte_array_unref(snapshot);
 }
@@ -202,15 +221,15 @@ static GByteArray *snapshot_of(const struct fuse_file_info *file)
 static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
 		       struct fuse_file_info *file)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
+	g_autoptr(LockedServer) server = request_enter(request);
 	GByteArray *snapshot = snapshot_of(file);
 	if (offset == 0 || snapshot->len == 0) {
-		Folder *folder = (Folder *)inode_of(daemon, id);
-		if (refresh_folder(daemon, folder) != 0) {
+		Folder *folder = (Folder *)request_inode(server, id);
+		if (refresh_folder(server, folder) != 0) {
 			fuse_reply_buf(request, NULL, 0);
 			return;
 		}
-		snapshot_take((Snapshot){ request, snapshot }, daemon->mirror, folder);
+		snapshot_take((Snapshot){ request, snapshot }, server->state->mirror, folder);
 	}
 	size_t start = MIN((size_t)offset, snapshot->len);
 	fuse_reply_buf(request, (char *)snapshot->data + start, MIN(size, snapshot->len - start));
@@ -219,8 +238,8 @@ static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t off
 static void on_releasedir(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id,
 			  struct fuse_file_info *file)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	g_hash_table_remove(daemon->snapshots, snapshot_of(file));
+	g_autoptr(LockedServer) server = request_enter(request);
+	g_hash_table_remove(server->snapshots, snapshot_of(file));
 	fuse_reply_err(request, 0);
 }
 

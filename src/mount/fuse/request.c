@@ -1,38 +1,71 @@
 #include "request.h"
 
+#include "../tree/inodes.h"
+#include "../tree/mirror.h"
+#include "../tree/names.h"
+
 #include <errno.h>
 #include <string.h>
 
 #define FOR_GOOD_S (365.0 * 24 * 60 * 60)
 #define SECTOR_SIZE 512
+#define SAVE_PATIENCE_MS 250
+#define SAVE_POLL_US 200
 
-Daemon *request_enter(fuse_req_t request)
+Server *request_enter(fuse_req_t request)
 {
-	Daemon *daemon = fuse_req_userdata(request);
-	pthread_mutex_lock(&daemon->lock);
-	daemon->was_asked = true;
-	return daemon;
+	Server *server = fuse_req_userdata(request);
+	pthread_mutex_lock(&server->state->lock);
+	server->state->had_request = true;
+	return server;
 }
 
-void request_leave(Daemon *daemon)
+void request_leave(Server *server)
 {
-	herald_alert(daemon);
-	pthread_mutex_unlock(&daemon->lock);
+	notifier_wake(server->notifier);
+	pthread_mutex_unlock(&server->state->lock);
 }
 
-Inode *inode_of(const Daemon *daemon, fuse_ino_t id)
+static void log_trouble(Server *server)
 {
-	return id == FUSE_ROOT_ID ? &daemon->mirror->root->inode : (Inode *)(uintptr_t)id;
+	SourceStatus status = source_status(server->state->source);
+	if (status.overflows > server->logged.overflows)
+		fuse_log(FUSE_LOG_NOTICE,
+			 "ctxfs: too many changes at once; reading everything again\n");
+	if (status.unwatched && !server->logged.unwatched)
+		fuse_log(FUSE_LOG_NOTICE,
+			 "ctxfs: some files cannot be watched (%u of %u watches in use); checking "
+			 "those on each read\n",
+			 status.watches, status.max_watches);
+	server->logged.overflows = status.overflows;
+	server->logged.unwatched = MAX(server->logged.unwatched, status.unwatched);
 }
 
-bool is_from_herald(const Daemon *daemon, fuse_req_t request)
+void request_refresh(Server *server)
 {
-	return daemon->herald_id && fuse_req_ctx(request)->pid == daemon->herald_id;
+	Source *source = server->state->source;
+	int64_t deadline = g_get_monotonic_time() + SAVE_PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
+	source_refresh(source);
+	while (source_is_saving(source, SAVE_PATIENCE_MS) && g_get_monotonic_time() < deadline) {
+		g_usleep(SAVE_POLL_US);
+		source_refresh(source);
+	}
+	log_trouble(server);
 }
 
-static struct stat status_of(const Daemon *daemon, const Inode *inode)
+Inode *request_inode(const Server *server, fuse_ino_t id)
 {
-	struct stat status = { .st_nlink = 1, .st_uid = daemon->uid, .st_gid = daemon->gid };
+	return id == FUSE_ROOT_ID ? &server->state->mirror->root->inode : (Inode *)(uintptr_t)id;
+}
+
+bool request_is_from_notifier(const Server *server, fuse_req_t request)
+{
+	return announcer_is_caller(server->announcer, fuse_req_ctx(request)->pid);
+}
+
+static struct stat status_of(const Server *server, const Inode *inode)
+{
+	struct stat status = { .st_nlink = 1, .st_uid = server->uid, .st_gid = server->gid };
 	status.st_mode = inode->is_folder ? S_IFDIR | 0555 : S_IFREG | 0444;
 	int64_t mtime_us = 0;
 	if (!inode->is_folder) {
@@ -41,7 +74,7 @@ static struct stat status_of(const Daemon *daemon, const Inode *inode)
 		status.st_size = (off_t)version->size;
 		status.st_blocks = (status.st_size + SECTOR_SIZE - 1) / SECTOR_SIZE;
 		mtime_us = version->mtime_us;
-	} else if (inode != &daemon->alias_folder) {
+	} else if (!announcer_is_alias_folder(server->announcer, inode)) {
 		status.st_ino = ((Folder *)inode)->serial;
 		mtime_us = ((Folder *)inode)->mtime_us;
 	}
@@ -51,25 +84,18 @@ static struct stat status_of(const Daemon *daemon, const Inode *inode)
 	return status;
 }
 
-bool folder_exists(const Daemon *daemon, const Folder *folder)
-{
-	const Entry *entry = folder->entry;
-	return folder == daemon->mirror->root ||
-	       (entry && (entry->kind == ENTRY_FOLDER || entry->kind == ENTRY_FOLDER_LINK));
-}
-
 /*
  * A folder's name is cached, or each open would cost a request for each folder on the way. That is
  * safe, since all that is asked of the folder comes here; unless a file could take over the name,
- * or the herald's rmdir is about to kill the inode.
+ * or the notifier's rmdir is about to kill the inode.
  */
-static bool may_cache_name(const Daemon *daemon, const Inode *inode)
+static bool may_cache_name(const Server *server, const Inode *inode)
 {
-	if (!inode->is_folder || inode == &daemon->alias_folder)
+	if (!inode->is_folder || announcer_is_alias_folder(server->announcer, inode))
 		return false;
 	const Folder *folder = (Folder *)inode;
-	bool is_doomed = daemon->act.kind == ACT_REMOVE && daemon->act.entry == folder->entry;
-	return folder_exists(daemon, folder) && !is_doomed &&
+	return mirror_has_folder(server->state->mirror, folder) &&
+	       !announcer_is_removing(server->announcer, folder->entry) &&
 	       !strstr(folder->entry->name, ".context");
 }
 
@@ -78,7 +104,7 @@ static double status_timeout(const Inode *inode)
 	return inode->is_folder ? 0 : FOR_GOOD_S;
 }
 
-void reply_entry(Daemon *daemon, fuse_req_t request, Inode *inode)
+void request_reply_entry(Server *server, fuse_req_t request, Inode *inode)
 {
 	if (!inode) {
 		fuse_reply_err(request, ENOENT);
@@ -86,17 +112,17 @@ void reply_entry(Daemon *daemon, fuse_req_t request, Inode *inode)
 	}
 	struct fuse_entry_param entry = {
 		.ino = (uintptr_t)inode,
-		.attr = status_of(daemon, inode),
+		.attr = status_of(server, inode),
 		.attr_timeout = status_timeout(inode),
-		.entry_timeout = may_cache_name(daemon, inode) ? FOR_GOOD_S : 0,
+		.entry_timeout = may_cache_name(server, inode) ? FOR_GOOD_S : 0,
 	};
-	inode->lookups++;
-	if (fuse_reply_entry(request, &entry) != 0 && inode != &daemon->alias_folder)
-		inode_forget(daemon->mirror, inode, 1);
+	if (fuse_reply_entry(request, &entry) == 0)
+		inode_count_lookup(inode);
+	inode_release(server->state->mirror, inode);
 }
 
-void reply_status(const Daemon *daemon, fuse_req_t request, const Inode *inode)
+void request_reply_status(const Server *server, fuse_req_t request, const Inode *inode)
 {
-	struct stat status = status_of(daemon, inode);
+	struct stat status = status_of(server, inode);
 	fuse_reply_attr(request, &status, status_timeout(inode));
 }

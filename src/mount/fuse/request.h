@@ -1,18 +1,46 @@
-/* What the FUSE operations have in common. */
+/* The request thread's state, and what its FUSE operations have in common. */
 #pragma once
 
-#include "../daemon.h"
+#include "../notify/notifier.h"
 
-/* The daemon, locked until the end of the scope. */
-typedef Daemon LockedDaemon;
-Daemon *request_enter(fuse_req_t request);
-void request_leave(Daemon *daemon);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LockedDaemon, request_leave)
+#include <fuse_lowlevel.h>
 
-Inode *inode_of(const Daemon *daemon, fuse_ino_t id);
-bool is_from_herald(const Daemon *daemon, fuse_req_t request);
-bool folder_exists(const Daemon *daemon, const Folder *folder);
+/* Only the request thread uses this. It is the user data of the FUSE session. */
+typedef struct {
+	SharedState *state;
+	Announcer *announcer;
+	Notifier *notifier;
+	uid_t uid; /* the owner of every file */
+	gid_t gid;
+	GHashTable *snapshots; /* a GByteArray of entries for each open folder */
+	SourceStatus logged;   /* the trouble that the log has been told of */
+	int *ready_fd;         /* see daemon_serve() */
+} Server;
 
-/* Gives the kernel a reference to `inode`, or ENOENT if that is NULL. */
-void reply_entry(Daemon *daemon, fuse_req_t request, Inode *inode);
-void reply_status(const Daemon *daemon, fuse_req_t request, const Inode *inode);
+/* The server, with the shared state locked until the end of the scope. */
+typedef Server LockedServer;
+
+/* Takes the lock. Keep the result in a g_autoptr(LockedServer). */
+Server *request_enter(fuse_req_t request);
+
+/* Wakes the notifier if the request has left work for it, and releases the lock. */
+void request_leave(Server *server);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LockedServer, request_leave)
+
+/*
+ * Takes in every change to the source. If a save in place has begun, it waits a moment for that to
+ * end, and keeps the lock meanwhile.
+ */
+void request_refresh(Server *server);
+
+/* The inode that the kernel calls `id`. The kernel's lookup keeps it alive during the request. */
+Inode *request_inode(const Server *server, fuse_ino_t id);
+
+/* Whether `request` is part of an announcement. */
+bool request_is_from_notifier(const Server *server, fuse_req_t request);
+
+/* Gives the kernel a reference to `inode` and releases the caller's hold; ENOENT if it is NULL. */
+void request_reply_entry(Server *server, fuse_req_t request, Inode *inode);
+
+/* Replies with what stat() should say of `inode`. */
+void request_reply_status(const Server *server, fuse_req_t request, const Inode *inode);

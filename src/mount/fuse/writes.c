@@ -1,7 +1,9 @@
 /*
- * The operations that write. They change nothing: the herald's succeed, so that the kernel tells
+ * The operations that write. They change nothing: the notifier's succeed, so that the kernel tells
  * watchers, and everyone else gets EROFS. A read-only mount would raise no events at all.
  */
+#include "../tree/mirror.h"
+#include "operations.h"
 #include "request.h"
 
 #include <errno.h>
@@ -13,20 +15,20 @@
 static void on_setattr(fuse_req_t request, fuse_ino_t id, struct stat *status, int to_set,
 		       struct fuse_file_info *file)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	if (is_from_herald(daemon, request))
-		reply_status(daemon, request, inode_of(daemon, id));
+	g_autoptr(LockedServer) server = request_enter(request);
+	if (request_is_from_notifier(server, request))
+		request_reply_status(server, request, request_inode(server, id));
 	else
 		fuse_reply_err(request, EROFS);
 }
 
 static void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	if (is_from_herald(daemon, request))
-		reply_entry(
-			daemon, request,
-			mirror_lookup(daemon->mirror, (Folder *)inode_of(daemon, parent), name));
+	g_autoptr(LockedServer) server = request_enter(request);
+	if (request_is_from_notifier(server, request))
+		request_reply_entry(server, request,
+				    mirror_lookup(server->state->mirror,
+						  (Folder *)request_inode(server, parent), name));
 	else
 		fuse_reply_err(request, EROFS);
 }
@@ -39,19 +41,19 @@ static void on_mknod(fuse_req_t request, fuse_ino_t parent, const char *name, mo
 
 static void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	fuse_reply_err(request, is_from_herald(daemon, request) ? 0 : EROFS);
+	g_autoptr(LockedServer) server = request_enter(request);
+	fuse_reply_err(request, request_is_from_notifier(server, request) ? 0 : EROFS);
 }
 
 static void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
-	g_autoptr(LockedDaemon) daemon = request_enter(request);
-	if (!is_from_herald(daemon, request)) {
+	g_autoptr(LockedServer) server = request_enter(request);
+	if (!request_is_from_notifier(server, request)) {
 		fuse_reply_err(request, EROFS);
 		return;
 	}
-	daemon_refresh(daemon);
-	fuse_reply_err(request, poke_removed_folder(daemon) ? 0 : ENOTEMPTY);
+	request_refresh(server);
+	fuse_reply_err(request, announcer_remove_folder(server->announcer) ? 0 : ENOTEMPTY);
 }
 
 static void on_symlink(fuse_req_t request, const char *target, fuse_ino_t parent, const char *name)

@@ -1,8 +1,4 @@
-/*
- * Finds out which files are being watched, so that they can be poked first. Processes in other
- * namespaces cannot be seen, so this can order the pokes but must not filter them.
- */
-#include "../daemon.h"
+#include "watchers.h"
 
 #include <stdlib.h>
 #include <string.h>

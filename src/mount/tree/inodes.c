@@ -1,9 +1,10 @@
-/* The lives of folders, entries and versions: each lasts while the kernel or some work needs it. */
-#include "mirror.h"
+#include "inodes.h"
+
+#include "names.h"
 
 #include <string.h>
 
-int64_t mirror_tick(Mirror *mirror)
+int64_t inodes_next_mtime_us(Mirror *mirror)
 {
 	return mirror->clock_us = MAX(mirror->clock_us + 1, g_get_real_time());
 }
@@ -11,11 +12,11 @@ int64_t mirror_tick(Mirror *mirror)
 Folder *folder_new(Mirror *mirror, Entry *entry)
 {
 	Folder *folder = g_new0(Folder, 1);
-	folder->inode.is_folder = true;
+	folder->inode = (Inode){ .holds = 1, .is_folder = true };
 	folder->entry = entry;
 	folder->path = entry ? entry_path(entry) : g_strdup(mirror->config->repository);
 	folder->serial = entry ? serial_of_folder(entry) : ROOT_SERIAL;
-	folder->mtime_us = mirror_tick(mirror);
+	folder->mtime_us = inodes_next_mtime_us(mirror);
 	folder->entries = g_hash_table_new(g_str_hash, g_str_equal);
 	folder->link.data = folder;
 	g_queue_push_tail_link(&mirror->folders, &folder->link);
@@ -69,25 +70,6 @@ void folder_detach(Mirror *mirror, Folder *folder)
 	}
 }
 
-static void folder_free_if_unused(Mirror *mirror, Folder *folder)
-{
-	if (folder->holds || folder->inode.lookups || folder == mirror->root)
-		return;
-	folder_detach(mirror, folder);
-	folder_free(mirror, folder);
-}
-
-void folder_hold(Folder *folder)
-{
-	folder->holds++;
-}
-
-void folder_release(Mirror *mirror, Folder *folder)
-{
-	folder->holds--;
-	folder_free_if_unused(mirror, folder);
-}
-
 Entry *entry_new(Mirror *mirror, Folder *parent, const char *name, Role role)
 {
 	Entry *entry = g_malloc0(sizeof(Entry) + strlen(name) + 1);
@@ -97,13 +79,14 @@ Entry *entry_new(Mirror *mirror, Folder *parent, const char *name, Role role)
 	entry->serial = serial_from(parent->serial, name);
 	g_hash_table_insert(parent->entries, entry->name, entry);
 	mirror->entry_count++;
-	return entry;
+	return entry_hold(entry);
 }
 
-void entry_hold(Entry *entry)
+Entry *entry_hold(Entry *entry)
 {
 	if (entry->holds++ == 0)
-		folder_hold(entry->parent);
+		inode_hold(&entry->parent->inode);
+	return entry;
 }
 
 void entry_release(Mirror *mirror, Entry *entry)
@@ -115,13 +98,14 @@ void entry_release(Mirror *mirror, Entry *entry)
 		g_hash_table_remove(parent->entries, entry->name);
 		entry_free(mirror, entry);
 	}
-	folder_release(mirror, parent);
+	inode_release(mirror, &parent->inode);
 }
 
 Version *version_new(Mirror *mirror, Entry *entry, Format format, Answer *answer)
 {
 	Version *version = g_new0(Version, 1);
-	version->entry = entry;
+	version->inode.holds = 1;
+	version->entry = entry_hold(entry);
 	version->format = format;
 	version->mtime_us = entry->mtime_us[format];
 	if (answer) {
@@ -133,7 +117,6 @@ Version *version_new(Mirror *mirror, Entry *entry, Format format, Answer *answer
 	}
 	version->older = entry->versions;
 	entry->versions = version;
-	entry_hold(entry);
 	g_hash_table_replace(mirror->by_serial, &entry->serial, entry);
 	return version;
 }
@@ -149,13 +132,39 @@ static void version_remove(Mirror *mirror, Version *version)
 	entry_release(mirror, entry);
 }
 
+static void free_if_unused(Mirror *mirror, Inode *inode)
+{
+	if (inode->holds || inode->lookups)
+		return;
+	if (inode->is_folder) {
+		folder_detach(mirror, (Folder *)inode);
+		folder_free(mirror, (Folder *)inode);
+	} else {
+		version_remove(mirror, (Version *)inode);
+	}
+}
+
+Inode *inode_hold(Inode *inode)
+{
+	inode->holds++;
+	return inode;
+}
+
+void inode_release(Mirror *mirror, Inode *inode)
+{
+	inode->holds--;
+	free_if_unused(mirror, inode);
+}
+
+void inode_count_lookup(Inode *inode)
+{
+	inode->lookups++;
+}
+
 void inode_forget(Mirror *mirror, Inode *inode, uint64_t lookups)
 {
 	inode->lookups -= MIN(lookups, inode->lookups);
-	if (inode->is_folder)
-		folder_free_if_unused(mirror, (Folder *)inode);
-	else if (inode->lookups == 0)
-		version_remove(mirror, (Version *)inode);
+	free_if_unused(mirror, inode);
 }
 
 void inodes_free(Mirror *mirror)

@@ -1,8 +1,9 @@
-/* Holds the mirror against the source, and notes each difference that watchers should hear of. */
 #include "mirror.h"
 
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "inodes.h"
+#include "names.h"
 #include "status.h"
 
 #include <string.h>
@@ -15,7 +16,7 @@ Mirror *mirror_new(const MountConfig *config, Source *source)
 	mirror->resolver = resolver_new(source, config->launch);
 	answers_init(&mirror->answers);
 	mirror->by_serial = g_hash_table_new(g_int64_hash, g_int64_equal);
-	mirror->root = folder_new(mirror, NULL);
+	mirror->root = folder_new(mirror, NULL); /* its hold is never released */
 	return mirror;
 }
 
@@ -58,20 +59,21 @@ static Version *current_version(const Entry *entry, Format format)
 	return version;
 }
 
+/* The text of a file has changed: its next lookup makes a new version. */
 static void retire(Mirror *mirror, Entry *entry, Format format)
 {
 	Version *version = current_version(entry, format);
 	if (version)
 		version->is_current = false;
-	entry->mtime_us[format] = mirror_tick(mirror);
-	if (entry->role != ROLE_STATUS) /* whose counters a poke would move again */
+	entry->mtime_us[format] = inodes_next_mtime_us(mirror);
+	if (entry->role != ROLE_STATUS) /* to announce it would change its counters again */
 		entry->changed |= FORMAT_BIT(format);
 }
 
 static void set_kind(Mirror *mirror, Entry *entry, EntryKind kind)
 {
 	entry->kind = kind;
-	entry->parent->mtime_us = mirror_tick(mirror);
+	entry->parent->mtime_us = inodes_next_mtime_us(mirror);
 	g_clear_pointer(&entry->answer, answer_unref);
 	for (Format format = 0; format < FORMAT_COUNT; format++)
 		retire(mirror, entry, format);
@@ -105,14 +107,13 @@ static void update(Mirror *mirror, Entry *entry, const char *path, SourceType ty
 	if (kind != ENTRY_ABSENT && formats)
 		set_answer(mirror, entry, find_answer(mirror, entry, path, type), formats);
 
-	if (entry->parent->generation == 0) { /* the first survey is what watchers start from */
+	if (entry->parent->generation == 0) { /* watchers start from the first update */
 		entry->announced = kind;
 		entry->changed = 0;
 	}
-	if (!entry->poke && (entry->changed || entry->announced != kind)) {
-		entry_hold(entry);
-		g_queue_push_tail(&mirror->pending, entry);
-		entry->poke = mirror->pending.tail;
+	if (!entry->pending && (entry->changed || entry->announced != kind)) {
+		g_queue_push_tail(&mirror->pending, entry_hold(entry));
+		entry->pending = mirror->pending.tail;
 	}
 }
 
@@ -122,7 +123,7 @@ static void update_held(Mirror *mirror, Entry *entry)
 	update(mirror, entry, path, path ? source_peek(mirror->source, path) : SOURCE_ABSENT);
 }
 
-void mirror_update(Mirror *mirror, Entry *entry)
+void mirror_update_entry(Mirror *mirror, Entry *entry)
 {
 	entry_hold(entry);
 	update_held(mirror, entry);
@@ -132,10 +133,8 @@ void mirror_update(Mirror *mirror, Entry *entry)
 static Entry *hold_entry(Mirror *mirror, Folder *folder, const char *name)
 {
 	Entry *entry = g_hash_table_lookup(folder->entries, name);
-	if (!entry)
-		entry = entry_new(mirror, folder, name, role_of(mirror, folder, name));
-	entry_hold(entry);
-	return entry;
+	return entry ? entry_hold(entry)
+		     : entry_new(mirror, folder, name, role_of(mirror, folder, name));
 }
 
 static void update_name(Mirror *mirror, Folder *folder, const char *name, SourceType type)
@@ -153,11 +152,11 @@ static void update_unlisted(Mirror *mirror, Folder *folder, Listing *listing)
 	for (GList *item = entries; item; item = item->next) {
 		Entry *entry = item->data;
 		if (!listing || listing_type_of(listing, entry->name) == SOURCE_ABSENT)
-			mirror_update(mirror, entry);
+			mirror_update_entry(mirror, entry);
 	}
 }
 
-void mirror_survey(Mirror *mirror, Folder *folder)
+void mirror_update_folder(Mirror *mirror, Folder *folder)
 {
 	Source *source = mirror->source;
 	const SourceFile *found = source_find_any(source, folder->path);
@@ -184,16 +183,15 @@ void mirror_survey(Mirror *mirror, Folder *folder)
 	folder->generation = generation;
 }
 
-static Inode *open_folder(Mirror *mirror, Entry *entry)
+static Inode *hold_folder(Mirror *mirror, Entry *entry)
 {
-	Folder *folder = entry->folder ? entry->folder : folder_new(mirror, entry);
-	if (folder->generation)
-		return &folder->inode;
-
-	/* It may be watched from now on, with no further word to us. */
-	folder->inode.lookups++; /* the kernel's to come, so that it outlasts the survey */
-	mirror_survey(mirror, folder);
-	folder->inode.lookups--;
+	Folder *folder = entry->folder;
+	if (folder)
+		inode_hold(&folder->inode);
+	else
+		folder = folder_new(mirror, entry);
+	if (folder->generation == 0) /* a program can watch it from now on, with no request */
+		mirror_update_folder(mirror, folder);
 	return &folder->inode;
 }
 
@@ -201,7 +199,7 @@ static Inode *look_up_folder(Mirror *mirror, Folder *parent, const char *name, E
 {
 	Entry *entry = hold_entry(mirror, parent, name);
 	update_held(mirror, entry);
-	Inode *inode = entry->kind == kind ? open_folder(mirror, entry) : NULL;
+	Inode *inode = entry->kind == kind ? hold_folder(mirror, entry) : NULL;
 	entry_release(mirror, entry);
 	return inode;
 }
@@ -216,12 +214,14 @@ static Inode *look_up_file(Mirror *mirror, Folder *parent, const char *name)
 
 	Entry *entry = hold_entry(mirror, parent, stem);
 	if (!((formats_listed(mirror, entry, entry->kind) | entry->asked) & FORMAT_BIT(format)))
-		entry->mtime_us[format] = mirror_tick(mirror);
+		entry->mtime_us[format] = inodes_next_mtime_us(mirror);
 	entry->asked |= FORMAT_BIT(format);
 	update_held(mirror, entry);
 
 	Version *version = current_version(entry, format);
-	if (!version && entry->kind != ENTRY_ABSENT)
+	if (version)
+		inode_hold(&version->inode);
+	else if (entry->kind != ENTRY_ABSENT)
 		version = version_new(mirror, entry, format, entry->answer);
 	entry_release(mirror, entry);
 	return version ? &version->inode : NULL;
@@ -233,4 +233,11 @@ Inode *mirror_lookup(Mirror *mirror, Folder *folder, const char *name)
 	if (!inode)
 		inode = look_up_file(mirror, folder, name);
 	return inode ? inode : look_up_folder(mirror, folder, name, ENTRY_FOLDER_LINK);
+}
+
+bool mirror_has_folder(const Mirror *mirror, const Folder *folder)
+{
+	const Entry *entry = folder->entry;
+	return folder == mirror->root ||
+	       (entry && (entry->kind == ENTRY_FOLDER || entry->kind == ENTRY_FOLDER_LINK));
 }

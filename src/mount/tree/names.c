@@ -1,5 +1,4 @@
-/* The names and inode numbers of what the mount shows. */
-#include "mirror.h"
+#include "names.h"
 
 #include "ctxfs/base/path.h"
 

@@ -1,7 +1,7 @@
 /* .ctxfs/status.json: the daemon's options and counters. */
 #pragma once
 
-#include "mirror.h"
+#include "tree.h"
 
 /* The text of the file, which the caller frees. */
 Rope *status_render(const Mirror *mirror);
