@@ -1,0 +1,5 @@
+test(
+  'mount-inodes',
+  executable('test_inodes', 'test_inodes.c', dependencies: [mount_tree, cmocka]),
+  suite: 'unit',
+)
