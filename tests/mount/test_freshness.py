@@ -14,9 +14,12 @@ from support import wait_until
 
 @pytest.fixture(params=["idle", "loaded"])
 def load(request, start):
-    """Each loop has a session of its own, as the daemon has: the scheduler shares the processors among those."""
+    """Each loop has a session of its own, as the daemon has: the scheduler shares the processors among those.
+
+    No signal to pytest's process group reaches it there, so the kernel is asked to kill it when pytest dies.
+    """
     for _ in range(len(os.sched_getaffinity(0)) + 1 if request.param == "loaded" else 0):
-        start("setsid", "sh", "-c", "while :; do :; done")
+        start("setsid", "setpriv", "--pdeathsig=KILL", "sh", "-c", f"[ $PPID = {os.getpid()} ] && while :; do :; done")
 
 
 def edit_then_read(repo, mount, rounds, *words, **options):
