@@ -97,7 +97,7 @@ def test_it_mounts_the_example_and_runs_twice(repo, quickstart, fuse):
     assert calls(repo, "apt-get") == []
 
 
-def test_it_shows_the_dearest_path_and_its_suggestions_work(repo, quickstart, fuse):
+def test_it_shows_the_most_expensive_path_and_its_suggestions_work(repo, quickstart, fuse):
     repo.write({"CLAUDE.md": "Everywhere.\n", "it's $(here)/CLAUDE.md": "Only here.\n", "it's $(here)/a.c": ""})
     context, advice = repo.call(quickstart, "it's $(here)").stdout.split("\n---\n")
     assert "Only here." in context
