@@ -175,9 +175,14 @@ Every command takes these. All but the last describe how Claude Code is launched
 *--managed-dir* _DIR_
 	Read managed policy here, in place of /etc/claude-code.
 
+*--plugin-dir* _DIR_, *--settings* _FILE_, *--setting-sources* _LIST_, *--bare*, *--safe-mode*
+	As for Claude Code: a plugin for this launch alone; more settings, as a file
+	or as JSON text; which of *user*, *project* and *local* are read; and two ways
+	to start with the set-up turned off.
+
 *--project-only*
 	Only what every clone shares: nothing outside the repository, nothing that
-	git ignores, no \*.local.\* file and no environment, with rules in name order.
+	git ignores, neither of the two local files, and no environment, with rules in name order.
 
 *--after-compact*
 	Only what is back right after the conversation is compacted.

@@ -12,6 +12,7 @@ _ctxfs_options() {
 	diff) echo --json --all --format ;;
 	esac
 	echo -h --help --from --agent --add-dir --model --managed-dir --project-only --after-compact --reveal
+	echo --plugin-dir --settings --setting-sources --bare --safe-mode
 }
 
 # Offers, quoted, those lines of standard input that continue the word. `compgen -W` would expand

@@ -48,6 +48,11 @@ _ctxfs_command() {
     '--from=[the launch folder]:folder:_directories' \
     '--agent=[a subagent, in place of the main conversation]:agent:(general-purpose Explore Plan)' \
     '*--add-dir=[a folder added to the conversation]:folder:_directories' \
+    '*--plugin-dir=[a plugin for this launch alone]:folder:_directories' \
+    '--settings=[more settings, as a file or as JSON text]:file:_files' \
+    '--setting-sources=[read only these settings]:sources:(user project local)' \
+    '--bare[a launch with no layers, skills, agents or plugins]' \
+    '--safe-mode[a launch with all customisation off]' \
     '--model=[count tokens for this model]:model:(opus sonnet haiku v3 v4.7)' \
     '--managed-dir=[in place of /etc/claude-code]:folder:_directories' \
     '--project-only[only what every clone shares]' \

@@ -16,8 +16,10 @@ typedef enum {
 
 /* The command line, as typed. options.c has the table that fills it in. */
 typedef struct {
-	GPtrArray *operands, *add_dirs, *mount_options, *disabled;
+	GPtrArray *operands, *add_dirs, *plugin_dirs, *mount_options, *disabled;
 	char *from, *agent, *model, *managed_dir, *format, *list, *max_watches, *max, *baseline;
+	char *settings, *setting_sources;
+	bool bare, safe_mode;
 	bool help, project_only, after_compact, json, summary, agents, from_stdin, zero;
 	bool foreground, no_events, update_baseline, all, strict, reveal;
 
@@ -52,7 +54,9 @@ const char *arguments_operand(const Arguments *arguments, guint index);
 void options_print_help(const char *names);
 
 #define DEFAULT_MOUNT_POINT "ctxfs"
-#define LAUNCH_OPTIONS "from agent add-dir model managed-dir project-only after-compact reveal"
+#define LAUNCH_OPTIONS                                                                             \
+	"from agent add-dir model managed-dir project-only after-compact reveal "                  \
+	"plugin-dir settings setting-sources bare safe-mode"
 
 /* session.c: a resolver, as the arguments describe it. */
 typedef struct {

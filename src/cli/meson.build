@@ -4,6 +4,7 @@ program_sources += files(
   'check.c',
   'diff.c',
   'input.c',
+  'launch_options.c',
   'main.c',
   'mount.c',
   'options.c',

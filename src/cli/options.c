@@ -1,6 +1,7 @@
 /* Every option is a row in one table, which serves parsing, a mount's -o and --help alike. */
 #include "cli.h"
 
+#include "ctxfs/base/json_out.h"
 #include "ctxfs/base/word_list.h"
 
 #include <getopt.h>
@@ -50,6 +51,15 @@ static const Option options[] = {
 	  false },
 	{ "add-dir", 0, "DIR", FIELD(add_dirs), "a folder added to the conversation; repeatable",
 	  true },
+	{ "plugin-dir", 0, "DIR", FIELD(plugin_dirs), "a plugin for this launch alone; repeatable",
+	  true },
+	{ "settings", 0, "FILE", FIELD(settings), "more settings, as a file or as JSON text",
+	  false },
+	{ "setting-sources", 0, "LIST", FIELD(setting_sources),
+	  "read only these of user,project,local", false },
+	{ "bare", 0, NULL, FIELD(bare), "a launch with no layers, skills, agents or plugins",
+	  false },
+	{ "safe-mode", 0, NULL, FIELD(safe_mode), "a launch with all customisation off", false },
 	{ "model", 0, "NAME", FIELD(model), "count tokens for this model, or for v3 or v4.7",
 	  false },
 	{ "managed-dir", 0, "DIR", FIELD(managed_dir), "in place of /etc/claude-code", false },
@@ -112,13 +122,37 @@ static bool take_mount_option(Arguments *arguments, const Command *command, char
 	return error_set(error, "unknown mount option '%s'; see 'ctxfs mount --help'", name);
 }
 
+/* The length of the first of the `list` of mount options. Two kinds of value hold commas. */
+static size_t first_option_length(const char *list)
+{
+	size_t length = strcspn(list, ",");
+	const char *end = NULL;
+	if (g_str_has_prefix(list, "settings={")) {
+		g_autoptr(cJSON) value = cJSON_ParseWithOpts(strchr(list, '{'), &end, false);
+		return value ? end - list + strcspn(end, ",") : length;
+	}
+	bool is_sources = g_str_has_prefix(list, "setting-sources=") ||
+			  g_str_has_prefix(list, "setting_sources=");
+	while (is_sources && list[length]) {
+		g_autofree char *next =
+			g_strndup(list + length + 1, strcspn(list + length + 1, ","));
+		is_sources = word_list_has("user project local", next);
+		length += is_sources ? 1 + strlen(next) : 0;
+	}
+	return length;
+}
+
 static bool take_mount_options(Arguments *arguments, const Command *command, GError **error)
 {
-	for (guint i = 0; i < arguments->mount_options->len; i++)
-		for (char *rest = arguments->mount_options->pdata[i], *one;
-		     (one = strsep(&rest, ","));)
-			if (!take_mount_option(arguments, command, one, error))
+	for (guint i = 0; i < arguments->mount_options->len; i++) {
+		for (const char *rest = arguments->mount_options->pdata[i]; *rest;
+		     rest += *rest == ',') {
+			g_autofree char *option = g_strndup(rest, first_option_length(rest));
+			rest += strlen(option);
+			if (!take_mount_option(arguments, command, option, error))
 				return false;
+		}
+	}
 	return true;
 }
 
@@ -160,6 +194,7 @@ bool arguments_parse(Arguments *arguments, const Command *command, int argc, cha
 {
 	arguments->operands = g_ptr_array_new();
 	arguments->add_dirs = g_ptr_array_new_with_free_func(g_free);
+	arguments->plugin_dirs = g_ptr_array_new_with_free_func(g_free);
 	arguments->mount_options = g_ptr_array_new_with_free_func(g_free);
 	arguments->disabled = g_ptr_array_new_with_free_func(g_free);
 
@@ -201,6 +236,6 @@ void options_print_help(const char *names)
 			continue;
 		char letter[] = { '-', option->letter, ',', '\0' };
 		g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
-		printf("  %3s --%-17s %s\n", option->letter ? letter : "", usage, option->help);
+		printf("  %3s --%-20s %s\n", option->letter ? letter : "", usage, option->help);
 	}
 }

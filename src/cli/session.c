@@ -2,8 +2,8 @@
 #include "cli.h"
 
 #include "ctxfs/base/path.h"
-#include "ctxfs/clients/claude.h"
 #include "ctxfs/source/git_layout.h"
+#include "launch_options.h"
 
 #include <limits.h>
 #include <string.h>
@@ -15,23 +15,6 @@ static char *find_current_dir(GError **error)
 	if (!folder)
 		error_set(error, "the current folder is gone; change to another");
 	return folder;
-}
-
-static char *real_folder(Source *source, const char *current_dir, const char *operand,
-			 GError **error)
-{
-	g_autofree char *path =
-		*operand == '/' ? g_strdup(operand) : path_join(current_dir, operand);
-	const SourceFile *found = source_find(source, path);
-	if (found->type == SOURCE_FOLDER)
-		return g_strdup(found->path);
-	if (found->type == SOURCE_MOUNT)
-		error_set(error, "'%s' is inside a ctxfs mount; use the repository itself", path);
-	else if (found->type == SOURCE_UNREADABLE)
-		error_set(error, "cannot open '%s': %s", operand, g_strerror(found->error));
-	else
-		error_set(error, "'%s' is not a folder; name one that exists", operand);
-	return NULL;
 }
 
 static char *choose_folder(Source *source, const char *current_dir, const char *operand,
@@ -67,43 +50,6 @@ static bool locate(Session *session, const char *from, GError **error)
 	return true;
 }
 
-static bool describe_launch(Session *session, const Arguments *arguments, GError **error)
-{
-	LaunchOptions *options = &session->options;
-	TokenFamily family;
-	if (arguments->model && !token_family_of_model(arguments->model, &family))
-		return error_set(
-			error,
-			"unknown model '%s'; name a Claude model, an alias such as sonnet, or "
-			"v3 or v4.7",
-			arguments->model);
-	options->client = &claude_client;
-	options->home = path_resolve("/", g_get_home_dir());
-	options->managed_dir = path_resolve(session->current_dir,
-					    arguments->managed_dir ? arguments->managed_dir
-								   : options->client->managed_dir);
-	options->environment = g_get_environ();
-	options->agent = g_strdup(arguments->agent);
-	options->model = g_strdup(arguments->model);
-	options->project_only = arguments->project_only;
-	options->after_compact = arguments->after_compact;
-	options->reveal = arguments->reveal;
-	options->with_extras = arguments->with_extras;
-	options->with_guards = arguments->with_guards;
-	options->with_agents = arguments->with_agents;
-
-	options->add_dirs = g_ptr_array_new_with_free_func(g_free);
-	for (guint i = 0; i < arguments->add_dirs->len; i++) {
-		const char *operand = arguments->add_dirs->pdata[i];
-		g_autofree char *real =
-			real_folder(session->source, session->current_dir, operand, error);
-		if (!real)
-			return false;
-		g_ptr_array_add(options->add_dirs, path_resolve(session->current_dir, operand));
-	}
-	return true;
-}
-
 bool agent_is_known(Resolver *resolver, GError **error)
 {
 	const Launch *launch = resolver_launch(resolver)->launch;
@@ -126,7 +72,7 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 		source_watch(session->source, -1);
 	session->resolver = resolver_new(session->source, options);
 	if (!locate(session, arguments->from ? arguments->from : folder, error) ||
-	    !describe_launch(session, arguments, error))
+	    !launch_options_fill(session, arguments, error))
 		return NULL;
 	if (options->project_only && !source_confine(session->source, options->repository, error))
 		return NULL;
@@ -144,16 +90,8 @@ void session_forget(Session *session)
 
 void session_free(Session *session)
 {
-	LaunchOptions *options = &session->options;
 	session_forget(session);
-	g_free(options->launch_dir);
-	g_free(options->repository);
-	g_free(options->home);
-	g_free(options->managed_dir);
-	g_clear_pointer(&options->add_dirs, g_ptr_array_unref);
-	g_strfreev(options->environment);
-	g_free(options->agent);
-	g_free(options->model);
+	launch_options_clear(&session->options);
 	g_free(session->current_dir);
 	g_free(session->spelled_launch_dir);
 	g_free(session);

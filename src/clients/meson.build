@@ -12,7 +12,10 @@ library_sources += files(
   'claude/checks/permissions.c',
   'claude/checks/rules.c',
   'claude/client.c',
+  'claude/costs/costs.c',
+  'claude/costs/own_part.c',
   'claude/definitions/agent_extras.c',
+  'claude/definitions/agent_listing.c',
   'claude/definitions/agents.c',
   'claude/definitions/definitions.c',
   'claude/definitions/mcp.c',
@@ -29,6 +32,7 @@ library_sources += files(
   'claude/guards/hooks.c',
   'claude/guards/permissions.c',
   'claude/guards/policy.c',
+  'claude/guards/working_folders.c',
   'claude/launch.c',
   'claude/layers/access.c',
   'claude/layers/agents_md.c',
@@ -45,6 +49,8 @@ library_sources += files(
   'claude/settings/json_file.c',
   'claude/settings/model.c',
   'claude/settings/settings.c',
+  'claude/settings/settings_files.c',
+  'claude/settings/stray_hooks.c',
   'secrets.c',
 )
 subdir('claude/settings')

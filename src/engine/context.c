@@ -224,3 +224,17 @@ size_t context_extras_tokens(const Context *context)
 	return extras_tokens(context->launch->extras, family) +
 	       extras_tokens(context->extras, family);
 }
+
+RequestCost context_request_cost(const Context *context)
+{
+	const Launch *launch = context->launch;
+	RequestCost cost = {
+		.agents = extras_tokens(launch->agent_texts, launch->model.family),
+		.framing = launch->options->client->count_framing(context),
+		.client = launch->options->client->count_own_part(launch),
+	};
+	cost.added =
+		(long)(context_cost(context).total + context_extras_tokens(context) + cost.agents) +
+		cost.framing;
+	return cost;
+}

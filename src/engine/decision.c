@@ -68,7 +68,8 @@ const char *scope_name(Scope scope)
 {
 	static const char *const names[] = {
 		[SCOPE_MANAGED] = "managed", [SCOPE_USER] = "user",     [SCOPE_PROJECT] = "project",
-		[SCOPE_LOCAL] = "local",     [SCOPE_MEMORY] = "memory",
+		[SCOPE_LOCAL] = "local",     [SCOPE_MEMORY] = "memory", [SCOPE_OPTION] = "option",
+		[SCOPE_PLUGIN] = "plugin",
 	};
 	return names[scope];
 }

@@ -19,7 +19,8 @@ char *explain_import(const LaunchOptions *options, const Decision *import)
 char *explain_setting(const LaunchOptions *options, Cause cause)
 {
 	if (!cause.file)
-		return display_printf("%s in the environment", cause.text);
+		return display_printf(
+			*cause.text == '-' ? "the option %s" : "%s in the environment", cause.text);
 	g_autofree char *at = display_position(options, cause.file, cause.line);
 	return display_printf("%s at %s", cause.text, at);
 }
@@ -77,7 +78,8 @@ static char *expand(Span name, const Context *context, const Decision *decision)
 		return explain_setting(options, cause);
 	if (is(name, "undo-setting"))
 		return cause.file ? about_setting(options, "change", cause)
-				  : display_printf("unset %s", cause.text);
+				  : display_printf("%s %s", *cause.text == '-' ? "drop" : "unset",
+						   cause.text);
 	if (is(name, "guard"))
 		return explain_guard(options, guard);
 	if (is(name, "undo-guard"))

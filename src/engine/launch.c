@@ -17,12 +17,12 @@ const Launch *launch_new(Source *source, const LaunchOptions *options, GStringCh
 		.options = options,
 		.decisions = decisions_new(),
 		.extras = extras_new(),
+		.agent_texts = extras_new(),
 		.hooks = g_ptr_array_new(),
 		.working_dirs = g_ptr_array_new(),
 		.agent_names = g_ptr_array_new(),
 	};
 	g_ptr_array_add(launch->working_dirs, options->launch_dir);
-	g_ptr_array_extend(launch->working_dirs, options->add_dirs, NULL, NULL);
 	Collector collector = { source, options, strings, PHASE_LAUNCH,
 				.decisions = launch->decisions };
 	options->client->decide_launch(launch, &collector);
@@ -41,6 +41,7 @@ static void launch_clear(void *data)
 	g_ptr_array_unref(launch->agent_names);
 	g_ptr_array_unref(launch->working_dirs);
 	g_ptr_array_unref(launch->hooks);
+	g_array_unref(launch->agent_texts);
 	g_array_unref(launch->extras);
 	g_ptr_array_unref(launch->decisions);
 	g_string_chunk_free(((LaunchWithStrings *)data)->strings);

@@ -4,8 +4,6 @@
 #include <glib.h>
 #include <string.h>
 
-#define VERSION(major, minor) ((major)*100 + (minor))
-
 /*
  * Names for which the client sends a model of version 5 or later: its aliases, and the
  * retired Opus models that it replaces with the current one.
@@ -44,14 +42,18 @@ static int group_number(const GMatchInfo *match, int group)
 	return digits ? (int)g_ascii_strtoll(digits, NULL, 10) : 0;
 }
 
-/* The VERSION() in a model's full name, or 0. */
-static int version_of(const char *name)
+int model_version_of(const char *name)
 {
 	g_autoptr(GRegex) regex = g_regex_new(version_pattern, G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 	if (!g_regex_match(regex, name, 0, &match))
 		return 0;
-	return VERSION(group_number(match, 1), group_number(match, 2));
+	return MODEL_VERSION(group_number(match, 1), group_number(match, 2));
+}
+
+TokenFamily token_family_of_version(int version)
+{
+	return version < MODEL_VERSION(4, 7) ? TOKENS_V3 : TOKENS_V4_7;
 }
 
 bool token_family_of_model(const char *model, TokenFamily *family)
@@ -71,9 +73,9 @@ bool token_family_of_model(const char *model, TokenFamily *family)
 		*family = TOKENS_V4_7;
 		return true;
 	}
-	int version = version_of(name);
-	if (version < VERSION(3, 0))
+	int version = model_version_of(name);
+	if (version < MODEL_VERSION(3, 0))
 		return false;
-	*family = version < VERSION(4, 7) ? TOKENS_V3 : TOKENS_V4_7;
+	*family = token_family_of_version(version);
 	return true;
 }

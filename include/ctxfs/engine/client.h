@@ -1,6 +1,6 @@
 /*
  * All that ctxfs knows of one client, such as Claude Code. Nothing outside src/clients reaches a
- * client in any other way. No function here fails: what is wrong with a file becomes a decision.
+ * client in any other way. What is wrong with a file is no failure: it becomes a decision.
  */
 #pragma once
 
@@ -23,6 +23,7 @@ typedef struct {
 } ScopeVerdict;
 
 struct Client {
+	const char *name;        /* in JSON */
 	const char *title;       /* its name in messages */
 	const char *version;     /* whose behaviour is modelled */
 	const char *managed_dir; /* where an organisation puts its files */
@@ -43,6 +44,9 @@ struct Client {
 	/*
 	 * The launch
 	 */
+
+	/* Fails if the client would not start with these options. */
+	bool (*check_options)(Source *source, const LaunchOptions *options, GError **error);
 
 	/* Fills in `launch`, whose lists are there and whose decisions `collector` adds to. */
 	void (*decide_launch)(Launch *launch, Collector *collector);
@@ -84,6 +88,16 @@ struct Client {
 	 */
 	void (*find_guards)(const Launch *launch, const void *filter, Access access,
 			    ContextKey *key);
+
+	/*
+	 * Costs, where the options ask for them
+	 */
+
+	/* The tokens of the client's own words around what the set-up brings. */
+	long (*count_framing)(const Context *context);
+
+	/* Roughly those of its own prompt and tools; 0 if they are not known. */
+	size_t (*count_own_part)(const Launch *launch);
 
 	/*
 	 * Explanations. Each string is new, on one line, and fit for a terminal.

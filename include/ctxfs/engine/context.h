@@ -94,3 +94,15 @@ size_t context_tokens_of(const Context *context, const Decision *decision);
 
 /* The tokens of the extras, of both the launch and the access. */
 size_t context_extras_tokens(const Context *context);
+
+/* What the set-up adds to a request besides its layers and extras, and what the client does. */
+typedef struct {
+	size_t agents; /* the launch's `agent_texts` */
+	long framing;  /* below zero if the set-up pushes out more of the client's text than it
+			  brings */
+	long added;    /* these two, the layers and the extras */
+	size_t client; /* the rest of the request, roughly; 0 if that is not known */
+} RequestCost;
+
+/* Its options must ask for costs. */
+RequestCost context_request_cost(const Context *context);

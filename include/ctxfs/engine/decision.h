@@ -16,6 +16,8 @@ typedef enum {
 	SCOPE_PROJECT,
 	SCOPE_LOCAL,
 	SCOPE_MEMORY,
+	SCOPE_OPTION, /* named on the command line */
+	SCOPE_PLUGIN,
 } Scope;
 
 /* What a file is to the client. */
@@ -63,7 +65,7 @@ typedef struct {
 /* A setting or a fault behind a decision. */
 typedef struct {
 	const char *text; /* a pattern, a rule, a key or a message; may be NULL */
-	const char *file; /* where it stands; NULL if that is the candidate, or the environment */
+	const char *file; /* where it stands; NULL for the candidate, a variable or an option */
 	int line;
 } Cause;
 
@@ -84,6 +86,7 @@ struct Decision {
 	bool needs_read; /* it loads on reading a file, and not on creating one */
 
 	const char *name;      /* of a definition */
+	const char *plugin;    /* the name of the one that it comes from, or NULL */
 	const char *qualifier; /* the folder that sets a skill apart from others of its name */
 
 	const Decision *importer;

@@ -12,7 +12,7 @@ char *advise_outcome(Source *source, const Context *context, const Outcome *outc
 /* Where an import is written, as in "imported at README.md:3". */
 char *explain_import(const LaunchOptions *options, const Decision *import);
 
-/* A setting and where it is made: "WHAT at FILE:LINE", or "WHAT in the environment". */
+/* A setting and where it is made: "WHAT at FILE:LINE", "WHAT in the environment" or an option. */
 char *explain_setting(const LaunchOptions *options, Cause cause);
 
 /* What a guard's verdict rests on, as in "by Edit(legacy/) at FILE:4". */

@@ -32,6 +32,7 @@ typedef struct {
 	const char *condition; /* its `if`, or NULL */
 	char *command;
 	const char *file;
+	const char *plugin; /* the name of the one that it comes from, or NULL */
 } GuardHook;
 
 /* The verdict for one tool. All zeroes stand for a path that nothing guards. */

@@ -17,13 +17,15 @@ typedef struct {
 	const LaunchOptions *options;
 	GPtrArray *decisions;    /* of Decision, in the order of the context */
 	Extras *extras;          /* empty unless the options ask for them */
+	Extras *agent_texts;     /* the listing of agents, and the prompt of a main one; likewise */
 	GPtrArray *hooks;        /* of GuardHook: those whose output joins the context at launch */
 	GPtrArray *working_dirs; /* where the agent may work unasked */
 	Model model;             /* of the agent that is asked about */
 	GPtrArray *agent_names;  /* of the subagents; empty unless the options ask for one or all */
 	const char *agent;       /* NULL for the main conversation, or if there is no such agent */
-	bool lists_skills;       /* whether the model is given the listing of skills at all */
-	void *state;             /* the client's own */
+	const char *output_style; /* NULL for the default */
+	bool lists_skills;        /* whether the model is given the listing of skills at all */
+	void *state;              /* the client's own */
 } Launch;
 
 /*

@@ -14,9 +14,13 @@ typedef struct {
 	char *home;
 	char *managed_dir;
 	GPtrArray *add_dirs;
+	GPtrArray *plugin_dirs;
 	GStrv environment;
-	char *agent; /* NULL for the main conversation */
-	char *model; /* NULL for that of the settings */
+	char *agent;           /* NULL for the main conversation */
+	char *model;           /* NULL for that of the settings */
+	char *settings;        /* a path, or JSON text that starts with "{"; or NULL */
+	char *setting_sources; /* names with commas between them; NULL for all */
+	bool bare, safe_mode;
 	bool project_only;
 	bool after_compact;
 	bool reveal; /* what privacy.h would keep out of the output */
@@ -24,6 +28,7 @@ typedef struct {
 	/* What to work out besides the layers. */
 	bool with_extras;
 	bool with_guards;
+	bool with_costs;  /* of a whole request; it needs the extras */
 	bool with_agents; /* all of them, with their hooks and skills, whichever `agent` names */
 } LaunchOptions;
 

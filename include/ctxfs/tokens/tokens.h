@@ -20,5 +20,14 @@ const char *token_family_name(TokenFamily family);
  */
 bool token_family_of_model(const char *model, TokenFamily *family);
 
+/* A model's version as one number, by which versions can be compared. */
+#define MODEL_VERSION(major, minor) ((major)*100 + (minor))
+
+/* The MODEL_VERSION() in a model's full `name`, which is in lower case; 0 if it has none. */
+int model_version_of(const char *name);
+
+/* The family of the models of a MODEL_VERSION(). */
+TokenFamily token_family_of_version(int version);
+
 /* The tokens that `text` costs on a line of its own. Takes any bytes, on any thread. */
 size_t tokens_count(TokenFamily family, const char *text, size_t length);

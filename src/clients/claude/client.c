@@ -3,9 +3,9 @@
 
 #include "../secrets.h"
 #include "checks/checks.h"
+#include "costs/costs.h"
 #include "ctxfs/base/path.h"
 #include "definitions/mcp.h"
-#include "definitions/output_style.h"
 #include "definitions/skill_listing.h"
 #include "explain/advice.h"
 #include "explain/explain.h"
@@ -15,11 +15,11 @@
 #include "launch.h"
 #include "layers/access.h"
 #include "names.h"
+#include "settings/settings_files.h"
 
 static void decide_surroundings(const Launch *launch, Collector *collector)
 {
 	mcp_load(collector, claude_state(launch)->config);
-	output_style_load(collector, claude_state(launch)->config);
 }
 
 static void decide_access(const Launch *launch, Collector *collector, const char *folder,
@@ -29,12 +29,16 @@ static void decide_access(const Launch *launch, Collector *collector, const char
 	access_load_layers(state->layers, collector, folder, folders);
 	if (state->skills)
 		skills_on_access(collector, state->config, state->skills, folders);
+	Cause off = config_find_if_on(state->config, ATTACHMENTS_VARIABLE);
+	if (off.text)
+		collector_veto(collector, 0, DECISION_SWITCHED_OFF, off);
 }
 
 static void list_skills(const Launch *launch, GPtrArray *skills, Extras *extras)
 {
 	const ClaudeState *state = claude_state(launch);
-	listing_on_access(launch, state->config, state->skills, skills, extras);
+	listing_on_access(&(ListingInputs){ state->config, state->skills, state->model }, skills,
+			  extras);
 }
 
 static void *guard_filter_new(const Launch *launch, const void *above, const char *folder)
@@ -56,10 +60,21 @@ static void find_guards(const Launch *launch, const void *filter, Access access,
 		key->edit = guards_find(launch, policy, creates ? TOOL_WRITE : TOOL_EDIT, access);
 	} else if (creates) {
 		key->edit = guards_find_denial(policy, TOOL_WRITE, access);
-	} else if (access.real || policy->tools != ALL_TOOLS ||
+	} else if (access.real || !(policy->tools & TOOL_BIT(TOOL_READ)) ||
+		   policy->folders->read_bar.effect == EFFECT_DENY ||
 		   deny_filter_may_deny(filter, access.path)) {
 		key->read = guards_find_denial(policy, TOOL_READ, access);
 	}
+}
+
+static long count_framing(const Context *context)
+{
+	return costs_count_framing(&claude_state(context->launch)->costs, context);
+}
+
+static size_t count_own_part(const Launch *launch)
+{
+	return claude_state(launch)->costs.own_part;
 }
 
 static DecisionCode classify_unseen(const LaunchOptions *options, const char *path)
@@ -77,6 +92,7 @@ static DecisionCode classify_unseen(const LaunchOptions *options, const char *pa
 }
 
 const Client claude_client = {
+	.name = "claude",
 	.title = "Claude Code",
 	.version = "2.1.358",
 	.managed_dir = "/etc/claude-code",
@@ -85,6 +101,7 @@ const Client claude_client = {
 	.is_personal = name_is_personal,
 	.folder_of = instruction_folder,
 
+	.check_options = settings_files_check_options,
 	.decide_launch = claude_decide_launch,
 	.free_state = claude_free_state,
 	.decide_surroundings = decide_surroundings,
@@ -95,6 +112,9 @@ const Client claude_client = {
 	.guard_filter_new = guard_filter_new,
 	.guard_filter_free = guard_filter_free,
 	.find_guards = find_guards,
+
+	.count_framing = count_framing,
+	.count_own_part = count_own_part,
 
 	.explain = claude_explain,
 	.advise = claude_advise,

@@ -1,27 +1,61 @@
 #include "launch.h"
 
 #include "definitions/agent_extras.h"
-#include "definitions/skill_listing.h"
+#include "definitions/agent_listing.h"
 #include "guards/guards.h"
-#include "settings/model.h"
+#include "names.h"
 
-/* Returns the subagent that the options name; NULL for the main conversation, or if it is gone. */
-static const Agent *choose_agent(Launch *launch, ClaudeState *state, Collector *collector)
+#define BARE_TOOLS (TOOL_BIT(TOOL_READ) | TOOL_BIT(TOOL_EDIT))
+
+/* Each is NULL if there is none, or if it is gone. */
+typedef struct {
+	const Agent *main;     /* that the settings have run the main conversation */
+	const Agent *subagent; /* that the options ask about */
+} ChosenAgents;
+
+static ChosenAgents choose_agents(Launch *launch, ClaudeState *state, Collector *collector)
 {
 	const LaunchOptions *options = launch->options;
-	Setting setting = settings_get(state->config->settings, "agent", NULL);
-	const char *name = options->agent ? options->agent : cJSON_GetStringValue(setting.value);
-	if (!name && !options->with_agents)
-		return NULL;
-	state->agents = agents_load(collector, state->config);
+	const Config *config = state->config;
+	const char *main_name =
+		config_loads(config, FEATURE_AGENTS, SCOPE_MANAGED)
+			? cJSON_GetStringValue(settings_get(config->settings, "agent", NULL).value)
+			: NULL;
+	if (!main_name && !options->agent && !options->with_agents && !options->with_costs)
+		return (ChosenAgents){ 0 };
+	state->agents = agents_load(collector, config);
 	for (guint i = 0; i < state->agents->len; i++)
 		g_ptr_array_add(launch->agent_names,
 				(char *)g_array_index(state->agents, Agent, i).name);
+	return (ChosenAgents){ agents_find(state->agents, main_name),
+			       agents_find(state->agents, options->agent) };
+}
 
-	const Agent *agent = agents_find(state->agents, name);
-	if (agent)
-		state->policy->tools = agent->tools;
-	return options->agent ? agent : NULL;
+static bool may_use(const Policy *policy, Tool tool)
+{
+	return policy->tools & TOOL_BIT(tool) &&
+	       !permissions_find_bare(policy->permissions, EFFECT_DENY, tool);
+}
+
+/* Settles what follows from who is at work: the model, the tools and the layers. */
+static void apply_agents(Launch *launch, ClaudeState *state, ChosenAgents chosen)
+{
+	const Config *config = state->config;
+	const Agent *subagent = chosen.subagent;
+	const char *main_model = chosen.main ? chosen.main->model : NULL;
+	state->model = subagent ? model_of_subagent(config, main_model, subagent->model)
+				: model_of_conversation(config, main_model);
+	launch->model = state->model.model;
+	launch->agent = subagent ? subagent->name : NULL;
+
+	if (subagent || chosen.main)
+		state->policy->tools = (subagent ? subagent : chosen.main)->tools;
+	if (config_find_mode(config, MODE_BARE).text)
+		state->policy->tools = BARE_TOOLS;
+	launch->lists_skills = may_use(state->policy, TOOL_SKILL) &&
+			       (subagent || !config_variable(config, ATTACHMENTS_VARIABLE).is_on);
+	layers_finish(state->layers, launch->decisions,
+		      subagent ? subagent->launch_layers : LAYERS_ALL);
 }
 
 static void load_hooks(Launch *launch, ClaudeState *state, Source *source, const Agent *subagent)
@@ -36,8 +70,9 @@ static void load_hooks(Launch *launch, ClaudeState *state, Source *source, const
 	guards_add_launch_hooks(launch, state->policy);
 }
 
-static void load_extras(Launch *launch, ClaudeState *state, Collector *collector,
-			const Agent *subagent)
+/* Returns what the listing of skills is without. */
+static LinesLost load_extras(Launch *launch, ClaudeState *state, Collector *collector,
+			     const Agent *subagent)
 {
 	state->skills = skills_load(collector, state->config);
 	if (subagent)
@@ -45,8 +80,30 @@ static void load_extras(Launch *launch, ClaudeState *state, Collector *collector
 	for (guint i = 0; !subagent && launch->options->with_agents && i < state->agents->len; i++)
 		agent_check_skills(collector, state->skills,
 				   &g_array_index(state->agents, Agent, i));
-	if (launch->lists_skills)
-		listing_at_launch(launch, state->config, state->skills);
+	if (!launch->lists_skills)
+		return (LinesLost){ 0 };
+	return listing_at_launch(&(ListingInputs){ state->config, state->skills, state->model },
+				 launch->extras);
+}
+
+static void load_costs(Launch *launch, ClaudeState *state, Collector *collector,
+		       ChosenAgents chosen, LinesLost lost)
+{
+	const Config *config = state->config;
+	CostInputs inputs = { config, state->model, .subagent = chosen.subagent, .lost = lost };
+	OutputStyle style = output_style_load(collector, config);
+	launch->output_style = style.name;
+	if (!chosen.subagent) {
+		inputs.main = chosen.main;
+		inputs.style = style;
+	}
+	if (inputs.main)
+		agent_add_main_texts(collector, config, inputs.main, launch->agent_texts);
+	if (may_use(state->policy, TOOL_AGENT)) {
+		inputs.listed = state->agents;
+		agent_listing_add(state->agents, launch->agent_texts);
+	}
+	state->costs = costs_of_launch(launch, &inputs);
 }
 
 void claude_decide_launch(Launch *launch, Collector *collector)
@@ -54,21 +111,21 @@ void claude_decide_launch(Launch *launch, Collector *collector)
 	const LaunchOptions *options = launch->options;
 	ClaudeState *state = launch->state = g_new0(ClaudeState, 1);
 	state->config = config_load(collector);
-	state->policy = policy_new(state->config, collector->source);
+	state->policy = policy_new(collector, state->config);
+	g_ptr_array_extend(launch->working_dirs, state->policy->folders->added, NULL, NULL);
 	state->layers = layers_load(collector, state->config, state->policy->permissions);
 
-	const Agent *subagent = choose_agent(launch, state, collector);
-	launch->agent = subagent ? subagent->name : NULL;
-	launch->model = model_choose(state->config, subagent ? subagent->model : NULL);
-	launch->lists_skills =
-		state->policy->tools & TOOL_BIT(TOOL_SKILL) &&
-		!permissions_find_bare(state->policy->permissions, EFFECT_DENY, TOOL_SKILL);
-	layers_finish(state->layers, launch->decisions,
-		      subagent ? subagent->launch_layers : LAYERS_ALL);
+	ChosenAgents chosen = choose_agents(launch, state, collector);
+	apply_agents(launch, state, chosen);
 	if (options->with_guards || options->with_agents)
-		load_hooks(launch, state, collector->source, subagent);
-	if (options->with_extras)
-		load_extras(launch, state, collector, subagent);
+		load_hooks(launch, state, collector->source, chosen.subagent);
+	if (!options->with_extras)
+		return;
+	LinesLost lost = load_extras(launch, state, collector, chosen.subagent);
+	if (options->with_costs)
+		load_costs(launch, state, collector, chosen, lost);
+	else /* for what is wrong with their files */
+		output_style_load(collector, state->config);
 }
 
 void claude_free_state(void *data)

@@ -1,6 +1,7 @@
 /* What Claude Code works out when it starts. */
 #pragma once
 
+#include "costs/costs.h"
 #include "ctxfs/engine/launch.h"
 #include "definitions/agents.h"
 #include "definitions/skills.h"
@@ -13,6 +14,8 @@ typedef struct {
 	Layers *layers;
 	Agents *agents; /* NULL unless one is needed, or the options ask for all */
 	Skills *skills; /* NULL unless the options ask for extras */
+	ClaudeModel model;
+	Costs costs; /* zeroes unless the options ask for them */
 } ClaudeState;
 
 /* As `decide_launch` and `free_state` in the client's table. */

@@ -22,11 +22,20 @@
 #define GLOBAL_CONFIG ".claude.json" /* in the home folder */
 #define MCP_CONFIG ".mcp.json"
 
+/* The variable that moves the user's folder. */
+#define CONFIG_DIR_VARIABLE "CLAUDE_CONFIG_DIR"
+
+/* The variable that keeps the client from adding anything after the launch. */
+#define ATTACHMENTS_VARIABLE "CLAUDE_CODE_DISABLE_ATTACHMENTS"
+
 /* The variable that has added folders give their layers. */
 #define ADDED_FOLDERS_VARIABLE "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"
 
 /* The file name that the client gives the `claudeMd` string of the managed settings. */
 #define MANAGED_SETTINGS_LAYER "<managed-settings>"
+
+/* The name under which settings are shown that --settings gives as text. */
+#define INLINE_SETTINGS "<settings>"
 
 /* A new string with the folder whose instruction file `path` is. Its .claude is part of it. */
 char *instruction_folder(const char *path);

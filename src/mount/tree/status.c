@@ -17,6 +17,18 @@ static cJSON *describe_options(const MountConfig *config)
 	cJSON *add_dirs = cJSON_AddArrayToObject(options, "add_dirs");
 	for (guint i = 0; i < launch->add_dirs->len; i++)
 		json_append_text(add_dirs, launch->add_dirs->pdata[i]);
+	cJSON *plugin_dirs = cJSON_AddArrayToObject(options, "plugin_dirs");
+	for (guint i = 0; i < launch->plugin_dirs->len; i++)
+		json_append_text(plugin_dirs, launch->plugin_dirs->pdata[i]);
+	/* Settings that are given as text may hold secrets. */
+	g_autofree char *digest =
+		launch->settings && *launch->settings == '{'
+			? g_compute_checksum_for_string(G_CHECKSUM_SHA256, launch->settings, -1)
+			: NULL;
+	json_add_text(options, "settings", digest ? digest : launch->settings);
+	json_add_text(options, "setting_sources", launch->setting_sources);
+	cJSON_AddBoolToObject(options, "bare", launch->bare);
+	cJSON_AddBoolToObject(options, "safe_mode", launch->safe_mode);
 	json_add_text(options, "model", launch->model);
 	json_add_text(options, "managed_dir", launch->managed_dir);
 	cJSON_AddBoolToObject(options, "project_only", launch->project_only);

@@ -1,4 +1,5 @@
 /* A .context.json file: one object on one line. docs/formats.md gives its keys. */
+#include "ctxfs/engine/client.h"
 #include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/privacy.h"
 #include "formats.h"
@@ -24,6 +25,7 @@ static void append_circumstances(GString *out, const Context *context)
 	const Launch *launch = context->launch;
 	g_autoptr(cJSON) object = cJSON_CreateObject();
 	json_add_text(object, "target", targets[context->key.target]);
+	json_add_text(object, "client", launch->options->client->name);
 	json_add_text(object, "launch_dir", launch->options->launch_dir);
 	json_add_text(object, "agent", launch->agent);
 	json_add_text(object, "tokenizer", token_family_name(launch->model.family));
@@ -34,6 +36,13 @@ static void append_circumstances(GString *out, const Context *context)
 	json_add_count(tokens, "launch", cost.launch);
 	json_add_count(tokens, "access", cost.access);
 	json_add_count(tokens, "extras", context_extras_tokens(context));
+	RequestCost request = context_request_cost(context);
+	json_add_count(tokens, "agents", request.agents);
+	cJSON_AddNumberToObject(tokens, "framing", (double)request.framing);
+	cJSON_AddNumberToObject(tokens, "added", (double)request.added);
+	cJSON_AddItemToObject(tokens, "client",
+			      request.client ? cJSON_CreateNumber((double)request.client)
+					     : cJSON_CreateNull());
 	json_print_inside(out, object);
 }
 

@@ -3,8 +3,7 @@
 
 static const char *output_style_of(const Context *context)
 {
-	g_autoptr(GPtrArray) styles = context_loaded(context, KIND_OUTPUT_STYLE);
-	return styles->len ? ((const Decision *)styles->pdata[0])->name : "default";
+	return context->launch->output_style ? context->launch->output_style : "default";
 }
 
 static double share_of_window(const Context *context)
@@ -22,6 +21,11 @@ void launch_append_text(GString *out, const Context *context)
 			out, "Layers and extras take %.1f%% of the model's context window of %s.\n",
 			100 * share_of_window(context),
 			display_count(launch->model.window, "token").text);
+	size_t own_part = context_request_cost(context).client;
+	if (own_part)
+		g_string_append_printf(out,
+				       "The client's own prompt and tools take about %s more.\n",
+				       display_count(own_part, "token").text);
 	g_autofree char *style = display_text(output_style_of(context));
 	g_string_append_printf(out, "Output style: %s.\n", style);
 

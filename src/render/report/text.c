@@ -29,6 +29,27 @@ static void append_total(GString *out, const Context *context, Screen screen)
 	g_string_append(out, ".\n");
 }
 
+static void append_part(GString *out, long tokens, const char *name)
+{
+	if (tokens)
+		g_string_append_printf(out, ", %s%s of %s", tokens < 0 ? "-" : "",
+				       display_number(ABS(tokens)).text, name);
+}
+
+static void append_added(GString *out, const Context *context)
+{
+	RequestCost cost = context_request_cost(context);
+	if (cost.added == 0)
+		return;
+	g_string_append_printf(out, "The set-up adds %s%s to a request: %s of layers",
+			       cost.added < 0 ? "-" : "", display_number(ABS(cost.added)).text,
+			       display_number(context_cost(context).total).text);
+	append_part(out, (long)context_extras_tokens(context), "extras");
+	append_part(out, (long)cost.agents, "agents");
+	append_part(out, cost.framing, "framing");
+	g_string_append(out, ".\n");
+}
+
 static void append_circumstances(GString *out, const Context *context)
 {
 	const LaunchOptions *options = context->launch->options;
@@ -76,7 +97,8 @@ static void append_withheld(GString *out, const Context *context, Screen screen)
 	const LaunchOptions *options = context->launch->options;
 	for (guint i = 0; i < context->layers->len; i++)
 		append_if_withheld(out, options, context_layer(context, i), screen);
-	const Extras *const lists[] = { context->launch->extras, context->extras };
+	const Extras *const lists[] = { context->launch->extras, context->extras,
+					context->launch->agent_texts };
 	for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
 		for (guint i = 0; i < lists[list]->len; i++)
 			append_if_withheld(out, options,
@@ -145,6 +167,7 @@ Rope *report_summary(const Context *context, Screen screen, ReportCache *cache)
 {
 	Rope *rope = rope_new();
 	append_total(rope->own, context, screen);
+	append_added(rope->own, context);
 	append_circumstances(rope->own, context);
 	append_withheld(rope->own, context, screen);
 	append_layer_table(rope->own, context, screen);

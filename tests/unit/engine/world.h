@@ -27,6 +27,7 @@ static inline World *world_new(void)
 		.home = (char *)"/home",
 		.managed_dir = (char *)"/managed",
 		.add_dirs = g_ptr_array_new(),
+		.plugin_dirs = g_ptr_array_new(),
 		.environment = no_variables,
 		.with_extras = true,
 		.with_guards = true,
@@ -42,6 +43,7 @@ static inline void world_free(World *world)
 	resolver_free(world->resolver);
 	source_free(world->source);
 	g_ptr_array_unref(world->options.add_dirs);
+	g_ptr_array_unref(world->options.plugin_dirs);
 	g_free(world);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)

@@ -22,7 +22,7 @@ static Defect find_defect_in_pattern(const Checker *checker, Effect effect, Sett
 				     RuleText text)
 {
 	const char *pattern = text.argument + (*text.argument == '!');
-	PatternBases bases = policy_pattern_bases(claude_state(checker->launch)->config, rule.file);
+	PatternBases bases = policy_pattern_bases(claude_state(checker->launch)->policy, rule.file);
 	PathPattern compiled = path_pattern_compile(pattern, &bases, effect == EFFECT_ALLOW);
 	Defect found = path_pattern_find_defect(checker, text.name, text.argument, &compiled);
 	path_pattern_clear(&compiled);

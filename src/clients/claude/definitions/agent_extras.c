@@ -90,25 +90,44 @@ void agent_check_skills(Collector *collector, const Skills *skills, const Agent 
 		((Decision *)preloads->pdata[i])->code = DECISION_OTHER_AGENT;
 }
 
-void agent_add_extras(Collector *collector, const Config *config, const Skills *skills,
-		      const Agent *agent, Extras *extras)
+static void add_prompt(const Agent *agent, Extras *extras)
 {
-	if (!agent->definition)
-		return;
 	Content *prompt = agent->definition->document->trimmed;
 	if (prompt)
 		extras_add(extras, agent->definition, agent->name, content_ref(prompt));
+}
 
-	g_autoptr(GPtrArray) preloads = propose_preloads(collector, skills, agent->definition);
-	for (guint i = 0; i < preloads->len; i++) {
-		const Decision *preload = preloads->pdata[i];
-		extras_add(extras, preload, preload->name,
-			   skill_preloaded_text(config, preload->twin));
-	}
+static void add_memory(Collector *collector, const Config *config, const Agent *agent,
+		       Extras *extras)
+{
 	const Decision *memory =
 		agent->memory_folder
 			? memory_read(collector, config, KIND_AGENT_MEMORY, agent->memory_folder)
 			: NULL;
 	if (memory && memory->content)
 		extras_add(extras, memory, agent->name, content_ref(memory->content));
+}
+
+void agent_add_extras(Collector *collector, const Config *config, const Skills *skills,
+		      const Agent *agent, Extras *extras)
+{
+	if (!agent->definition)
+		return;
+	add_prompt(agent, extras);
+	g_autoptr(GPtrArray) preloads = propose_preloads(collector, skills, agent->definition);
+	for (guint i = 0; i < preloads->len; i++) {
+		const Decision *preload = preloads->pdata[i];
+		extras_add(extras, preload, preload->name,
+			   skill_preloaded_text(config, preload->twin));
+	}
+	add_memory(collector, config, agent, extras);
+}
+
+void agent_add_main_texts(Collector *collector, const Config *config, const Agent *agent,
+			  Extras *texts)
+{
+	if (!agent->definition)
+		return;
+	add_prompt(agent, texts);
+	add_memory(collector, config, agent, texts);
 }

@@ -9,5 +9,9 @@
 void agent_add_extras(Collector *collector, const Config *config, const Skills *skills,
 		      const Agent *agent, Extras *extras);
 
+/* The same for an agent that runs the main conversation, which is given no skills. */
+void agent_add_main_texts(Collector *collector, const Config *config, const Agent *agent,
+			  Extras *texts);
+
 /* For an agent that is not at work: adds only a decision about each skill that it names. */
 void agent_check_skills(Collector *collector, const Skills *skills, const Agent *agent);

@@ -13,13 +13,31 @@
 #define READING_TOOLS (TOOL_BIT(TOOL_READ) | TOOL_BIT(TOOL_SKILL))
 #define MEMORY_TOOLS (TOOL_BIT(TOOL_READ) | TOOL_BIT(TOOL_EDIT) | TOOL_BIT(TOOL_WRITE))
 
-static const Agent built_in[] = {
-	{ "general-purpose", LAYERS_ALL, .tools = ALL_TOOLS },
-	{ "Explore", LAYERS_NONE, .tools = READING_TOOLS },
-	{ "Plan", LAYERS_NONE, .tools = READING_TOOLS },
-	{ "claude", LAYERS_ALL, .tools = ALL_TOOLS },
-	{ "statusline-setup", LAYERS_ALL, TOOL_BIT(TOOL_READ) | TOOL_BIT(TOOL_EDIT),
-	  .model = "sonnet" },
+typedef struct {
+	Agent agent;
+	Tokens line; /* in the listing */
+	const char *off_variable, *off_key;
+	bool is_unsafe; /* so that safe mode leaves it out */
+} BuiltIn;
+
+#define NO_EXPLORE_PLAN "CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS"
+
+static const BuiltIn built_in[] = {
+	{ { "general-purpose", .tools = ALL_TOOLS }, .line = { 88, 66 } },
+	{ { "Explore", LAYERS_NONE, READING_TOOLS, .model = "inherit" },
+	  { 196, 186 },
+	  .off_variable = NO_EXPLORE_PLAN },
+	{ { "Plan", LAYERS_NONE, READING_TOOLS, .model = "inherit" },
+	  { 137, 90 },
+	  .off_variable = NO_EXPLORE_PLAN },
+	{ { "claude", .tools = ALL_TOOLS },
+	  { 49, 36 },
+	  "CLAUDE_CODE_DISABLE_AGENT_VIEW",
+	  .off_key = "disableAgentView" },
+	{ { "statusline-setup", .tools = TOOL_BIT(TOOL_READ) | TOOL_BIT(TOOL_EDIT),
+	    .model = "sonnet" },
+	  { 42, 28 },
+	  .is_unsafe = true },
 };
 
 static Cause find_fault(const Document *document, const cJSON *hooks)
@@ -79,7 +97,7 @@ static Agent describe(const Config *config, Decision *definition)
 			omits && g_strcmp0(omits->text, "true") == 0 ? LAYERS_MANAGED : LAYERS_ALL,
 		.tools = (tools | (memory ? MEMORY_TOOLS : 0)) &
 			 ~tools_in(document, "disallowedTools", 0),
-		.model = g_strcmp0(model, "inherit") == 0 ? NULL : model,
+		.model = model,
 		.definition = definition,
 		.memory_folder = memory,
 	};
@@ -110,7 +128,8 @@ static void add_definition(Agents *agents, const Config *config, Decision *defin
 static void add_custom_agents(Agents *agents, Collector *collector, const Config *config,
 			      GHashTable *names)
 {
-	g_autoptr(GArray) roots = definition_folders_find(collector, config, "agents");
+	g_autoptr(GArray) roots =
+		definition_folders_find(collector, config, FEATURE_AGENTS, "agents");
 	definition_folders_put_user_last(roots);
 	for (guint i = 0; i < roots->len; i++) {
 		g_autoptr(GPtrArray) files = definition_folder_read(
@@ -154,6 +173,18 @@ static void remove_denied(Agents *agents, const Config *config)
 	}
 }
 
+static bool is_offered(const Config *config, const BuiltIn *built)
+{
+	if (config_find_mode(config, MODE_BARE).text ||
+	    config_variable(config, "CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS").is_on)
+		return false;
+	if (built->is_unsafe && config_find_mode(config, MODE_SAFE).text)
+		return false;
+	return !(built->off_variable && config_variable(config, built->off_variable).is_on) &&
+	       !(built->off_key &&
+		 cJSON_IsTrue(settings_get(config->settings, built->off_key, NULL).value));
+}
+
 Agents *agents_load(Collector *collector, const Config *config)
 {
 	Agents *agents = g_array_new(FALSE, FALSE, sizeof(Agent));
@@ -161,9 +192,15 @@ Agents *agents_load(Collector *collector, const Config *config)
 	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 	add_custom_agents(agents, collector, config, names);
 	g_array_sort(agents, by_name);
-	for (size_t i = G_N_ELEMENTS(built_in); i-- > 0;)
-		if (!g_hash_table_contains(names, built_in[i].name))
-			g_array_prepend_vals(agents, &built_in[i], 1);
+	for (size_t i = G_N_ELEMENTS(built_in); i-- > 0;) {
+		if (!is_offered(config, &built_in[i]))
+			continue;
+		Agent *namesake = (Agent *)agents_find(agents, built_in[i].agent.name);
+		if (namesake)
+			namesake->displaces = built_in[i].line;
+		else
+			g_array_prepend_vals(agents, &built_in[i].agent, 1);
+	}
 	remove_denied(agents, config);
 	return agents;
 }

@@ -1,6 +1,7 @@
 /* The subagents that a launch knows. */
 #pragma once
 
+#include "../costs/tokens.h"
 #include "../guards/permissions.h"
 #include "../layers/layers.h"
 
@@ -9,10 +10,11 @@ typedef struct {
 	const char *name;
 	LaunchLayers launch_layers;
 	Tools tools;
-	const char *model;          /* NULL for that of the conversation */
+	const char *model;          /* as it is written; or NULL */
 	const Decision *definition; /* NULL for a built-in agent */
 	JsonDocument *hooks;        /* of its front matter, or NULL */
 	char *memory_folder;        /* NULL if it has no memory */
+	Tokens displaces; /* the line in the listing of the built-in agent that it replaces */
 } Agent;
 
 /* Of Agent: the built-in ones, and then the others by name. */

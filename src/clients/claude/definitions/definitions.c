@@ -41,20 +41,21 @@ static void add_project_roots(Collector *collector, const Config *config, GArray
 		add_root(collector, roots, project, git->checkout, below);
 }
 
-GArray *definition_folders_find(Collector *collector, const Config *config, const char *kind)
+GArray *definition_folders_find(Collector *collector, const Config *config, Feature feature,
+				const char *kind)
 {
 	const LaunchOptions *options = config->options;
 	GArray *roots = g_array_new(FALSE, FALSE, sizeof(DefinitionFolder));
 	g_autofree char *below = path_join(DOT_CLAUDE, kind);
-	if (!options->project_only)
+	if (!options->project_only && config_loads(config, feature, SCOPE_MANAGED))
 		add_root(collector, roots, (DefinitionFolder){ .scope = SCOPE_MANAGED },
 			 options->managed_dir, below);
-	if (config_is_locked_down(config, strcmp(kind, "commands") == 0 ? "skills" : kind))
-		return roots;
-
-	if (!options->project_only)
+	if (!options->project_only && config_loads(config, feature, SCOPE_USER))
 		add_root(collector, roots, (DefinitionFolder){ .scope = SCOPE_USER },
 			 config->user_dir, kind);
+	if (!config_loads(config, feature, SCOPE_PROJECT))
+		return roots;
+
 	add_project_roots(collector, config, roots, below);
 	for (guint i = 0; i < options->add_dirs->len; i++) {
 		const char *added = options->add_dirs->pdata[i];

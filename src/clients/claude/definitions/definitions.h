@@ -12,9 +12,10 @@ typedef struct {
 
 /*
  * A new array of the folders named `kind`: the managed one, the user's, the project's from the
- * launch folder up, and those of added folders.
+ * launch folder up, and those of added folders; as far as `feature` is on for them.
  */
-GArray *definition_folders_find(Collector *collector, const Config *config, const char *kind);
+GArray *definition_folders_find(Collector *collector, const Config *config, Feature feature,
+				const char *kind);
 
 /* For agents and output styles, unlike for skills, the user's are the weakest. */
 void definition_folders_put_user_last(GArray *folders);

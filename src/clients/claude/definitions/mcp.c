@@ -52,8 +52,7 @@ static bool is_approved(const Search *search, const char *name)
 		const SettingsFile *file = settings->pdata[i];
 		if (json_list_has(json_get(file->json->root, "disabledMcpjsonServers"), name))
 			return false;
-		bool counts = search->trusted || file->scope == SCOPE_USER ||
-			      file->scope == SCOPE_MANAGED;
+		bool counts = search->trusted || !settings_file_is_projects(file);
 		approved |= counts && approves(file->json->root, name);
 	}
 	return approved &&
@@ -71,6 +70,8 @@ static bool is_valid(const cJSON *server)
 
 static void add_servers(Search *search, const cJSON *holder, Scope scope, const char *file)
 {
+	if (!config_loads(search->config, FEATURE_MCP, scope))
+		return;
 	const cJSON *servers = json_get(holder, "mcpServers");
 	const cJSON *server = NULL;
 	cJSON_ArrayForEach (server, servers) {
@@ -91,6 +92,8 @@ static void add_servers(Search *search, const cJSON *holder, Scope scope, const 
 /* Returns whether the file is there. */
 static bool add_file(Search *search, Scope scope, const char *folder, const char *name)
 {
+	if (!config_loads(search->config, FEATURE_MCP, scope))
+		return false;
 	g_autofree char *path = path_join(folder, name);
 	g_autoptr(JsonFile) json = json_file_load(search->collector->source, path);
 	if (json && json->problem)
@@ -111,8 +114,8 @@ void mcp_load(Collector *collector, const Config *config)
 	Search search = { collector, config,
 			  json_get(json_get(root, "projects"), config->git.checkout),
 			  config_is_trusted(config, collector->source), names };
-	if (add_file(&search, SCOPE_MANAGED, config->options->managed_dir, "managed-mcp.json") ||
-	    config_is_locked_down(config, "mcp"))
+	if (!config_loads(config, FEATURE_MCP, SCOPE_MANAGED) ||
+	    add_file(&search, SCOPE_MANAGED, config->options->managed_dir, "managed-mcp.json"))
 		return;
 
 	add_servers(&search, search.project, SCOPE_LOCAL, config_path);

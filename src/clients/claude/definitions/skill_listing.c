@@ -1,5 +1,6 @@
 #include "skill_listing.h"
 
+#include "../costs/tokens.h"
 #include "../names.h"
 #include "ctxfs/base/word_list.h"
 #include "skill_text.h"
@@ -8,25 +9,42 @@
 
 /* Sizes are in columns of a terminal. */
 #define BUDGET_FRACTION 0.01 /* of the context window */
-#define UNBUNDLED_SIZE 276   /* what the built-in skills take with disableBundledSkills */
 
+/* The client's own lines. */
 static const struct {
 	const char *name;
 	int size;
-} bundled[] = {
-	{ "claude-api", 1187 },
-	{ "code-review", 1076 },
-	{ "dataviz", 1448 },
-	{ "fewer-permission-prompts", 192 },
-	{ "init", 7 },
-	{ "keybindings-help", 249 },
-	{ "loop", 345 },
-	{ "plugin-authoring", 276 },
-	{ "run", 369 },
-	{ "security-review", 18 },
-	{ "simplify", 189 },
-	{ "update-config", 708 },
-	{ "workflow-authoring", 253 },
+	Tokens tokens;
+	const char *off_variable, *off_key;
+	bool is_unbundled; /* it stays with disableBundledSkills */
+} built_in[] = {
+	{ "claude-api", 1187, .tokens = { 491, 365 } },
+	{ "code-review", 1076, .tokens = { 354, 273 } },
+	{ "dataviz", 1448, .tokens = { 497, 347 } },
+	{ "fewer-permission-prompts", 192, .tokens = { 69, 48 } },
+	{ "init", 7, .tokens = { 26, 17 } },
+	{ "keybindings-help", 249, .tokens = { 99, 69 } },
+	{ "loop", 345, { 132, 98 }, .off_variable = "CLAUDE_CODE_DISABLE_CRON" },
+	{ "plugin-authoring", 276, { 97, 70 }, .is_unbundled = true },
+	{ "run", 369, .tokens = { 113, 86 } },
+	{ "security-review", 18, .tokens = { 23, 18 } },
+	{ "simplify", 189, .tokens = { 38, 27 } }, /* less what a tool's description then gains */
+	{ "update-config", 708, .tokens = { 240, 171 } },
+	{ "workflow-authoring",
+	  253,
+	  { 78, 54 },
+	  "CLAUDE_CODE_DISABLE_WORKFLOWS",
+	  .off_key = "disableWorkflows" },
+};
+
+/* Two of them have only their names paid above. Their descriptions get the room that is left. */
+static const struct {
+	const char *name;
+	int size;
+	Tokens tokens;
+} served_last[] = {
+	{ "init", 61, { 23, 14 } },
+	{ "security-review", 73, { 18, 13 } },
 };
 
 /* Those that have been seen; the client has more. */
@@ -132,7 +150,7 @@ static void add_line(SkillListing *listing, const Decision *skill, bool qualifie
 	g_array_append_val(listing->lines, line);
 }
 
-static long budget_of(const Config *config, Model model)
+static long budget_of(const Config *config, ClaudeModel model)
 {
 	g_autofree char *chosen = config_variable_text(config, "SLASH_COMMAND_TOOL_CHAR_BUDGET");
 	long budget = (long)MIN(g_ascii_strtoull(chosen, NULL, 10), G_MAXINT32);
@@ -140,12 +158,16 @@ static long budget_of(const Config *config, Model model)
 		return budget;
 	double fraction =
 		settings_number(config->settings, "skillListingBudgetFraction", BUDGET_FRACTION);
-	int columns_a_token = model.family == TOKENS_V3 ? 4 : 3;
-	return (long)((double)model.window * MIN(fraction, 1) * columns_a_token);
+	int columns_a_token =
+		model.version && token_family_of_version(model.version) == TOKENS_V3 ? 4 : 3;
+	return (long)((double)model.model.window * MIN(fraction, 1) * columns_a_token);
 }
 
-/* A line that does not fit keeps its name alone, and a later, shorter one may still fit. */
-static void write_lines(const SkillListing *listing, long room, Extras *extras)
+/*
+ * A line that does not fit keeps its name alone, and a later, shorter one may still fit. Returns
+ * the room that is left.
+ */
+static long write_lines(const SkillListing *listing, long room, Extras *extras)
 {
 	room++; /* the last line has no line feed */
 	for (guint i = 0; i < listing->lines->len; i++)
@@ -159,29 +181,48 @@ static void write_lines(const SkillListing *listing, long room, Extras *extras)
 			g_strjoin(": ", line->head, fits ? line->summary : NULL, NULL);
 		extras_add(extras, line->skill, line->name, content_new(text_of(text)));
 	}
+	return room;
 }
 
-static long size_of_built_ins(const SkillListing *listing)
+static bool is_set(const Config *config, const char *variable, const char *key)
+{
+	return (variable && config_variable(config, variable).is_on) ||
+	       (key && cJSON_IsTrue(settings_get(config->settings, key, NULL).value));
+}
+
+/* Returns the size of the client's lines that stay, and adds their names to `staying`. */
+static long keep_built_ins(const SkillListing *listing, TokenFamily family, GHashTable *staying,
+			   LinesLost *lost)
 {
 	const Config *config = listing->config;
-	if (cJSON_IsTrue(settings_get(config->settings, "disableBundledSkills", NULL).value))
-		return UNBUNDLED_SIZE;
+	bool is_unbundled =
+		is_set(config, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS", "disableBundledSkills");
 	long size = 0;
-	for (size_t i = 0; i < G_N_ELEMENTS(bundled); i++) {
-		const char *override = skill_override(config, bundled[i].name);
-		if (!g_hash_table_contains(listing->taken, bundled[i].name) &&
-		    (!override || strcmp(override, "on") == 0))
-			size += bundled[i].size;
+	for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++) {
+		const char *override = skill_override(config, built_in[i].name);
+		if ((is_unbundled && !built_in[i].is_unbundled) ||
+		    (override && strcmp(override, "on") != 0) ||
+		    is_set(config, built_in[i].off_variable, built_in[i].off_key)) {
+			lost->turned_off += tokens_for(built_in[i].tokens, family);
+		} else if (g_hash_table_contains(listing->taken, built_in[i].name)) {
+			lost->displaced += tokens_for(built_in[i].tokens, family);
+		} else {
+			size += built_in[i].size;
+			g_hash_table_add(staying, (char *)built_in[i].name);
+		}
 	}
 	return size;
 }
 
-void listing_at_launch(Launch *launch, const Config *config, const Skills *skills)
+LinesLost listing_at_launch(const ListingInputs *inputs, Extras *extras)
 {
-	if (skills->len == 0)
-		return;
-	g_auto(SkillListing) listing = listing_begin(config, skills);
-	long room = budget_of(config, launch->model) - size_of_built_ins(&listing);
+	const Skills *skills = inputs->skills;
+	TokenFamily family = inputs->model.model.family;
+	g_auto(SkillListing) listing = listing_begin(inputs->config, skills);
+	g_autoptr(GHashTable) staying = g_hash_table_new(g_str_hash, g_str_equal);
+	LinesLost lost = { 0 };
+	long room = budget_of(inputs->config, inputs->model) -
+		    keep_built_ins(&listing, family, staying, &lost);
 	for (int qualified = 0; qualified <= 1; qualified++) {
 		for (guint i = 0; i < skills->len; i++) {
 			const Decision *skill = skills->pdata[i];
@@ -189,7 +230,17 @@ void listing_at_launch(Launch *launch, const Config *config, const Skills *skill
 				add_line(&listing, skill, qualified, qualified);
 		}
 	}
-	write_lines(&listing, room, launch->extras);
+	room = write_lines(&listing, room, extras);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(served_last) && listing.lines->len; i++) {
+		if (!g_hash_table_contains(staying, served_last[i].name))
+			continue;
+		if (served_last[i].size <= room)
+			room -= served_last[i].size;
+		else
+			lost.displaced += tokens_for(served_last[i].tokens, family);
+	}
+	return lost;
 }
 
 static const char *name_at(const GPtrArray *skills, guint index)
@@ -197,15 +248,14 @@ static const char *name_at(const GPtrArray *skills, guint index)
 	return index < skills->len ? ((const Decision *)skills->pdata[index])->name : NULL;
 }
 
-void listing_on_access(const Launch *launch, const Config *config, const Skills *skills,
-		       GPtrArray *joining, Extras *extras)
+void listing_on_access(const ListingInputs *inputs, GPtrArray *joining, Extras *extras)
 {
 	if (joining->len == 0)
 		return;
 	/* The sort is stable, and the plan has the nested ones last. */
 	g_ptr_array_sort(joining, skills_compare);
 
-	g_auto(SkillListing) listing = listing_begin(config, skills);
+	g_auto(SkillListing) listing = listing_begin(inputs->config, inputs->skills);
 	for (guint i = 0; i < joining->len; i++) {
 		const Decision *skill = joining->pdata[i];
 		bool stands_in = skill->qualifier && is_taken(&listing, skill->name);
@@ -215,5 +265,5 @@ void listing_on_access(const Launch *launch, const Config *config, const Skills 
 		if (!skill->qualifier)
 			g_hash_table_add(listing.taken, (char *)skill->name);
 	}
-	write_lines(&listing, budget_of(config, launch->model), extras);
+	write_lines(&listing, budget_of(inputs->config, inputs->model), extras);
 }

@@ -163,13 +163,15 @@ static void admit(Skills *skills, Decision *skill, GHashTable *listed)
 Skills *skills_load(Collector *collector, const Config *config)
 {
 	g_autoptr(GPtrArray) all = g_ptr_array_new();
-	g_autoptr(GArray) roots = definition_folders_find(collector, config, "skills");
+	g_autoptr(GArray) roots =
+		definition_folders_find(collector, config, FEATURE_SKILLS, "skills");
 	for (guint i = 0; i < roots->len; i++)
 		g_ptr_array_extend_and_steal(
 			all, read_skills(collector, &g_array_index(roots, DefinitionFolder, i)));
 
 	GPtrArray *commands = g_ptr_array_new();
-	g_autoptr(GArray) command_roots = definition_folders_find(collector, config, "commands");
+	g_autoptr(GArray) command_roots =
+		definition_folders_find(collector, config, FEATURE_SKILLS, "commands");
 	for (guint i = 0; i < command_roots->len; i++)
 		read_commands(collector, &g_array_index(command_roots, DefinitionFolder, i),
 			      commands);
@@ -238,6 +240,7 @@ void skills_on_access(Collector *collector, const Config *config, const Skills *
 		      const GPtrArray *folders)
 {
 	add_waiting_skills(collector, at_launch);
-	for (guint i = 0; i < folders->len && !config_is_locked_down(config, "skills"); i++)
+	for (guint i = 0; i < folders->len && config_loads(config, FEATURE_SKILLS, SCOPE_PROJECT);
+	     i++)
 		add_nested_skills(collector, config, folders->pdata[i]);
 }

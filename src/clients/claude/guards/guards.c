@@ -44,11 +44,16 @@ static const PermissionRule *find_rule(const Policy *policy, Effect effect, Tool
 				       access.real);
 }
 
-static Guard by_rule(Tool tool, const PermissionRule *rule)
+static Guard by_setting(Tool tool, const GuardRule *rule)
 {
 	if (!rule)
 		return (Guard){ .tool = tool_name(tool) };
-	return (Guard){ tool_name(tool), rule->shown.effect, GROUND_RULE, &rule->shown, NULL };
+	return (Guard){ tool_name(tool), rule->effect, GROUND_RULE, rule, NULL };
+}
+
+static Guard by_rule(Tool tool, const PermissionRule *rule)
+{
+	return by_setting(tool, rule ? &rule->shown : NULL);
 }
 
 const PermissionRule *guards_find_deny_rule(const Policy *policy, Tool tool, Access access)
@@ -63,7 +68,9 @@ Guard guards_find_denial(const Policy *policy, Tool tool, Access access)
 {
 	if (!(policy->tools & TOOL_BIT(tool)))
 		return (Guard){ tool_name(tool), EFFECT_DENY, .ground = GROUND_NO_TOOL };
-	return by_rule(tool, guards_find_deny_rule(policy, tool, access));
+	const PermissionRule *rule = guards_find_deny_rule(policy, tool, access);
+	return rule ? by_rule(tool, rule)
+		    : by_setting(tool, working_folders_find_bar(policy->folders, tool, access));
 }
 
 static Guard find_verdict(const Policy *policy, Tool tool, Access access)
@@ -81,6 +88,8 @@ static Guard find_verdict(const Policy *policy, Tool tool, Access access)
 	if (!rule && tool == TOOL_READ)
 		rule = permissions_find(policy->permissions, EFFECT_ALLOW, TOOL_EDIT, access.path,
 					access.real);
+	if (!rule && tool == TOOL_READ)
+		return by_setting(tool, working_folders_find_grant(policy->folders, access));
 	return by_rule(tool, rule);
 }
 
@@ -154,6 +163,8 @@ static bool runs_at_launch(const Launch *launch, const Hook *hook)
 
 void guards_add_launch_hooks(Launch *launch, const Policy *policy)
 {
+	if (config_find_mode(policy->config, MODE_BARE).text)
+		return;
 	Choice choice = { .hooks = launch->hooks };
 	for (guint i = 0; i < policy->hooks->len; i++)
 		if (runs_at_launch(launch, &g_array_index(policy->hooks, Hook, i)))

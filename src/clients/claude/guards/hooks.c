@@ -216,9 +216,12 @@ static void add_group(Hooks *hooks, const cJSON *group, Hook common, const Patte
 		hook.entry = entry;
 		apply_condition(&hook, bases);
 		hook.original = find_original(hooks, &hook);
-		hook.shown = (GuardHook){ hook.event, quote(&hook, hook.matcher),
-					  quote(&hook, hook.condition), describe_command(&hook),
-					  hook.origin.file };
+		hook.shown = (GuardHook){ hook.event,
+					  quote(&hook, hook.matcher),
+					  quote(&hook, hook.condition),
+					  describe_command(&hook),
+					  hook.origin.file,
+					  NULL };
 		g_array_append_val(hooks, hook);
 	}
 }

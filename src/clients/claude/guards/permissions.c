@@ -11,7 +11,7 @@ const cJSON *permissions_written(const cJSON *root, Effect effect)
 
 const char *tool_name(Tool tool)
 {
-	static const char *const names[] = { "Read", "Edit", "Write", "Skill" };
+	static const char *const names[] = { "Read", "Edit", "Write", "Skill", "Agent" };
 	return names[tool];
 }
 
@@ -20,7 +20,7 @@ Tools tools_named(const char *name)
 	for (Tool tool = 0; tool < TOOL_COUNT; tool++)
 		if (g_strcmp0(name, tool_name(tool)) == 0)
 			return TOOL_BIT(tool);
-	return 0;
+	return g_strcmp0(name, "Task") == 0 ? TOOL_BIT(TOOL_AGENT) : 0; /* its older name */
 }
 
 RuleText rule_text_parse(const char *text)

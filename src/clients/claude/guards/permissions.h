@@ -10,6 +10,7 @@ typedef enum {
 	TOOL_EDIT,
 	TOOL_WRITE,
 	TOOL_SKILL,
+	TOOL_AGENT,
 	TOOL_COUNT,
 } Tool;
 

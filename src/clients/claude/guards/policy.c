@@ -2,27 +2,19 @@
 
 #include "ctxfs/engine/privacy.h"
 
-/* What a clone brings along grants nothing until the user trusts the repository. */
-static bool may_grant(const Config *config, Source *source, const SettingsFile *file)
+PatternBases policy_pattern_bases(const Policy *policy, const SettingsFile *file)
 {
-	if (file->scope != SCOPE_PROJECT && file->scope != SCOPE_LOCAL)
-		return true;
-	return config_is_trusted(config, source) ||
-	       (file->scope == SCOPE_LOCAL && !source_git_tracks(source, file->path));
-}
-
-PatternBases policy_pattern_bases(const Config *config, const SettingsFile *file)
-{
-	const LaunchOptions *options = config->options;
+	const LaunchOptions *options = policy->config->options;
+	bool is_own_folder = file->scope == SCOPE_USER || file->scope == SCOPE_OPTION;
 	return (PatternBases){ options->launch_dir, options->home,
-			       file->scope == SCOPE_USER ? config->user_dir : options->launch_dir,
-			       options->add_dirs };
+			       is_own_folder ? file->folder : options->launch_dir,
+			       policy->folders->added };
 }
 
 static void add_rules(Policy *policy, Source *source, const SettingsFile *file, Effect effect)
 {
 	const Config *config = policy->config;
-	PatternBases bases = policy_pattern_bases(config, file);
+	PatternBases bases = policy_pattern_bases(policy, file);
 	const cJSON *rules = permissions_written(file->json->root, effect);
 	guint before = policy->permissions->len;
 	Setting rule = { .file = file };
@@ -30,14 +22,16 @@ static void add_rules(Policy *policy, Source *source, const SettingsFile *file, 
 		if (cJSON_IsArray(rules) && cJSON_IsString(rule.value))
 			permissions_add(policy->permissions, rule, effect, &bases);
 	if (effect == EFFECT_ALLOW && policy->permissions->len > before &&
-	    !may_grant(config, source, file))
+	    !config_may_grant(config, source, file))
 		g_array_set_size(policy->permissions, before);
 }
 
-Policy *policy_new(const Config *config, Source *source)
+Policy *policy_new(Collector *collector, const Config *config)
 {
+	Source *source = collector->source;
 	Policy *policy = g_new(Policy, 1);
-	*policy = (Policy){ config, permissions_new(), hooks_new(), ALL_TOOLS };
+	*policy = (Policy){ config, working_folders_load(collector, config), permissions_new(),
+			    hooks_new(), ALL_TOOLS };
 	bool managed_only = config_is_set_by_managed(config, "allowManagedPermissionRulesOnly");
 	for (guint i = 0; i < config->settings->len; i++) {
 		const SettingsFile *file = config->settings->pdata[i];
@@ -56,6 +50,7 @@ void policy_free(Policy *policy)
 {
 	g_array_unref(policy->hooks);
 	g_array_unref(policy->permissions);
+	working_folders_free(policy->folders);
 	g_free(policy);
 }
 
@@ -75,7 +70,7 @@ static bool allows_only_managed_hooks(const Config *config)
 {
 	return hooks_are_disabled(config) ||
 	       config_is_set_by_managed(config, "allowManagedHooksOnly") ||
-	       config_is_locked_down(config, "hooks");
+	       !config_loads(config, FEATURE_HOOKS, SCOPE_OPTION);
 }
 
 static void add_hooks(Policy *policy, const cJSON *events, HookOrigin origin)

@@ -3,21 +3,23 @@
 
 #include "../settings/config.h"
 #include "hooks.h"
+#include "working_folders.h"
 
 /* What the agent of a launch may do. It is built in the steps below, and immutable from then on. */
 typedef struct {
 	const Config *config;
+	WorkingFolders *folders;
 	Permissions *permissions; /* only the deny rules, unless the options ask for guards */
 	Hooks *hooks;
 	Tools tools; /* that the agent has */
 } Policy;
 
 /* A policy with the permission rules, all tools and no hooks. The caller frees it. */
-Policy *policy_new(const Config *config, Source *source);
+Policy *policy_new(Collector *collector, const Config *config);
 void policy_free(Policy *policy);
 
 /* Where the patterns of the rules in `file` start. */
-PatternBases policy_pattern_bases(const Config *config, const SettingsFile *file);
+PatternBases policy_pattern_bases(const Policy *policy, const SettingsFile *file);
 
 /* Adds the hooks of the settings files. */
 void policy_add_settings_hooks(Policy *policy);

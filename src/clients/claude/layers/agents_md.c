@@ -8,9 +8,26 @@
 
 static const char *const file_names[] = { AGENTS_MD, DOT_CLAUDE "/" AGENTS_MD };
 
+/* The client reads these files by a plugin of its own, which has had two names. */
+static const char *const plugins[] = { "cc-plugin-agents-md@builtin", "agents-md@builtin" };
+
+/* The setting that turns that plugin off, if one does. */
+static Setting find_plugin_switch(const Settings *settings)
+{
+	for (guint i = settings->len; i-- > 0;) {
+		const SettingsFile *file = settings->pdata[i];
+		for (size_t plugin = 0; plugin < G_N_ELEMENTS(plugins); plugin++) {
+			const cJSON *value = json_get(json_get(file->json->root, "enabledPlugins"),
+						      plugins[plugin]);
+			if (value)
+				return (Setting){ cJSON_IsFalse(value) ? value : NULL, file };
+		}
+	}
+	return (Setting){ 0 };
+}
+
 static Setting find_mode(const Settings *settings)
 {
-	static const char *const plugins[] = { "cc-plugin-agents-md@builtin", "agents-md@builtin" };
 	for (size_t plugin = 0; plugin < G_N_ELEMENTS(plugins); plugin++) {
 		for (guint i = settings->len; i-- > 0;) {
 			const SettingsFile *file = settings->pdata[i];
@@ -18,7 +35,7 @@ static Setting find_mode(const Settings *settings)
 						       plugins[plugin]);
 			const cJSON *mode =
 				json_get(json_get(config, "options"), "instructionFiles");
-			if (mode && (file->scope == SCOPE_USER || file->scope == SCOPE_MANAGED))
+			if (mode && !settings_file_is_projects(file))
 				return (Setting){ mode, file };
 		}
 	}
@@ -35,12 +52,13 @@ static AgentsMdMode mode_named(const char *name)
 							       : AGENTS_MD_UNLESS_CLAUDE_MD;
 }
 
-/* Whether the file has text to give, even if it was reached another way first. */
+/* Whether the file has text to give, even if it was reached another way or is left out. */
 static bool can_load(const Decision *decision)
 {
 	if (decision->code == DECISION_VISITED)
 		return decision->twin->content != NULL;
-	return decision->code == DECISION_LOADS;
+	return decision->code == DECISION_LOADS ||
+	       (decision->code == DECISION_SWITCHED_OFF && decision->scope == SCOPE_LOCAL);
 }
 
 static bool is_rival(const Decision *decision)
@@ -183,9 +201,11 @@ AgentsMd *agents_md_at_launch(const Loader *loader, guint first, guint last)
 {
 	const Config *config = loader->filter->config;
 	GPtrArray *decisions = loader->collector.decisions;
-	Setting setting = find_mode(config->settings);
+	Setting off = find_plugin_switch(config->settings);
+	Setting setting = off.value ? off : find_mode(config->settings);
 	AgentsMd *agents_md = g_new(AgentsMd, 1);
-	*agents_md = (AgentsMd){ mode_named(cJSON_GetStringValue(setting.value)),
+	*agents_md = (AgentsMd){ off.value ? AGENTS_MD_OFF
+					   : mode_named(cJSON_GetStringValue(setting.value)),
 				 setting_cause(setting), NULL, decisions, g_ptr_array_new() };
 	for (guint i = first; i < last; i++)
 		g_ptr_array_add(agents_md->folder_layers, decisions->pdata[i]);

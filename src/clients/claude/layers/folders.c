@@ -1,6 +1,7 @@
 #include "folders.h"
 
 #include "../names.h"
+#include "../settings/settings_files.h"
 #include "ctxfs/base/path.h"
 
 #include <string.h>
@@ -13,7 +14,8 @@ GPtrArray *folders_to_launch(const Config *config)
 bool folder_has_dot_claude(const Config *config, const char *folder)
 {
 	const LaunchOptions *options = config->options;
-	if (options->project_only || strcmp(folder, options->launch_dir) == 0)
+	if (options->project_only || !settings_files_have_source(options, SCOPE_USER) ||
+	    strcmp(folder, options->launch_dir) == 0)
 		return true;
 	g_autofree char *dot_claude = path_join(folder, DOT_CLAUDE);
 	return strcmp(folder, options->home) != 0 && strcmp(dot_claude, config->user_dir) != 0;

@@ -46,6 +46,7 @@ static void load_shared_files(Loader *loader, const char *folder, bool with_dot_
 static void load_folders(Loader *loader, const GPtrArray *folders, bool are_added)
 {
 	const Config *config = loader->filter->config;
+	loader->in_added_folder = are_added;
 	for (guint i = 0; i < folders->len; i++) {
 		const char *folder = folders->pdata[i];
 		if (are_added || !folder_is_main_checkout(config, folder))
@@ -90,11 +91,10 @@ Layers *layers_load(Collector *collector, const Config *config, const Permission
 	guint first = collector->decisions->len;
 	g_auto(Loader) loader = loader_begin(collector, collector->decisions, &layers->filter);
 	load_in_order(layers, &loader);
-	Variable disabled = config_variable(config, "CLAUDE_CODE_DISABLE_CLAUDE_MDS");
-	if (disabled.is_on) {
-		layers->off = disabled.cause;
-		collector_veto(collector, first, DECISION_SWITCHED_OFF, layers->off);
-	}
+	Cause off = config_find_switch(config, FEATURE_LAYERS, SCOPE_MANAGED);
+	if (off.text)
+		collector_veto(collector, first, DECISION_SWITCHED_OFF, off);
+	layers->off = off;
 	return layers;
 }
 

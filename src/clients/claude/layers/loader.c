@@ -1,6 +1,7 @@
 #include "loader.h"
 
 #include "../names.h"
+#include "../settings/settings_files.h"
 #include "ctxfs/base/path.h"
 #include "imports.h"
 
@@ -68,6 +69,17 @@ static bool check_not_denied(const LayerFilter *filter, Decision *decision)
 	return !rule || refuse_by(decision, DECISION_DENIED, rule->setting);
 }
 
+static bool check_source(const Loader *loader, Decision *decision)
+{
+	if (settings_files_have_source(loader->collector.options, decision->scope) ||
+	    (loader->in_added_folder && decision->scope == SCOPE_PROJECT))
+		return true;
+	decision->code = DECISION_SWITCHED_OFF;
+	decision->cause =
+		config_find_switch(loader->filter->config, FEATURE_LAYERS, decision->scope);
+	return false;
+}
+
 static void follow_import(Loader *loader, const Decision *importer, const Mention *mention)
 {
 	const SourceFile *found = NULL;
@@ -85,8 +97,8 @@ static void follow_import(Loader *loader, const Decision *importer, const Mentio
 void loader_visit(Loader *loader, Decision *decision, const SourceFile *found)
 {
 	Collector *collector = &loader->collector;
-	if (!collector_locate(collector, decision, found) || !check_not_visited(loader, decision) ||
-	    !check_not_excluded(loader->filter, decision) ||
+	if (!collector_locate(collector, decision, found) || !check_source(loader, decision) ||
+	    !check_not_visited(loader, decision) || !check_not_excluded(loader->filter, decision) ||
 	    !check_not_denied(loader->filter, decision))
 		return;
 	if (decision->importer && !import_type_loads(decision->file)) {

@@ -19,6 +19,7 @@ typedef struct {
 	Collector collector;
 	const LayerFilter *filter;
 	bool honours_approval; /* of external imports */
+	bool in_added_folder;  /* whose shared files load whatever --setting-sources says */
 	GHashTable *visited;   /* names and real paths -> Decision */
 } Loader;
 

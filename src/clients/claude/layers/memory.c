@@ -8,7 +8,6 @@
 
 /* Lengths are in UTF-16 units. */
 #define SLUG_MAX_LENGTH 200
-#define MEMORY_MAX_LINES 200
 #define MEMORY_MAX_LENGTH 25000
 
 static void append_base36(GString *text, uint64_t number)
@@ -56,7 +55,9 @@ static char *memory_folder(const Config *config)
 		return path_resolve(config->options->home, chosen + strlen("~/"));
 	if (chosen && *chosen == '/')
 		return path_resolve("/", chosen);
-	g_autofree char *slug = slug_of(config->git.checkout);
+	const char *name = config_process_variable(config, "CLAUDE_CODE_PROJECT_DIR_NAME");
+	bool is_named = name && config_process_variable(config, CONFIG_DIR_VARIABLE);
+	g_autofree char *slug = is_named ? g_strdup(name) : slug_of(config->git.checkout);
 	return g_build_filename(config->user_dir, "projects", slug, "memory", NULL);
 }
 

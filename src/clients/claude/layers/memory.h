@@ -3,6 +3,8 @@
 
 #include "loader.h"
 
+#define MEMORY_MAX_LINES 200 /* that load */
+
 /* Adds the decision about the repository's auto memory, if there is one. */
 void memory_load(Loader *loader);
 

@@ -1,124 +1,103 @@
 #include "config.h"
 
-#include "../guards/permissions.h"
 #include "../names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
-#include "ctxfs/engine/folder_walk.h"
-#include "ctxfs/engine/privacy.h"
-#include "schema.h"
+#include "settings_files.h"
 
 #include <string.h>
 
-/* Each is tried on every instruction file, or on every path. */
-#define MAX_PATTERNS 2000
+/* A project's settings can neither set nor cancel these. */
+static const char personal_variables[] = CONFIG_DIR_VARIABLE
+	" CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_DISABLE_ATTACHMENTS"
+	" CLAUDE_CODE_DISABLE_POLICY_SKILLS CLAUDE_CODE_PLUGIN_CACHE_DIR "
+	"CLAUDE_CODE_PLUGIN_SEED_DIR";
 
-static void settings_file_free(void *data)
-{
-	SettingsFile *file = data;
-	g_free(file->path);
-	json_file_unref(file->json);
-	g_free(file);
-}
-
-static char *find_problem(const JsonFile *json, Scope scope, int *line)
-{
-	*line = json->problem_line;
-	if (json->problem || !json->root)
-		return g_strdup(json->problem);
-	if (!cJSON_IsObject(json->root))
-		return g_strdup("it is not a JSON object");
-
-	Fault fault = scope == SCOPE_MANAGED ? (Fault){ 0 } : schema_find_fault(json->root);
-	if (!fault.member)
-		return NULL;
-	*line = json_file_line(json, fault.member);
-	return schema_describe_fault(fault);
-}
-
-static int count_patterns(const cJSON *root)
-{
-	int patterns = cJSON_GetArraySize(json_get(root, "claudeMdExcludes"));
-	for (Effect effect = EFFECT_DENY; effect <= EFFECT_ALLOW; effect++) {
-		const cJSON *rule = NULL;
-		cJSON_ArrayForEach (rule, permissions_written(root, effect))
-			patterns += cJSON_IsString(rule) &&
-				    (g_str_has_prefix(rule->valuestring, "Read") ||
-				     g_str_has_prefix(rule->valuestring, "Edit"));
-	}
-	return patterns;
-}
-
-/* Whether `path` is the repository's by its name, but is a link to a secret or to outside it. */
-static bool is_private(const Collector *collector, const char *path)
-{
-	const LaunchOptions *options = collector->options;
-	const char *real = source_find(collector->source, path)->path;
-	if (options->reveal || !path_below(options->repository, path))
-		return false;
-	if (path_below(options->repository, real) && strcmp(path_name(real), path_name(path)) == 0)
-		return false; /* such as a folder that is a link to another of the repository's */
-	return privacy_of_path(options, real) != PRIVACY_NONE;
-}
-
-static void add_file(Collector *collector, Config *config, Scope scope, const char *folder,
-		     const char *name)
-{
-	g_autofree char *path = path_join(folder, name);
-	g_autoptr(JsonFile) json = json_file_load(collector->source, path);
-	if (!json)
-		return;
-	int line = 0;
-	g_autofree char *problem = find_problem(json, scope, &line);
-	if (problem) {
-		collector_report(collector, scope, KIND_SETTINGS, path, DECISION_VOID,
-				 (Cause){ problem, .line = line });
-	} else if (count_patterns(json->root) > MAX_PATTERNS) {
-		problem = g_strdup_printf("it has more than %d excludes and rules for paths",
-					  MAX_PATTERNS);
-		collector_report(collector, scope, KIND_SETTINGS, path, DECISION_OVER_LIMIT,
-				 (Cause){ .text = problem });
-	} else {
-		SettingsFile *file = g_new(SettingsFile, 1);
-		*file = (SettingsFile){ g_strdup(path), scope, g_steal_pointer(&json),
-					is_private(collector, path) };
-		g_ptr_array_add(config->settings, file);
-	}
-}
-
-static void add_managed_files(Collector *collector, Config *config, const char *folder)
-{
-	add_file(collector, config, SCOPE_MANAGED, folder, "managed-settings.json");
-	g_autofree char *drop_ins = path_join(folder, "managed-settings.d");
-	g_autoptr(GPtrArray) names =
-		folder_names(collector, source_find(collector->source, drop_ins), true);
-	for (guint i = 0; i < names->len; i++) {
-		const char *name = names->pdata[i];
-		if (*name != '.' && g_str_has_suffix(name, ".json"))
-			add_file(collector, config, SCOPE_MANAGED, drop_ins, name);
-	}
-}
-
-static void add_files(Collector *collector, Config *config)
+const char *config_process_variable(const Config *config, const char *name)
 {
 	const LaunchOptions *options = config->options;
-	if (!options->project_only)
-		add_file(collector, config, SCOPE_USER, config->user_dir, SETTINGS_NAME);
-	add_file(collector, config, SCOPE_PROJECT, options->launch_dir, PROJECT_SETTINGS);
-	if (options->project_only)
-		return;
-
-	const char *checkout = config->git.checkout;
-	add_file(collector, config, SCOPE_LOCAL, options->launch_dir, LOCAL_SETTINGS);
-	if (strcmp(checkout, options->launch_dir) != 0 && strcmp(checkout, options->home) != 0)
-		add_file(collector, config, SCOPE_LOCAL, checkout, LOCAL_SETTINGS);
-	add_managed_files(collector, config, options->managed_dir);
+	const char *text =
+		options->project_only ? NULL : g_environ_getenv(options->environment, name);
+	return text && *text ? text : NULL;
 }
 
-static const char *config_dir(const LaunchOptions *options)
+static Setting find_variable(const Config *config, const char *name)
 {
-	const char *folder = g_environ_getenv(options->environment, "CLAUDE_CONFIG_DIR");
-	return folder && *folder && !options->project_only ? folder : NULL;
+	for (guint i = config->settings->len; i-- > 0;) {
+		const SettingsFile *file = config->settings->pdata[i];
+		const cJSON *value = json_get(json_get(file->json->root, "env"), name);
+		if (value &&
+		    !(settings_file_is_projects(file) && word_list_has(personal_variables, name)))
+			return (Setting){ value, file };
+	}
+	const SettingsFile *global = &config->global;
+	return (Setting){ global->json ? json_get(json_get(global->json->root, "env"), name) : NULL,
+			  global };
+}
+
+char *config_variable_text(const Config *config, const char *name)
+{
+	const cJSON *value = find_variable(config, name).value;
+	if (value) /* which may be a number or a boolean */
+		return cJSON_IsString(value) ? g_strdup(value->valuestring)
+					     : cJSON_PrintUnformatted(value);
+	const char *text = config_process_variable(config, name);
+	return g_strdup(text ? text : "");
+}
+
+Variable config_variable(const Config *config, const char *name)
+{
+	g_autofree char *text = g_strstrip(config_variable_text(config, name));
+	if (!*text)
+		return (Variable){ 0 };
+	Cause cause = setting_cause(find_variable(config, name));
+	cause.text = name;
+	return (Variable){ word_list_has_any_case("1 true yes on", text),
+			   word_list_has_any_case("0 false no off", text), cause };
+}
+
+/* The global configuration is large and seldom sets a variable, so it is searched before it is
+ * parsed. */
+static void *may_set_variables(GBytes *bytes)
+{
+	static const char *const starts[] = { "\"CLAUDE_", "\"ANTHROPIC_", "\"DISABLE_COMPACT",
+					      "\"SLASH_" };
+	bool *found = g_new0(bool, 1);
+	for (size_t i = 0; i < G_N_ELEMENTS(starts) && !*found; i++)
+		*found = text_find(text_span(bytes), starts[i]) != NULL;
+	return found;
+}
+
+static JsonFile *load_global_variables(Source *source, const char *path)
+{
+	static const SourceReader reader = { JSON_MAX_BYTES, may_set_variables, g_free };
+	const SourceFile *found = source_find(source, path);
+	const bool *may =
+		found->type == SOURCE_FILE ? source_load(source, found, &reader, NULL) : NULL;
+	return may && *may ? json_file_read(source, found) : NULL;
+}
+
+/* `chosen` is the user's folder as a variable names it, or NULL for the usual one. */
+static void load_files(Config *config, Collector *collector, const char *chosen)
+{
+	const LaunchOptions *options = config->options;
+	config->user_dir = chosen ? path_resolve(options->launch_dir, chosen)
+				  : path_join(options->home, DOT_CLAUDE);
+	config->global = (SettingsFile){ .scope = SCOPE_USER };
+	if (!options->project_only) {
+		config->global.path =
+			path_join(chosen ? config->user_dir : options->home, GLOBAL_CONFIG);
+		config->global.json = load_global_variables(collector->source, config->global.path);
+	}
+	config->settings = settings_files_load(collector, config);
+}
+
+static void unload_files(Config *config)
+{
+	g_ptr_array_unref(config->settings);
+	g_clear_pointer(&config->global.json, json_file_unref);
+	g_free(config->global.path);
+	g_free(config->user_dir);
 }
 
 Config *config_load(Collector *collector)
@@ -126,56 +105,36 @@ Config *config_load(Collector *collector)
 	const LaunchOptions *options = collector->options;
 	Config *config = g_new(Config, 1);
 	config->options = options;
-	config->user_dir = config_dir(options)
-				   ? path_resolve(options->launch_dir, config_dir(options))
-				   : path_join(options->home, DOT_CLAUDE);
 	if (options->project_only) /* where the main checkout is differs from clone to clone */
-		config->git = (GitLayout){ g_strdup(options->repository),
-					   g_strdup(options->repository), NULL, NULL };
+		config->git = (GitLayout){ .work_tree = g_strdup(options->repository),
+					   .checkout = g_strdup(options->repository) };
 	else
 		config->git = git_layout_find(collector->source, options->launch_dir);
 
-	config->settings = g_ptr_array_new_with_free_func(settings_file_free);
-	add_files(collector, config);
+	guint first = collector->decisions->len;
+	const char *inherited = config_process_variable(config, CONFIG_DIR_VARIABLE);
+	load_files(config, collector, inherited);
+
+	/* Settings can move the user's folder, and then those of the new folder count instead. */
+	g_autofree char *moved = config_variable_text(config, CONFIG_DIR_VARIABLE);
+	if (*moved && g_strcmp0(moved, inherited) != 0 && !options->project_only) {
+		unload_files(config);
+		g_ptr_array_set_size(collector->decisions, (int)first);
+		load_files(config, collector, moved);
+	}
 	return config;
 }
 
 void config_free(Config *config)
 {
-	g_ptr_array_unref(config->settings);
+	unload_files(config);
 	git_layout_clear(&config->git);
-	g_free(config->user_dir);
 	g_free(config);
-}
-
-char *config_variable_text(const Config *config, const char *name)
-{
-	const cJSON *value = settings_get(config->settings, "env", name).value;
-	if (value) /* which may be a number or a boolean */
-		return cJSON_IsString(value) ? g_strdup(value->valuestring)
-					     : cJSON_PrintUnformatted(value);
-	const LaunchOptions *options = config->options;
-	const char *text =
-		options->project_only ? NULL : g_environ_getenv(options->environment, name);
-	return g_strdup(text ? text : "");
-}
-
-Variable config_variable(const Config *config, const char *name)
-{
-	g_autofree char *text = config_variable_text(config, name);
-	Cause cause = setting_cause(settings_get(config->settings, "env", name));
-	cause.text = name;
-	g_strstrip(text);
-	return (Variable){ word_list_has_any_case("1 true yes on", text),
-			   word_list_has_any_case("0 false no off", text), cause };
 }
 
 char *config_global_path(const Config *config)
 {
-	const LaunchOptions *options = config->options;
-	if (options->project_only)
-		return NULL;
-	return path_join(config_dir(options) ? config->user_dir : options->home, GLOBAL_CONFIG);
+	return g_strdup(config->global.path);
 }
 
 bool config_project_has(const Config *config, Source *source, const char *key)
@@ -199,9 +158,62 @@ bool config_is_set_by_managed(const Config *config, const char *key)
 	return cJSON_IsTrue(setting.value) && setting.file->scope == SCOPE_MANAGED;
 }
 
-bool config_is_locked_down(const Config *config, const char *what)
+Cause config_find_mode(const Config *config, Mode mode)
 {
-	Setting setting = settings_get(config->settings, "strictPluginOnlyCustomization", NULL);
-	return setting.value && setting.file->scope == SCOPE_MANAGED &&
-	       (cJSON_IsTrue(setting.value) || json_list_has(setting.value, what));
+	const LaunchOptions *options = config->options;
+	if (mode == MODE_BARE ? options->bare : options->safe_mode)
+		return (Cause){ .text = mode == MODE_BARE ? "--bare" : "--safe-mode" };
+	return config_find_if_on(config, mode == MODE_BARE ? "CLAUDE_CODE_SIMPLE"
+							   : "CLAUDE_CODE_SAFE_MODE");
+}
+
+Cause config_find_if_on(const Config *config, const char *variable)
+{
+	Variable found = config_variable(config, variable);
+	return found.is_on ? found.cause : (Cause){ 0 };
+}
+
+/* The managed settings can allow only their own and plugins' of a feature. */
+static Cause find_lock(const Config *config, Feature feature)
+{
+	static const char *const names[FEATURE_COUNT] = {
+		[FEATURE_SKILLS] = "skills",
+		[FEATURE_AGENTS] = "agents",
+		[FEATURE_HOOKS] = "hooks",
+		[FEATURE_MCP] = "mcp",
+	};
+	Setting lock = settings_get(config->settings, "strictPluginOnlyCustomization", NULL);
+	bool holds = names[feature] && lock.value && lock.file->scope == SCOPE_MANAGED &&
+		     (cJSON_IsTrue(lock.value) || json_list_has(lock.value, names[feature]));
+	return holds ? setting_cause(lock) : (Cause){ 0 };
+}
+
+Cause config_find_switch(const Config *config, Feature feature, Scope scope)
+{
+	Cause mode = config_find_mode(config, MODE_BARE);
+	if (!mode.text)
+		mode = config_find_mode(config, MODE_SAFE);
+	if (mode.text && !(feature == FEATURE_HOOKS && scope == SCOPE_MANAGED))
+		return mode;
+	if (!settings_files_have_source(config->options, scope))
+		return (Cause){ .text = "--setting-sources" };
+	if (feature == FEATURE_LAYERS)
+		return config_find_if_on(config, "CLAUDE_CODE_DISABLE_CLAUDE_MDS");
+	if (feature == FEATURE_SKILLS && scope == SCOPE_MANAGED)
+		return config_find_if_on(config, "CLAUDE_CODE_DISABLE_POLICY_SKILLS");
+	return scope == SCOPE_MANAGED || scope == SCOPE_PLUGIN ? (Cause){ 0 }
+							       : find_lock(config, feature);
+}
+
+bool config_loads(const Config *config, Feature feature, Scope scope)
+{
+	return !config_find_switch(config, feature, scope).text;
+}
+
+bool config_may_grant(const Config *config, Source *source, const SettingsFile *file)
+{
+	if (!settings_file_is_projects(file))
+		return true;
+	return config_is_trusted(config, source) ||
+	       (file->scope == SCOPE_LOCAL && !source_git_tracks(source, file->path));
 }

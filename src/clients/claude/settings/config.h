@@ -11,6 +11,8 @@ typedef struct {
 	char *user_dir;
 	GitLayout git;
 	Settings *settings;
+	SettingsFile
+		global; /* the user's .claude.json; it has its `json` only if that sets variables */
 } Config;
 
 /* Reads the settings. A file that the client ignores gets a decision. The caller frees the result.
@@ -30,6 +32,12 @@ Variable config_variable(const Config *config, const char *name);
 /* A new string with its value, which is empty if it is not set. */
 char *config_variable_text(const Config *config, const char *name);
 
+/* The value that the process was started with, whatever the settings say. NULL if it is empty. */
+const char *config_process_variable(const Config *config, const char *name);
+
+/* Where `variable` is turned on. The text is NULL if it is not. */
+Cause config_find_if_on(const Config *config, const char *variable);
+
 /* A new string with the path of the user's .claude.json; NULL where that does not count. */
 char *config_global_path(const Config *config);
 
@@ -39,8 +47,36 @@ bool config_project_has(const Config *config, Source *source, const char *key);
 /* Whether the user has said that they trust the repository. */
 bool config_is_trusted(const Config *config, Source *source);
 
+/* Whether `file` may allow something. What a clone brings along may not, until it is trusted. */
+bool config_may_grant(const Config *config, Source *source, const SettingsFile *file);
+
 /* Whether the managed settings have `key` true. */
 bool config_is_set_by_managed(const Config *config, const char *key);
 
-/* Whether the managed settings allow only their own "skills", "agents", "hooks" or "mcp". */
-bool config_is_locked_down(const Config *config, const char *what);
+/* The two ways to start with the set-up turned off. */
+typedef enum {
+	MODE_BARE,
+	MODE_SAFE,
+} Mode;
+
+/* The option or variable that turns `mode` on. The text is NULL if none does. */
+Cause config_find_mode(const Config *config, Mode mode);
+
+/* The parts of a set-up that can be turned off as a whole. Commands count as skills. */
+typedef enum {
+	FEATURE_LAYERS,
+	FEATURE_SKILLS,
+	FEATURE_AGENTS,
+	FEATURE_STYLES,
+	FEATURE_HOOKS,
+	FEATURE_MCP,
+	FEATURE_PLUGINS,
+	FEATURE_COUNT,
+} Feature;
+
+/* The mode, option or setting that turns `feature` off for `scope`. The text is NULL if none does.
+ */
+Cause config_find_switch(const Config *config, Feature feature, Scope scope);
+
+/* Whether there is no such thing. */
+bool config_loads(const Config *config, Feature feature, Scope scope);

@@ -1,11 +1,21 @@
 #include "json_file.h"
 
-#define JSON_MAX_BYTES (64 << 20) /* .claude.json grows to tens of megabytes */
+/* The client reads UTF-16 only with this mark, which is how PowerShell writes it. */
+static GBytes *decode(GBytes *bytes)
+{
+	Span raw = text_span(bytes);
+	gsize length = 0;
+	char *text = text_starts_with(raw, "\xff\xfe")
+			     ? g_convert(raw.data, (gssize)(raw.length & ~(size_t)1), "UTF-8",
+					 "UTF-16LE", NULL, &length, NULL)
+			     : NULL;
+	return text ? g_bytes_new_take(text, length) : text_decode(bytes);
+}
 
-static void *json_file_parse(GBytes *bytes)
+JsonFile *json_file_parse(GBytes *bytes)
 {
 	JsonFile *file = g_rc_box_new0(JsonFile);
-	g_autoptr(GBytes) text = text_decode(bytes);
+	g_autoptr(GBytes) text = decode(bytes);
 	if (text_trim(text_span(text)).length == 0)
 		return file;
 
@@ -25,15 +35,17 @@ static JsonFile *json_file_unreadable(const char *problem)
 	return file;
 }
 
-JsonFile *json_file_load(Source *source, const char *path)
+static void *parse(GBytes *bytes)
 {
-	static const SourceReader reader = { JSON_MAX_BYTES, json_file_parse,
+	return json_file_parse(bytes);
+}
+
+JsonFile *json_file_read(Source *source, const SourceFile *found)
+{
+	static const SourceReader reader = { JSON_MAX_BYTES, parse,
 					     (GDestroyNotify)json_file_unref };
-	const SourceFile *found = source_find(source, path);
 	if (found->type == SOURCE_ABSENT || found->type == SOURCE_OUTSIDE)
 		return NULL;
-	if (source_find_link(source, path)->type == SOURCE_UNREADABLE)
-		return NULL; /* its folder cannot be read, which is reported elsewhere */
 	if (found->type == SOURCE_UNREADABLE)
 		return json_file_unreadable(g_strerror(found->error));
 	if (found->type != SOURCE_FILE)
@@ -42,6 +54,15 @@ JsonFile *json_file_load(Source *source, const char *path)
 	g_autoptr(GError) error = NULL;
 	JsonFile *file = source_load(source, found, &reader, &error);
 	return file ? g_rc_box_acquire(file) : json_file_unreadable(error->message);
+}
+
+JsonFile *json_file_load(Source *source, const char *path)
+{
+	const SourceFile *found = source_find(source, path);
+	if (found->type == SOURCE_UNREADABLE &&
+	    source_find_link(source, path)->type == SOURCE_UNREADABLE)
+		return NULL; /* its folder cannot be read, which is reported elsewhere */
+	return json_file_read(source, found);
 }
 
 static void json_file_clear(void *data)

@@ -4,6 +4,8 @@
 #include "ctxfs/source/source.h"
 #include "ctxfs/syntax/json.h"
 
+#define JSON_MAX_BYTES (64 << 20) /* the global configuration grows to tens of megabytes */
+
 /* Immutable and reference counted. */
 typedef struct {
 	JsonDocument *document; /* NULL if the file has a problem or is blank */
@@ -17,6 +19,10 @@ typedef struct {
 JsonFile *json_file_load(Source *source, const char *path);
 void json_file_unref(JsonFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonFile, json_file_unref)
+
+/* As json_file_load(), for a file that has been found, and for bytes that are in no file. */
+JsonFile *json_file_read(Source *source, const SourceFile *found);
+JsonFile *json_file_parse(GBytes *bytes);
 
 /* The line of `value`, which is part of `file`. */
 int json_file_line(const JsonFile *file, const cJSON *value);

@@ -49,3 +49,8 @@ double settings_number(const Settings *settings, const char *key, double fallbac
 	double number = cJSON_GetNumberValue(settings_get(settings, key, NULL).value);
 	return number > 0 ? MIN(number, G_MAXINT32) : fallback;
 }
+
+bool settings_file_is_projects(const SettingsFile *file)
+{
+	return file->scope == SCOPE_PROJECT || file->scope == SCOPE_LOCAL;
+}

@@ -7,10 +7,14 @@
 /* One file that counts. */
 typedef struct {
 	char *path;
+	char *folder; /* that it is in; for inline settings, one that holds no file */
 	Scope scope;
 	JsonFile *json;
 	bool is_private; /* the repository links to it, but it is not the repository's to show */
 } SettingsFile;
+
+/* Whether a clone can bring `file` along. Some keys count only in the other files. */
+bool settings_file_is_projects(const SettingsFile *file);
 
 /* One value, and where it comes from. */
 typedef struct {
