@@ -11,6 +11,7 @@ library_sources += files(
   'claude/checks/patterns.c',
   'claude/checks/permissions.c',
   'claude/checks/rules.c',
+  'claude/checks/settings.c',
   'claude/client.c',
   'claude/costs/costs.c',
   'claude/costs/own_part.c',

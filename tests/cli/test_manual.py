@@ -12,7 +12,9 @@ def test_the_readme_shows_real_output(repo, fuse):
     (sample,) = re.findall(r"(?s)```console\n\$ ctxfs mount\n\$ cat ctxfs/(\S+)\n(.*?)…\n```", PAGES[0].read_text())
     repo.call(PROJECT / "mount-helpers/example/lay-out", repo.path)
     with repo.mounted() as mount:
-        assert (mount / sample[0]).read_text().startswith(sample[1])
+        # The framing names each layer's absolute path, so its cost depends on where the example lies.
+        shown, real = (re.sub(r"adds \d+|\d+ of framing", "", text) for text in (sample[1], (mount / sample[0]).read_text()))
+        assert real.startswith(shown)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -27,6 +27,8 @@ static void decide_access(const Launch *launch, Collector *collector, const char
 {
 	const ClaudeState *state = claude_state(launch);
 	access_load_layers(state->layers, collector, folder, folders);
+	if (model_takes_notices(state->model))
+		agents_md_put_first(collector->decisions);
 	if (state->skills)
 		skills_on_access(collector, state->config, state->skills, folders);
 	Cause off = config_find_if_on(state->config, ATTACHMENTS_VARIABLE);
@@ -56,12 +58,11 @@ static void find_guards(const Launch *launch, const void *filter, Access access,
 	const Policy *policy = claude_state(launch)->policy;
 	bool creates = key->target == TARGET_NEW_FILE;
 	if (launch->options->with_guards) {
-		key->read = guards_find(launch, policy, TOOL_READ, access);
-		key->edit = guards_find(launch, policy, creates ? TOOL_WRITE : TOOL_EDIT, access);
+		key->read = guards_find(policy, TOOL_READ, access);
+		key->edit = guards_find(policy, creates ? TOOL_WRITE : TOOL_EDIT, access);
 	} else if (creates) {
 		key->edit = guards_find_denial(policy, TOOL_WRITE, access);
-	} else if (access.real || !(policy->tools & TOOL_BIT(TOOL_READ)) ||
-		   policy->folders->read_bar.effect == EFFECT_DENY ||
+	} else if (access.real || !guards_deny_reading_by_rules_alone(policy) ||
 		   deny_filter_may_deny(filter, access.path)) {
 		key->read = guards_find_denial(policy, TOOL_READ, access);
 	}

@@ -8,7 +8,7 @@ void claude_check(Checker *checker)
 		check_rule, check_import, check_file, check_leak, check_definition,
 	};
 	static void (*const of_whole[])(Checker *) = {
-		check_patterns, check_rule_order,  check_names, check_costs,
+		check_patterns, check_rule_order,  check_names, check_costs,        check_settings,
 		check_excludes, check_permissions, check_hooks, check_shared_files,
 	};
 	const Settings *settings = claude_state(checker->launch)->config->settings;

@@ -18,6 +18,7 @@ void check_patterns(Checker *checker);
 void check_rule_order(Checker *checker);
 void check_names(Checker *checker);
 void check_costs(Checker *checker);
+void check_settings(Checker *checker);
 void check_excludes(Checker *checker);
 void check_shared_files(Checker *checker);
 void check_permissions(Checker *checker);

@@ -8,7 +8,6 @@
 
 #include <string.h>
 
-#define LAST_WRAPPING_VERSION MODEL_VERSION(4, 7)
 #define QUOTED_OF_LOST_LINE 80 /* characters, in the notice that a memory is cut */
 
 static const Tokens wrapper = { 16, 12 };
@@ -155,8 +154,7 @@ static void frame_style(Costs *costs, OutputStyle style)
 Costs costs_of_launch(const Launch *launch, const CostInputs *inputs)
 {
 	Costs costs = { .family = launch->model.family, .own_part = own_part_count(inputs) };
-	int version = inputs->model.version;
-	costs.wrapper = version && version <= LAST_WRAPPING_VERSION ? fixed(&costs, wrapper) : 0;
+	costs.wrapper = model_takes_notices(inputs->model) ? fixed(&costs, wrapper) : 0;
 	costs.framing = frame_launch_layers(&costs, launch->decisions) +
 			frame_launch_extras(&costs, launch->extras) +
 			frame_agent_listing(&costs, inputs->listed) +

@@ -64,7 +64,7 @@ const PermissionRule *guards_find_deny_rule(const Policy *policy, Tool tool, Acc
 	return rule;
 }
 
-Guard guards_find_denial(const Policy *policy, Tool tool, Access access)
+static Guard find_plain_denial(const Policy *policy, Tool tool, Access access)
 {
 	if (!(policy->tools & TOOL_BIT(tool)))
 		return (Guard){ tool_name(tool), EFFECT_DENY, .ground = GROUND_NO_TOOL };
@@ -73,9 +73,9 @@ Guard guards_find_denial(const Policy *policy, Tool tool, Access access)
 		    : by_setting(tool, working_folders_find_bar(policy->folders, tool, access));
 }
 
-static Guard find_verdict(const Policy *policy, Tool tool, Access access)
+static Guard find_by_rules(const Policy *policy, Tool tool, Access access)
 {
-	Guard guard = guards_find_denial(policy, tool, access);
+	Guard guard = find_plain_denial(policy, tool, access);
 	if (!guard.ground)
 		guard = by_rule(tool, find_rule(policy, EFFECT_ASK, tool, access));
 	if (guard.ground)
@@ -93,31 +93,54 @@ static Guard find_verdict(const Policy *policy, Tool tool, Access access)
 	return by_rule(tool, rule);
 }
 
-static bool condition_matches(const Launch *launch, const Hook *hook, const char *path)
+static bool would_ask(const Policy *policy, Tool tool, Effect effect, Access access)
 {
-	if (hook->pattern.has_prefix || path_below(launch->options->launch_dir, path))
+	if (effect != EFFECT_DEFAULT)
+		return effect == EFFECT_ASK;
+	return tool != TOOL_READ || !working_folders_of_options_hold(policy->folders, access);
+}
+
+static Guard find_verdict(const Policy *policy, Tool tool, Access access)
+{
+	Guard guard = find_by_rules(policy, tool, access);
+	if (policy->no_prompts.effect != EFFECT_DENY || guard.effect == EFFECT_DENY)
+		return guard;
+	bool asks = would_ask(policy, tool, guard.effect, access);
+	if (!asks && tool == TOOL_EDIT) /* an edit reads first */
+		asks = would_ask(policy, TOOL_READ, find_by_rules(policy, TOOL_READ, access).effect, access);
+	return asks ? by_setting(tool, &policy->no_prompts) : guard;
+}
+
+Guard guards_find_denial(const Policy *policy, Tool tool, Access access)
+{
+	if (policy->no_prompts.effect != EFFECT_DENY)
+		return find_plain_denial(policy, tool, access);
+	Guard guard = find_verdict(policy, tool, access);
+	return guard.effect == EFFECT_DENY ? guard : by_setting(tool, NULL);
+}
+
+bool guards_deny_reading_by_rules_alone(const Policy *policy)
+{
+	return policy->tools & TOOL_BIT(TOOL_READ) && policy->folders->read_bar.effect != EFFECT_DENY && policy->no_prompts.effect != EFFECT_DENY;
+}
+
+static bool condition_matches(const Policy *policy, const Hook *hook, const char *path)
+{
+	if (hook->pattern.has_prefix || path_below(policy->config->options->launch_dir, path))
 		return path_pattern_matches(&hook->pattern, path);
 	g_auto(RuleText) text = rule_text_parse(hook->condition);
 	g_autofree char *valid = g_utf8_make_valid(path, -1);
 	return g_pattern_match_simple(text.argument, valid);
 }
 
-static bool would_ask(const Launch *launch, Tool tool, Effect effect, Access access)
-{
-	if (effect != EFFECT_DEFAULT)
-		return effect == EFFECT_ASK;
-	return tool != TOOL_READ ||
-	       !launch_works_at(launch, access.real ? access.real : access.path);
-}
-
-static bool hook_runs(const Launch *launch, const Hook *hook, Tool tool, Effect effect,
+static bool hook_runs(const Policy *policy, const Hook *hook, Tool tool, Effect effect,
 		      Access access)
 {
 	if (!(hook->tools & TOOL_BIT(tool)) || (strcmp(hook->event, "PermissionRequest") == 0 &&
-						!would_ask(launch, tool, effect, access)))
+						!would_ask(policy, tool, effect, access)))
 		return false;
-	return !hook->has_pattern || condition_matches(launch, hook, access.path) ||
-	       (access.real && condition_matches(launch, hook, access.real));
+	return !hook->has_pattern || condition_matches(policy, hook, access.path) ||
+	       (access.real && condition_matches(policy, hook, access.real));
 }
 
 /* The hooks chosen so far, each kind once. */
@@ -136,12 +159,12 @@ static void choose(Choice *choice, const Hook *hook)
 	g_ptr_array_add(choice->hooks, (void *)&hook->shown);
 }
 
-Guard guards_find(const Launch *launch, const Policy *policy, Tool tool, Access access)
+Guard guards_find(const Policy *policy, Tool tool, Access access)
 {
 	Guard guard = find_verdict(policy, tool, access);
 	Choice choice = { 0 };
 	for (guint i = 0; i < policy->hooks->len && guard.effect != EFFECT_DENY; i++)
-		if (hook_runs(launch, &g_array_index(policy->hooks, Hook, i), tool, guard.effect,
+		if (hook_runs(policy, &g_array_index(policy->hooks, Hook, i), tool, guard.effect,
 			      access))
 			choose(&choice, &g_array_index(policy->hooks, Hook, i));
 	guard.hooks = choice.hooks;

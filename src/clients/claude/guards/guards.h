@@ -10,8 +10,11 @@ const PermissionRule *guards_find_deny_rule(const Policy *policy, Tool tool, Acc
 /* Finds out no more than whether `tool` is denied; if it is not, the effect is the default. */
 Guard guards_find_denial(const Policy *policy, Tool tool, Access access);
 
+/* Whether only a deny rule can keep a file from being read, as is usual. */
+bool guards_deny_reading_by_rules_alone(const Policy *policy);
+
 /* The whole verdict, with its hooks. The caller clears it. */
-Guard guards_find(const Launch *launch, const Policy *policy, Tool tool, Access access);
+Guard guards_find(const Policy *policy, Tool tool, Access access);
 
 /* Adds to `launch` the hooks whose output joins its context. */
 void guards_add_launch_hooks(Launch *launch, const Policy *policy);

@@ -1,5 +1,6 @@
 #include "hooks.h"
 
+#include "../settings/schema.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/privacy.h"
@@ -22,30 +23,6 @@ static bool is_absent_or(const cJSON *object, const char *key,
 	return !json_get(object, key) || has_type(json_get(object, key));
 }
 
-static bool command_is_valid(const cJSON *entry)
-{
-	const char *shell = string_of(entry, "shell");
-	return string_of(entry, "command") && is_absent_or(entry, "args", cJSON_IsArray) &&
-	       is_absent_or(entry, "async", cJSON_IsBool) &&
-	       (!json_get(entry, "shell") || (shell && word_list_has("bash powershell", shell)));
-}
-
-static bool entry_is_valid(const cJSON *entry)
-{
-	const char *type = string_of(entry, "type");
-	const cJSON *timeout = json_get(entry, "timeout");
-	if (!type || !is_absent_or(entry, "if", cJSON_IsString) ||
-	    (timeout && !(cJSON_IsNumber(timeout) && timeout->valuedouble > 0)))
-		return false;
-	if (strcmp(type, "command") == 0)
-		return command_is_valid(entry);
-	if (strcmp(type, "http") == 0)
-		return string_of(entry, "url") && g_uri_peek_scheme(string_of(entry, "url"));
-	if (strcmp(type, "mcp_tool") == 0)
-		return string_of(entry, "server") && string_of(entry, "tool");
-	return word_list_has("prompt agent", type) && string_of(entry, "prompt");
-}
-
 static bool group_is_valid(const cJSON *group)
 {
 	return cJSON_IsArray(json_get(group, "hooks")) &&
@@ -60,7 +37,7 @@ bool hook_event_is_valid(const cJSON *event)
 			return false;
 		const cJSON *entry = NULL;
 		cJSON_ArrayForEach (entry, json_get(group, "hooks"))
-			if (!entry_is_valid(entry))
+			if (!schema_hook_is_valid(entry))
 				return false;
 	}
 	return cJSON_IsArray(event);
@@ -72,7 +49,8 @@ const cJSON *hooks_find_fatal_fault(const cJSON *events)
 		return NULL;
 	const cJSON *event = NULL;
 	cJSON_ArrayForEach (event, events)
-		if (word_list_has(FATAL_EVENTS, event->string) && !hook_event_is_valid(event))
+		if (word_list_has(FATAL_EVENTS, event->string) && !cJSON_IsNull(event) &&
+		    !hook_event_is_valid(event))
 			return event;
 	return NULL;
 }
@@ -210,7 +188,7 @@ static void add_group(Hooks *hooks, const cJSON *group, Hook common, const Patte
 	common.tools = tools_of_group(common.event, common.matcher);
 	const cJSON *entry = NULL;
 	cJSON_ArrayForEach (entry, json_get(group, "hooks")) {
-		if (!entry_is_valid(entry) || hooks->len == MAX_HOOKS)
+		if (!schema_hook_is_valid(entry) || hooks->len == MAX_HOOKS)
 			continue;
 		Hook hook = common;
 		hook.entry = entry;

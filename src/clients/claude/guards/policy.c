@@ -26,6 +26,17 @@ static void add_rules(Policy *policy, Source *source, const SettingsFile *file, 
 		g_array_set_size(policy->permissions, before);
 }
 
+static GuardRule find_no_prompts(const Settings *settings)
+{
+	for (guint i = settings->len; i-- > 0;) {
+		const SettingsFile *file = settings->pdata[i];
+		const cJSON *value = json_get(json_get(file->json->root, "permissions"), "denyInsteadOfPrompting");
+		if (cJSON_IsTrue(value) && !settings_file_is_projects(file))
+			return (GuardRule){ EFFECT_DENY, setting_cause((Setting){ value, file }) };
+	}
+	return (GuardRule){ 0 };
+}
+
 Policy *policy_new(Collector *collector, const Config *config)
 {
 	Source *source = collector->source;
@@ -38,7 +49,7 @@ Policy *policy_new(Collector *collector, const Config *config)
 		if (managed_only && file->scope != SCOPE_MANAGED)
 			continue;
 		add_rules(policy, source, file, EFFECT_DENY);
-		if (config->options->with_guards) {
+		if (config->options->with_guards || policy->no_prompts.effect == EFFECT_DENY) {
 			add_rules(policy, source, file, EFFECT_ASK);
 			add_rules(policy, source, file, EFFECT_ALLOW);
 		}

@@ -66,8 +66,10 @@ void working_folders_free(WorkingFolders *folders)
 	g_free(folders);
 }
 
-static bool is_in_folder_of_options(const LaunchOptions *options, const char *path)
+bool working_folders_of_options_hold(const WorkingFolders *folders, Access access)
 {
+	const LaunchOptions *options = folders->config->options;
+	const char *path = access.real ? access.real : access.path;
 	for (guint i = 0; i < options->add_dirs->len; i++)
 		if (path_below(options->add_dirs->pdata[i], path))
 			return true;
@@ -93,7 +95,7 @@ const GuardRule *working_folders_find_bar(const WorkingFolders *folders, Tool to
 	bool bars_reading = folders->read_bar.effect == EFFECT_DENY &&
 			    tool != TOOL_WRITE; /* an edit reads first */
 	if (!(bars_writing || bars_reading) ||
-	    is_in_folder_of_options(folders->config->options, path) ||
+	    working_folders_of_options_hold(folders, access) ||
 	    find_additional(folders, path, true))
 		return NULL;
 	if (bars_writing)
@@ -106,6 +108,6 @@ const GuardRule *working_folders_find_grant(const WorkingFolders *folders, Acces
 {
 	const char *path = access.real ? access.real : access.path;
 	const AdditionalFolder *folder = find_additional(folders, path, false);
-	return folder && !is_in_folder_of_options(folders->config->options, path) ? &folder->grant
+	return folder && !working_folders_of_options_hold(folders, access) ? &folder->grant
 										  : NULL;
 }

@@ -23,6 +23,9 @@ typedef struct {
 WorkingFolders *working_folders_load(Collector *collector, const Config *config);
 void working_folders_free(WorkingFolders *folders);
 
+/* Whether the path leads into the launch folder, or into one that --add-dir names. */
+bool working_folders_of_options_hold(const WorkingFolders *folders, Access access);
+
 /* The setting that keeps `tool` from a path outside the working folders, or NULL. */
 const GuardRule *working_folders_find_bar(const WorkingFolders *folders, Tool tool, Access access);
 

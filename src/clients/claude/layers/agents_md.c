@@ -273,3 +273,14 @@ void agents_md_on_access(const AgentsMd *agents_md, const Loader *loader, const 
 		drop_if_loaded(decisions->pdata[i], agents_md->launch);
 	}
 }
+
+static int agents_md_first(const void *a, const void *b)
+{
+	return (decision_origin(*(Decision *const *)b)->kind == KIND_AGENTS_MD) -
+	       (decision_origin(*(Decision *const *)a)->kind == KIND_AGENTS_MD);
+}
+
+void agents_md_put_first(GPtrArray *decisions)
+{
+	g_ptr_array_sort(decisions, agents_md_first); /* which is stable */
+}

@@ -32,3 +32,6 @@ void agents_md_free(AgentsMd *agents_md);
 
 /* Adds those of the nested `folders` to the decisions of `loader`. */
 void agents_md_on_access(const AgentsMd *agents_md, const Loader *loader, const GPtrArray *folders);
+
+/* Moves those files, and what they import, before all other `decisions`. */
+void agents_md_put_first(GPtrArray *decisions);

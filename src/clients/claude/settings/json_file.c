@@ -15,6 +15,7 @@ static GBytes *decode(GBytes *bytes)
 JsonFile *json_file_parse(GBytes *bytes)
 {
 	JsonFile *file = g_rc_box_new0(JsonFile);
+	file->size = g_bytes_get_size(bytes);
 	g_autoptr(GBytes) text = decode(bytes);
 	if (text_trim(text_span(text)).length == 0)
 		return file;
@@ -65,10 +66,22 @@ JsonFile *json_file_load(Source *source, const char *path)
 	return json_file_read(source, found);
 }
 
+JsonFile *json_file_with_root(JsonFile *file, cJSON *root)
+{
+	JsonFile *copy = g_rc_box_new(JsonFile);
+	*copy = (JsonFile){ file->document, root, .original = g_rc_box_acquire(file) };
+	return copy;
+}
+
 static void json_file_clear(void *data)
 {
 	JsonFile *file = data;
-	json_document_free(file->document);
+	if (file->original) {
+		cJSON_Delete((cJSON *)file->root);
+		json_file_unref(file->original);
+	} else {
+		json_document_free(file->document);
+	}
 	g_free(file->problem);
 }
 

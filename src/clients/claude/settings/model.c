@@ -218,10 +218,16 @@ static int version_of(const char *text)
 	return version < MODEL_VERSION(3, 0) ? 0 : version;
 }
 
-static size_t find_window(const Config *config, int version, bool is_large)
+/* 0 if the user has set none. */
+static size_t chosen_window(const Config *config)
 {
 	g_autofree char *text = config_variable_text(config, "CLAUDE_CODE_MAX_CONTEXT_TOKENS");
-	size_t chosen = MIN(g_ascii_strtoull(text, NULL, 10), G_MAXINT32);
+	return MIN(g_ascii_strtoull(text, NULL, 10), G_MAXINT32);
+}
+
+static size_t find_window(const Config *config, int version, bool is_large)
+{
+	size_t chosen = chosen_window(config);
 	if (chosen && (!version || config_variable(config, "DISABLE_COMPACT").is_on))
 		return chosen;
 	is_large |= !version || token_family_of_version(version) == TOKENS_V4_7;
@@ -239,7 +245,7 @@ static ClaudeModel describe(const Config *config, const Name *name)
 	model.model = (Model){
 		.family = version ? token_family_of_version(version) : TOKENS_V4_7,
 		.window = find_window(config, version, name->is_large || (sent && sent->is_large)),
-		.is_known = version != 0,
+		.is_known = version || chosen_window(config),
 	};
 	return model;
 }
@@ -274,4 +280,9 @@ ClaudeModel model_of_subagent(const Config *config, const char *of_agent, const 
 		return model;
 	g_autoptr(Name) name = choose_for_subagent(config, of_agent, own);
 	return describe(config, name);
+}
+
+bool model_takes_notices(ClaudeModel model)
+{
+	return model.version && model.version <= MODEL_VERSION(4, 7);
 }

@@ -20,6 +20,9 @@ typedef struct {
 	int version; /* a MODEL_VERSION(); 0 for a name that is not known */
 } ClaudeModel;
 
+/* Whether the client tells this model of new things in notices that follow a tool's result. */
+bool model_takes_notices(ClaudeModel model);
+
 /* The model of the main conversation. `of_agent` is that of the agent that runs it, or NULL. */
 ClaudeModel model_of_conversation(const Config *config, const char *of_agent);
 

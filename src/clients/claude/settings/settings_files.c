@@ -14,6 +14,7 @@
 /* Each is tried on every instruction file, or on every path. */
 #define MAX_PATTERNS 2000
 
+#define MAX_MIB 2 /* the client's own limit */
 #define SOURCES "user project local"
 
 static void settings_file_free(void *data)
@@ -27,6 +28,8 @@ static void settings_file_free(void *data)
 
 static char *find_problem(const JsonFile *json, Scope scope, int *line)
 {
+	if (json->size > MAX_MIB << 20)
+		return g_strdup_printf("it is larger than %d MiB", MAX_MIB);
 	*line = json->problem_line;
 	if (json->problem || !json->root)
 		return g_strdup(json->problem);
@@ -128,12 +131,17 @@ static void add(Settings *settings, Collector *collector, Scope scope, const cha
 		collector_report(collector, scope, KIND_SETTINGS, path, DECISION_OVER_LIMIT,
 				 (Cause){ .text = problem });
 	} else {
+		cJSON *repaired = scope == SCOPE_MANAGED && json->root
+					  ? schema_repair_managed(json->root)
+					  : NULL;
 		SettingsFile *file = g_new(SettingsFile, 1);
-		*file = (SettingsFile){ g_strdup(path),
-					*path == '/' ? g_path_get_dirname(path)
-						     : g_strconcat("/", path, NULL),
-					scope, g_steal_pointer(&owned),
-					is_private(collector, path) };
+		*file = (SettingsFile){
+			g_strdup(path),
+			*path == '/' ? g_path_get_dirname(path) : g_strconcat("/", path, NULL),
+			scope,
+			repaired ? json_file_with_root(json, repaired) : g_steal_pointer(&owned),
+			is_private(collector, path)
+		};
 		g_ptr_array_add(settings, file);
 	}
 }
