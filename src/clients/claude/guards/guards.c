@@ -107,7 +107,8 @@ static Guard find_verdict(const Policy *policy, Tool tool, Access access)
 		return guard;
 	bool asks = would_ask(policy, tool, guard.effect, access);
 	if (!asks && tool == TOOL_EDIT) /* an edit reads first */
-		asks = would_ask(policy, TOOL_READ, find_by_rules(policy, TOOL_READ, access).effect, access);
+		asks = would_ask(policy, TOOL_READ, find_by_rules(policy, TOOL_READ, access).effect,
+				 access);
 	return asks ? by_setting(tool, &policy->no_prompts) : guard;
 }
 
@@ -121,7 +122,9 @@ Guard guards_find_denial(const Policy *policy, Tool tool, Access access)
 
 bool guards_deny_reading_by_rules_alone(const Policy *policy)
 {
-	return policy->tools & TOOL_BIT(TOOL_READ) && policy->folders->read_bar.effect != EFFECT_DENY && policy->no_prompts.effect != EFFECT_DENY;
+	return policy->tools & TOOL_BIT(TOOL_READ) &&
+	       policy->folders->read_bar.effect != EFFECT_DENY &&
+	       policy->no_prompts.effect != EFFECT_DENY;
 }
 
 static bool condition_matches(const Policy *policy, const Hook *hook, const char *path)

@@ -30,7 +30,8 @@ static GuardRule find_no_prompts(const Settings *settings)
 {
 	for (guint i = settings->len; i-- > 0;) {
 		const SettingsFile *file = settings->pdata[i];
-		const cJSON *value = json_get(json_get(file->json->root, "permissions"), "denyInsteadOfPrompting");
+		const cJSON *value = json_get(json_get(file->json->root, "permissions"),
+					      "denyInsteadOfPrompting");
 		if (cJSON_IsTrue(value) && !settings_file_is_projects(file))
 			return (GuardRule){ EFFECT_DENY, setting_cause((Setting){ value, file }) };
 	}
@@ -41,8 +42,12 @@ Policy *policy_new(Collector *collector, const Config *config)
 {
 	Source *source = collector->source;
 	Policy *policy = g_new(Policy, 1);
-	*policy = (Policy){ config, working_folders_load(collector, config), permissions_new(),
-			    hooks_new(), ALL_TOOLS };
+	*policy = (Policy){ config,
+			    working_folders_load(collector, config),
+			    permissions_new(),
+			    find_no_prompts(config->settings),
+			    hooks_new(),
+			    ALL_TOOLS };
 	bool managed_only = config_is_set_by_managed(config, "allowManagedPermissionRulesOnly");
 	for (guint i = 0; i < config->settings->len; i++) {
 		const SettingsFile *file = config->settings->pdata[i];

@@ -10,7 +10,8 @@ typedef struct {
 	const Config *config;
 	WorkingFolders *folders;
 	Permissions *permissions; /* only the deny rules, unless more are needed */
-	GuardRule no_prompts; /* denies all that would be asked about; its effect is the default if unset */
+	GuardRule no_prompts; /* denies all that would be asked about; its effect is the default if
+				 unset */
 	Hooks *hooks;
 	Tools tools; /* that the agent has */
 } Policy;

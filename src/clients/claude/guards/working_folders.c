@@ -94,8 +94,7 @@ const GuardRule *working_folders_find_bar(const WorkingFolders *folders, Tool to
 	bool bars_writing = folders->write_bar.effect == EFFECT_DENY && tool != TOOL_READ;
 	bool bars_reading = folders->read_bar.effect == EFFECT_DENY &&
 			    tool != TOOL_WRITE; /* an edit reads first */
-	if (!(bars_writing || bars_reading) ||
-	    working_folders_of_options_hold(folders, access) ||
+	if (!(bars_writing || bars_reading) || working_folders_of_options_hold(folders, access) ||
 	    find_additional(folders, path, true))
 		return NULL;
 	if (bars_writing)
@@ -108,6 +107,5 @@ const GuardRule *working_folders_find_grant(const WorkingFolders *folders, Acces
 {
 	const char *path = access.real ? access.real : access.path;
 	const AdditionalFolder *folder = find_additional(folders, path, false);
-	return folder && !working_folders_of_options_hold(folders, access) ? &folder->grant
-										  : NULL;
+	return folder && !working_folders_of_options_hold(folders, access) ? &folder->grant : NULL;
 }
