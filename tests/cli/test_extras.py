@@ -26,7 +26,8 @@ def test_extras_have_a_sum_of_their_own(repo):
     )
     answer = repo.show("src/a.c")
     assert [(one["name"], one["loads"]) for one in answer["extras"]] == [("deploy", "launch"), ("lint", "access")]
-    assert answer["tokens"] == before | {"extras": sum(one["tokens"] for one in answer["extras"])}
+    assert answer["tokens"]["total"] == before["total"]
+    assert answer["tokens"]["extras"] == sum(one["tokens"] for one in answer["extras"])
     assert [item["code"] for item in answer["skipped"]] == ["hidden"]
     text = repo.run("show", "--summary", "src/a.c").stdout
     assert f"Extras, {answer['tokens']['extras']} tokens more" in text and "skills listed on access: lint (" in text

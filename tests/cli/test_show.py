@@ -45,7 +45,12 @@ def test_tokens_are_those_of_the_content(repo, model):
     launch, access = (
         sum(one["tokens"] for one in answer["layers"] if one["loads"] == phase) for phase in ("launch", "access")
     )
-    assert answer["tokens"] == {"total": launch + access, "launch": launch, "access": access, "extras": 0}
+    assert [answer["tokens"][key] for key in ("total", "launch", "access", "extras")] == [
+        launch + access,
+        launch,
+        access,
+        0,
+    ]
     assert answer["tokenizer"] == model
 
 

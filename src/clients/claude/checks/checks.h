@@ -23,3 +23,6 @@ void check_excludes(Checker *checker);
 void check_shared_files(Checker *checker);
 void check_permissions(Checker *checker);
 void check_hooks(Checker *checker);
+
+/* The hook event that `name` is in other letter case, or NULL. check_hooks() reports those. */
+const char *find_miscased_event(const char *name);

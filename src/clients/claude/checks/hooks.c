@@ -27,6 +27,11 @@ static const char *find_miscased(const char *word, const char *const *names, siz
 	return NULL;
 }
 
+const char *find_miscased_event(const char *name)
+{
+	return find_miscased(name, events, G_N_ELEMENTS(events));
+}
+
 static bool list_can_match(const char *matcher)
 {
 	g_auto(GStrv) names = g_strsplit_set(matcher, "|,", -1);
@@ -105,9 +110,7 @@ static void check_events(Checker *checker, const SettingsFile *file)
 	const cJSON *hooks = json_get(file->json->root, "hooks");
 	const cJSON *event = NULL;
 	cJSON_ArrayForEach (event, hooks) {
-		const char *meant =
-			event->string ? find_miscased(event->string, events, G_N_ELEMENTS(events))
-				      : NULL;
+		const char *meant = event->string ? find_miscased_event(event->string) : NULL;
 		if (meant)
 			checker_report(
 				checker, FINDING_HOOK_DEAD, file->path,

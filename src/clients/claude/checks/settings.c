@@ -12,6 +12,8 @@ static void check_keys(Checker *checker, const SettingsFile *file)
 	g_autoptr(GPtrArray) unknown = schema_find_unknown_keys(root);
 	for (guint i = 0; i < MIN(unknown->len, MAX_KEYS_A_FILE); i++) {
 		g_autofree char *key = schema_key_path(root, unknown->pdata[i]);
+		if (g_str_has_prefix(key, "hooks.") && find_miscased_event(key + strlen("hooks.")))
+			continue;
 		checker_report(
 			checker, FINDING_SETTINGS_KEY_UNKNOWN, file->path,
 			json_file_line(file->json, unknown->pdata[i]),
