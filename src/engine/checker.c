@@ -9,25 +9,6 @@
 
 #include <string.h>
 
-static const struct {
-	const char *name;
-	Severity severity;
-	const char *private_message;
-} codes[FINDING_COUNT] = {
-#define FINDING(code, ...) [FINDING_##code] = { __VA_ARGS__ },
-#include "ctxfs/engine/finding_codes.def"
-#undef FINDING
-};
-
-static void finding_free(void *data)
-{
-	Finding *finding = data;
-	g_free(finding->file);
-	g_free(finding->message);
-	g_free(finding->fix);
-	g_free(finding);
-}
-
 Checker *checker_new(Resolver *resolver)
 {
 	Inventory *inventory = inventory_new(resolver);
@@ -39,7 +20,7 @@ Checker *checker_new(Resolver *resolver)
 		.inventory = inventory,
 		.paths = g_ptr_array_new(),
 		.contexts = g_ptr_array_new(),
-		.findings = g_ptr_array_new_with_free_func(finding_free),
+		.findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
 		.made = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.excuses = g_hash_table_new_full(NULL, NULL, NULL, g_free),
 		.private_files = g_hash_table_new(g_str_hash, g_str_equal),
@@ -61,14 +42,12 @@ void checker_free(Checker *checker)
 
 bool checker_disable(Checker *checker, const char *name, GError **error)
 {
-	for (FindingCode code = 0; code < FINDING_COUNT; code++) {
-		if (strcmp(codes[code].name, name) == 0) {
-			checker->disabled[code] = true;
-			return true;
-		}
-	}
-	return error_set(error, "unknown code '%s'; use one that a finding shows in brackets",
-			 name);
+	FindingCode code;
+	if (!finding_code_find(name, &code))
+		return error_set(
+			error, "unknown code '%s'; use one that a finding shows in brackets", name);
+	checker->disabled[code] = true;
+	return true;
 }
 
 void checker_add_path(const char *path, const Context *context, void *data)
@@ -122,18 +101,16 @@ static void remove_quotations(Finding *finding, FindingCode code)
 {
 	g_free(finding->message);
 	g_free(finding->fix);
-	finding->message = g_strdup(codes[code].private_message);
+	finding->message = g_strdup(finding_code_describe(code)->private_message);
 	finding->fix = g_strdup("the file is private, so it is not quoted; --reveal says more");
 }
 
 Finding *checker_report(Checker *checker, FindingCode code, const char *file, int line,
 			char *message, char *fix)
 {
-	Finding *finding = g_new(Finding, 1);
-	*finding = (Finding){ codes[code].name, codes[code].severity,
-			      g_strdup(file),   MAX(line, 1),
-			      message,          fix };
-	if (codes[code].private_message && g_hash_table_contains(checker->private_files, file))
+	Finding *finding = finding_new(code, file, line, message, fix);
+	if (finding_code_describe(code)->private_message &&
+	    g_hash_table_contains(checker->private_files, file))
 		remove_quotations(finding, code);
 	char *key = g_strdup_printf("%d %d %s\n%s", code, line, file, finding->message);
 	if (g_hash_table_add(checker->made, key) && !checker->disabled[code]) {

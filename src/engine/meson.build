@@ -6,6 +6,7 @@ library_sources += files(
   'document.c',
   'explain.c',
   'extras.c',
+  'finding.c',
   'folder_state.c',
   'folder_walk.c',
   'guards.c',

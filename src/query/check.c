@@ -10,7 +10,7 @@ static int by_place(const void *a, const void *b)
 	if (!order)
 		order = one->line - other->line;
 	if (!order)
-		order = (int)one->severity - (int)other->severity;
+		order = (int)finding_severity(one) - (int)finding_severity(other);
 	return order ? order : strcmp(one->message, other->message);
 }
 
@@ -29,7 +29,7 @@ Findings *findings_new(const Survey *survey, const GPtrArray *disabled, GError *
 	findings->findings = checker_run(checker);
 	g_ptr_array_sort(findings->findings, by_place);
 	for (guint i = 0; i < findings->findings->len; i++)
-		findings->counts[((Finding *)findings->findings->pdata[i])->severity]++;
+		findings->counts[finding_severity(findings->findings->pdata[i])]++;
 	return findings;
 }
 

@@ -32,10 +32,10 @@ void findings_append_text(const Findings *findings, GString *out, Screen screen)
 		g_autofree char *file =
 			display_text(display_relative(findings->options, finding->file));
 		g_string_append_printf(out, "%s:%d: ", file, finding->line);
-		display_append_styled(out, screen, severities[finding->severity].style,
-				      severities[finding->severity].name);
+		display_append_styled(out, screen, severities[finding_severity(finding)].style,
+				      severities[finding_severity(finding)].name);
 		g_string_append_printf(out, ": %s [%s]\n  fix: %s\n", finding->message,
-				       finding->code, finding->fix);
+				       finding_code_describe(finding->code)->name, finding->fix);
 	}
 	if (screen.is_terminal)
 		append_counts(findings, out);
@@ -46,8 +46,8 @@ void findings_append_json(const Findings *findings, GString *out)
 	for (guint i = 0; i < findings->findings->len; i++) {
 		const Finding *finding = findings->findings->pdata[i];
 		g_autoptr(cJSON) object = cJSON_CreateObject();
-		json_add_text(object, "code", finding->code);
-		json_add_text(object, "severity", severities[finding->severity].name);
+		json_add_text(object, "code", finding_code_describe(finding->code)->name);
+		json_add_text(object, "severity", severities[finding_severity(finding)].name);
 		json_add_text(object, "file", finding->file);
 		json_add_count(object, "line", finding->line);
 		json_add_text(object, "message", finding->message);
@@ -73,11 +73,14 @@ void findings_append_github(const Findings *findings, GString *out)
 		const Finding *finding = findings->findings->pdata[i];
 		g_autofree char *file =
 			display_text(display_relative(findings->options, finding->file));
-		g_autofree char *text = g_strdup_printf("%s [%s]\nfix: %s", finding->message,
-							finding->code, finding->fix);
-		g_string_append_printf(out, "::%s file=", severities[finding->severity].github);
+		g_autofree char *text =
+			g_strdup_printf("%s [%s]\nfix: %s", finding->message,
+					finding_code_describe(finding->code)->name, finding->fix);
+		g_string_append_printf(out,
+				       "::%s file=", severities[finding_severity(finding)].github);
 		append_field(out, file, "%:,");
-		g_string_append_printf(out, ",line=%d,title=%s::", finding->line, finding->code);
+		g_string_append_printf(out, ",line=%d,title=%s::", finding->line,
+				       finding_code_describe(finding->code)->name);
 		append_field(out, text, "%\n");
 		g_string_append_c(out, '\n');
 	}

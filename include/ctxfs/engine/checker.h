@@ -2,32 +2,9 @@
 #pragma once
 
 #include "ctxfs/base/display.h"
+#include "ctxfs/engine/finding.h"
 #include "ctxfs/engine/inventory.h"
 #include "ctxfs/source/files.h"
-
-/* How bad a finding is, the worst first. */
-typedef enum {
-	SEVERITY_ERROR, /* the author's plain intent fails */
-	SEVERITY_WARNING,
-	SEVERITY_NOTE,
-	SEVERITY_COUNT,
-} Severity;
-
-typedef enum {
-#define FINDING(code, ...) FINDING_##code,
-#include "ctxfs/engine/finding_codes.def"
-#undef FINDING
-	FINDING_COUNT,
-} FindingCode;
-
-/* One mistake. Its text is on one line, and never quotes a layer's own. */
-typedef struct {
-	const char *code;
-	Severity severity;
-	char *file;
-	int line;
-	char *message, *fix;
-} Finding;
 
 /* A repository with the context of each of its files, and the findings so far. */
 typedef struct {
