@@ -4,6 +4,7 @@ library_sources += files(
   'budget.c',
   'check.c',
   'diff.c',
+  'finding_set.c',
   'layer_name.c',
   'reach.c',
   'survey.c',
