@@ -61,7 +61,7 @@ static ExitStatus run(Arguments *arguments)
 	if (arguments->update_baseline && !arguments->baseline)
 		return complain("--update-baseline needs --baseline FILE");
 	arguments->project_only |= arguments->baseline != NULL;
-	return survey_answer(arguments, answer);
+	return survey_judge(arguments, answer);
 }
 
 const Command budget_command = {

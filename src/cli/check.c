@@ -45,7 +45,7 @@ static ExitStatus answer(const Arguments *arguments, G_GNUC_UNUSED const Session
 static ExitStatus run(Arguments *arguments)
 {
 	arguments->with_extras = arguments->with_agents = true;
-	return survey_answer(arguments, answer);
+	return survey_judge(arguments, answer);
 }
 
 const Command check_command = {

@@ -1,6 +1,7 @@
 /* ctxfs diff. */
 #include "survey.h"
 
+#include "ctxfs/engine/client.h"
 #include "ctxfs/git/git.h"
 #include "ctxfs/render/diff.h"
 
@@ -28,14 +29,16 @@ static void revision_clear(Revision *revision)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Revision, revision_clear)
 
-static bool revision_open(Revision *revision, const Survey *survey, DiffSide *side, GError **error)
+static bool revision_open(Revision *revision, RevisionForm form, const Survey *survey,
+			  DiffSide *side, GError **error)
 {
 	const char *repository = survey->options->repository;
 	*side = (DiffSide){ *survey, revision->name };
 	if (!revision->name)
 		return true;
-	revision->source = source_new_revision(repository, revision->name, error);
-	if (!revision->source || !source_confine(revision->source, repository, error))
+	revision->source = source_new_revision(repository, revision->name, form, error);
+	if (!revision->source || !source_confine(revision->source, repository,
+						 survey->options->client->is_personal, error))
 		return false;
 	revision->resolver = side->survey.resolver =
 		resolver_new(revision->source, survey->options);
@@ -46,13 +49,15 @@ static char *find_merge_base(const char *repository, const char *one, const char
 			     GError **error)
 {
 	g_autoptr(GBytes) output =
-		git_run(repository, GIT_ARGUMENTS("merge-base", "--", one, other), NULL);
-	if (output)
+		git_ask(repository, GIT_ARGUMENTS("merge-base", "--", one, other), NULL, error);
+	if (!output) {
+		g_prefix_error(error, "cannot find where '%s' and '%s' part: ", one, other);
+		return NULL;
+	}
+	if (g_bytes_get_size(output) > 0)
 		return g_strchomp(g_strdup(g_bytes_get_data(output, NULL)));
-	error_set(error,
-		  "cannot find where '%s' and '%s' part; check the names, and fetch more of a "
-		  "shallow clone",
-		  one, other);
+	error_set(error, "cannot find where '%s' and '%s' part; fetch more of a shallow clone", one,
+		  other);
 	return NULL;
 }
 
@@ -85,11 +90,9 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 	if (format < 0 ||
 	    !name_revisions(arguments, session->options.repository, &old, &new, error))
 		return EXIT_TROUBLE;
-	if (!new.name)
-		file_list_look_for_deleted(
-			source_files(session->source, session->options.repository, NULL));
-	if (!revision_open(&old, survey, &before, error) ||
-	    !revision_open(&new, survey, &after, error))
+	RevisionForm form = new.name ? REVISION_AS_STORED : REVISION_AS_CHECKED_OUT;
+	if (!revision_open(&old, form, survey, &before, error) ||
+	    !revision_open(&new, form, survey, &after, error))
 		return EXIT_TROUBLE;
 	if (arguments->agent && !agent_is_known(before.survey.resolver, NULL) &&
 	    !agent_is_known(after.survey.resolver, error))
@@ -110,7 +113,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 static ExitStatus run(Arguments *arguments)
 {
 	arguments->project_only = arguments->finds_own_agent = true;
-	return survey_answer(arguments, answer);
+	return survey_judge(arguments, answer);
 }
 
 const Command diff_command = {

@@ -41,7 +41,8 @@ Progress *progress_start(void)
 
 Survey progress_survey(Progress *progress, const Session *session)
 {
-	return (Survey){ session->resolver, &session->options, &progress->paths_done };
+	return (Survey){ session->resolver, &session->options,
+			 .paths_done = &progress->paths_done };
 }
 
 void progress_end(Progress *progress)

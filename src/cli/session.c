@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include "ctxfs/base/path.h"
+#include "ctxfs/engine/client.h"
 #include "ctxfs/source/git_layout.h"
 #include "launch_options.h"
 
@@ -74,7 +75,8 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 	if (!locate(session, arguments->from ? arguments->from : folder, error) ||
 	    !launch_options_fill(session, arguments, error))
 		return NULL;
-	if (options->project_only && !source_confine(session->source, options->repository, error))
+	if (options->project_only && !source_confine(session->source, options->repository,
+						     options->client->is_personal, error))
 		return NULL;
 	if (options->agent && !arguments->finds_own_agent &&
 	    !agent_is_known(session->resolver, error))
@@ -84,6 +86,9 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 
 void session_forget(Session *session)
 {
+	g_autoptr(GError) error = NULL;
+	if (session->source && !source_check_git(session->source, &error))
+		complain("this answer may be wrong, as %s", error->message);
 	g_clear_pointer(&session->resolver, resolver_free);
 	g_clear_pointer(&session->source, source_free);
 }

@@ -7,6 +7,8 @@
  * progress.c: a count of paths on stderr, once a run has taken a second and if that is a terminal.
  */
 typedef struct Progress Progress;
+
+/* Starts the display, which the caller ends. */
 Progress *progress_start(void);
 
 /* A survey with the session's resolver that counts towards `progress`. */
@@ -20,5 +22,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Progress, progress_end)
 typedef ExitStatus (*Question)(const Arguments *arguments, const Session *session,
 			       const Survey *survey, GString *out, GError **error);
 
-/* Opens a session, asks `question` with a display of progress, and prints the answer. */
+/*
+ * Opens a session, asks `question` with a display of progress, and prints the answer. What the
+ * survey could not see goes to stderr.
+ */
 ExitStatus survey_answer(const Arguments *arguments, Question question);
+
+/* The same for a gate, which must not pass if it lacks instructions: see SURVEY_GATE. */
+ExitStatus survey_judge(const Arguments *arguments, Question question);

@@ -5,7 +5,7 @@
 #include "ctxfs/engine/client.h"
 #include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/privacy.h"
-#include "ctxfs/git/git.h"
+#include "ctxfs/source/git_layout.h"
 
 #include <string.h>
 
@@ -80,7 +80,8 @@ static void drop_excused(Checker *checker)
 	if (g_hash_table_size(checker->excuses) == 0 || !file_list_is_from_git(checker->files))
 		return;
 	g_autoptr(GList) paths = g_hash_table_get_values(checker->excuses);
-	g_autoptr(GHashTable) ignored = git_find_ignored(checker->options->repository, paths);
+	g_autoptr(GHashTable) ignored =
+		source_git_find_ignored(checker->source, checker->options->repository, paths);
 	GPtrArray *findings = checker->findings;
 	for (guint i = findings->len; i-- > 0;) {
 		const char *path = g_hash_table_lookup(checker->excuses, findings->pdata[i]);
@@ -164,5 +165,14 @@ bool checker_is_not_checked_out(const Checker *checker, const char *path)
 {
 	const char *relative = path_below(checker->options->repository, path);
 	const RepoFile *file = relative ? file_list_find(checker->files, relative) : NULL;
-	return file && (file->type == SOURCE_FOLDER || file->is_sparse);
+	if (file)
+		return file->type == SOURCE_FOLDER || file->is_sparse;
+	return relative && file_list_is_sparse(checker->files) &&
+	       file_list_tracks_below(checker->files, relative);
+}
+
+bool checker_has_gaps(const Checker *checker)
+{
+	return source_status(checker->source).not_fetched ||
+	       (file_list_is_sparse(checker->files) && !checker->options->project_only);
 }

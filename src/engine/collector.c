@@ -2,6 +2,8 @@
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/git/objects.h"
+#include "ctxfs/source/files.h"
 
 #include <errno.h>
 
@@ -48,10 +50,45 @@ Decision *collector_propose(Collector *collector, Scope scope, Kind kind, const 
 	return NULL;
 }
 
+static bool refuse(Decision *decision, DecisionCode code, const char *cause)
+{
+	decision->code = code;
+	decision->cause.text = cause;
+	return false;
+}
+
+void collector_report_submodule(Collector *collector, Scope scope, Kind kind,
+				const SourceFile *found)
+{
+	const char *repository = collector->options->repository;
+	MissingSubmodule missing =
+		source_find_missing_submodule(collector->source, repository, found);
+	if (!missing.path)
+		return;
+	g_autofree char *path = path_join(repository, missing.path);
+	collector_report(collector, scope, kind, path, DECISION_NOT_CHECKED_OUT,
+			 (Cause){ .text = missing.fetch_command });
+}
+
+bool collector_blame_submodule(Collector *collector, Decision *decision, const SourceFile *found)
+{
+	MissingSubmodule missing = source_find_missing_submodule(
+		collector->source, collector->options->repository, found);
+	if (missing.path)
+		refuse(decision, DECISION_NOT_CHECKED_OUT,
+		       collector_keep(collector, missing.fetch_command));
+	return missing.path != NULL;
+}
+
 bool collector_has_name(Collector *collector, Scope scope, Kind kind, const char *path)
 {
 	const SourceFile *name = source_find_link(collector->source, path);
-	if (name->type == SOURCE_UNREADABLE && *name->path) {
+	if (name->type == SOURCE_ABSENT) {
+		collector_report_submodule(collector, scope, kind, name);
+	} else if (name->type == SOURCE_UNREADABLE && name->error == SOURCE_NOT_FETCHED) {
+		collector_report(collector, scope, kind, name->path, DECISION_NOT_FETCHED,
+				 (Cause){ .text = GIT_FETCH_ALL_OBJECTS });
+	} else if (name->type == SOURCE_UNREADABLE && *name->path) {
 		g_autofree char *folder = g_path_get_dirname(name->path);
 		collector_report(collector, scope, kind, folder, DECISION_UNREADABLE,
 				 (Cause){ .text = g_strerror(name->error) });
@@ -70,13 +107,6 @@ Decision *collector_find(Collector *collector, Scope scope, Kind kind, const cha
 	return collector_propose(collector, scope, kind, path);
 }
 
-static bool refuse(Decision *decision, DecisionCode code, const char *cause)
-{
-	decision->code = code;
-	decision->cause.text = cause;
-	return false;
-}
-
 static bool check_type(Decision *decision, const SourceFile *found)
 {
 	switch (found->type) {
@@ -89,6 +119,8 @@ static bool check_type(Decision *decision, const SourceFile *found)
 	case SOURCE_OUTSIDE:
 		return refuse(decision, DECISION_PRIVATE, NULL);
 	case SOURCE_UNREADABLE:
+		if (found->error == SOURCE_NOT_FETCHED)
+			return refuse(decision, DECISION_NOT_FETCHED, GIT_FETCH_ALL_OBJECTS);
 		if (found->error == ELOOP)
 			return refuse(decision, DECISION_BROKEN_LINK, "leads in a circle");
 		return refuse(decision, DECISION_UNREADABLE, g_strerror(found->error));
@@ -101,7 +133,7 @@ static bool check_type(Decision *decision, const SourceFile *found)
 
 bool collector_locate(Collector *collector, Decision *decision, const SourceFile *found)
 {
-	if (!check_type(decision, found))
+	if (collector_blame_submodule(collector, decision, found) || !check_type(decision, found))
 		return false;
 	decision->real = collector_keep(collector, found->path);
 	return true;
@@ -118,6 +150,8 @@ bool collector_read(Collector *collector, Decision *decision, const SourceFile *
 	if (g_error_matches(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT))
 		return refuse(decision, DECISION_TOO_LARGE,
 			      collector_keep(collector, error->message));
+	if (error && found->error == SOURCE_NOT_FETCHED)
+		return refuse(decision, DECISION_NOT_FETCHED, GIT_FETCH_ALL_OBJECTS);
 	if (error)
 		return refuse(decision, DECISION_UNREADABLE,
 			      collector_keep(collector, error->message));

@@ -3,6 +3,7 @@
 #include "ctxfs/base/path.h"
 #include "ctxfs/engine/any_name.h"
 #include "ctxfs/engine/client.h"
+#include "ctxfs/source/files.h"
 
 #include <string.h>
 
@@ -94,6 +95,10 @@ FolderState *folder_state_new(const Launch *launch, Source *source, GStringChunk
 	FolderRole role = is_nested
 				  ? client->folder_role(source, path, exists ? folder->real : NULL)
 				  : FOLDER_PLAIN;
+	/* So that the client looks into it, and the collector reports what it cannot see. */
+	if (is_nested && exists &&
+	    source_find_missing_submodule(source, launch->options->repository, found).path)
+		role = FOLDER_INSTRUCTIONS;
 	folder->has_instructions = role == FOLDER_INSTRUCTIONS;
 	choose_plan(folder, source, strings, is_nested, role);
 	folder->guard_filter =

@@ -17,6 +17,7 @@ typedef struct {
 GPtrArray *folder_names(Collector *collector, const SourceFile *folder, bool sorted)
 {
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+	collector_report_submodule(collector, SCOPE_PROJECT, KIND_RULE, folder);
 	if (folder->type != SOURCE_FOLDER)
 		return names;
 	g_autoptr(Listing) listing = source_list(collector->source, folder);
@@ -40,6 +41,8 @@ static void visit(Walk *walk, const char *path, const char *direct, int depth)
 		return;
 	const SourceFile *found = source_find(source, direct);
 	bool is_folder = found->type == SOURCE_FOLDER;
+	if (found->type == SOURCE_ABSENT) /* a link, which may be meant for a folder */
+		collector_report_submodule(walk->collector, SCOPE_PROJECT, KIND_RULE, found);
 	if (is_folder && !g_hash_table_add(walk->entered, (void *)found))
 		return;
 	if (!walk->visitor(walk->collector, path, found, walk->data) || !is_folder)

@@ -1,4 +1,9 @@
 library_sources += files(
+  'batch.c',
+  'config.c',
+  'conversions.c',
+  'objects.c',
   'renames.c',
   'run.c',
+  'spawn.c',
 )

@@ -1,123 +1,169 @@
 #include "ctxfs/git/renames.h"
 
+#include "ctxfs/base/path.h"
+#include "ctxfs/git/config.h"
+#include "ctxfs/git/conversions.h"
 #include "ctxfs/git/git.h"
 
 #include <string.h>
+#include <unistd.h>
 
-#define MAX_FILES_HASHED 1000 /* they go on one command line */
+#define SHA1_DIGITS 40
+#define RENAME_OPTIONS                                                                             \
+	"-z", "-M", "--diff-filter=R", "--name-status", "--no-ext-diff", "--no-textconv",          \
+		"--end-of-options"
 
-/* The removed files that have not been paired yet, by some key; NULL where several have one key. */
-static GHashTable *index_by(const MoveQuery *query, GHashTable *moves,
-			    char *(*key_of)(const RepoFile *))
+static RenameCandidate *candidate_at(const GArray *candidates, guint index)
 {
-	g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
-	GHashTableIter each;
-	g_hash_table_iter_init(&each, moves);
-	for (void *file; g_hash_table_iter_next(&each, NULL, &file);)
-		g_hash_table_add(paired, file);
+	return &g_array_index(candidates, RenameCandidate, index);
+}
 
-	GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	for (guint i = 0; i < query->removed->len; i++) {
-		RepoFile *file = query->removed->pdata[i];
-		if (g_hash_table_contains(paired, file))
-			continue;
-		char *key = key_of(file);
-		g_hash_table_insert(index, key, g_hash_table_contains(index, key) ? NULL : file);
+static void pair(RenameCandidate *removed, RenameCandidate *added)
+{
+	if (!removed || !added)
+		return;
+	removed->partner = added;
+	added->partner = removed;
+}
+
+static bool has_unpaired(const GArray *candidates)
+{
+	for (guint i = 0; i < candidates->len; i++)
+		if (!candidate_at(candidates, i)->partner)
+			return true;
+	return false;
+}
+
+/* Git compares objects alone here: to compare with the work tree it would run filters. */
+static GBytes *list_renames(const RenameSearch *search, GError **error)
+{
+	if (search->after)
+		return git_run(search->repository,
+			       GIT_ARGUMENTS("diff-tree", "-r", RENAME_OPTIONS, search->before,
+					     search->after, "--"),
+			       error);
+	return git_run(
+		search->repository,
+		GIT_ARGUMENTS("diff-index", "--cached", RENAME_OPTIONS, search->before, "--"),
+		error);
+}
+
+static GHashTable *index_by_path(const GArray *candidates)
+{
+	GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
+	for (guint i = 0; i < candidates->len; i++) {
+		RenameCandidate *file = candidate_at(candidates, i);
+		g_hash_table_insert(index, (char *)file->path, file);
 	}
 	return index;
 }
 
-static void pair(GHashTable *moves, const RepoFile *added, GHashTable *index, const char *key)
+static bool pair_as_git_does(RenameSearch *search, GError **error)
 {
-	RepoFile *removed = g_hash_table_lookup(index, key);
-	if (removed && added && !g_hash_table_contains(moves, added)) {
-		g_hash_table_insert(moves, (void *)added, removed);
-		g_hash_table_remove(index, key);
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(GBytes) output = list_renames(search, &failure);
+	if (!output) {
+		search->is_unsure = git_is_partial_clone(search->repository);
+		if (!search->is_unsure)
+			g_propagate_error(error, g_steal_pointer(&failure));
+		return search->is_unsure;
+	}
+	g_autoptr(GHashTable) removed = index_by_path(search->removed);
+	g_autoptr(GHashTable) added = index_by_path(search->added);
+	g_autoptr(GPtrArray) records = git_split(output); /* a status, then the two paths */
+	for (guint i = 0; i + 2 < records->len; i += 3)
+		pair(g_hash_table_lookup(removed, records->pdata[i + 1]),
+		     g_hash_table_lookup(added, records->pdata[i + 2]));
+	return true;
+}
+
+/* Git's name for a link to `target`, with as many `digits`. Its own command would follow a link. */
+static char *hash_link(const char *target, size_t digits)
+{
+	g_autoptr(GString) blob = g_string_new(NULL);
+	g_string_printf(blob, "blob %zu%c%s", strlen(target), '\0', target);
+	return g_compute_checksum_for_string(digits == SHA1_DIGITS ? G_CHECKSUM_SHA1
+								   : G_CHECKSUM_SHA256,
+					     blob->str, (gssize)blob->len);
+}
+
+/* The object of each added file, by its index. It may be NULL for one that has a partner. */
+static GPtrArray *find_objects(const RenameSearch *search, GError **error)
+{
+	size_t digits = strlen(candidate_at(search->removed, 0)->object);
+	g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
+	g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(guint));
+	for (guint i = 0; i < search->added->len; i++) {
+		const RenameCandidate *file = candidate_at(search->added, i);
+		g_ptr_array_add(objects, g_strdup(file->object));
+		if (file->object || file->partner)
+			continue;
+		g_autofree char *path = path_join(search->repository, file->path);
+		g_autofree char *target = g_file_read_link(path, NULL);
+		if (target) {
+			objects->pdata[i] = hash_link(target, digits);
+		} else if (access(path, R_OK) == 0) {
+			g_ptr_array_add(paths, (char *)file->path);
+			g_array_append_val(places, i);
+		}
+	}
+	g_auto(GStrv) hashed = paths->len ? git_hash_files(search->repository, paths, error) : NULL;
+	if (paths->len && !hashed)
+		return NULL;
+	for (guint i = 0; i < paths->len; i++)
+		objects->pdata[g_array_index(places, guint, i)] = g_strdup(hashed[i]);
+	return g_steal_pointer(&objects);
+}
+
+static char *make_key(const char *object, const char *path, bool with_name)
+{
+	return g_strconcat(object, with_name ? path_name(path) : "", NULL);
+}
+
+/* Pairs files of equal content, and if `with_name` of equal name, in the order of their paths. */
+static void pair_equal_files(RenameSearch *search, const GPtrArray *objects, bool with_name)
+{
+	g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							      (GDestroyNotify)g_ptr_array_unref);
+	for (guint i = search->removed->len; i-- > 0;) {
+		RenameCandidate *file = candidate_at(search->removed, i);
+		if (file->partner)
+			continue;
+		g_autofree char *key = make_key(file->object, file->path, with_name);
+		GPtrArray *stack = g_hash_table_lookup(waiting, key);
+		if (!stack) {
+			stack = g_ptr_array_new();
+			g_hash_table_insert(waiting, g_steal_pointer(&key), stack);
+		}
+		g_ptr_array_add(stack, file);
+	}
+	for (guint i = 0; i < search->added->len; i++) {
+		RenameCandidate *file = candidate_at(search->added, i);
+		if (file->partner || !objects->pdata[i])
+			continue;
+		g_autofree char *key = make_key(objects->pdata[i], file->path, with_name);
+		GPtrArray *stack = g_hash_table_lookup(waiting, key);
+		if (stack && stack->len)
+			pair(g_ptr_array_steal_index(stack, stack->len - 1), file);
 	}
 }
 
-static char *path_of(const RepoFile *file)
+bool git_find_renames(RenameSearch *search, GError **error)
 {
-	return g_strdup(file->path);
-}
-
-static char *object_of(const RepoFile *file)
-{
-	return g_strndup(file->object, strcspn(file->object, " \t"));
-}
-
-/*
- * Git compares objects alone here: to compare with the work tree it would run the repository's
- * filters.
- */
-static GBytes *ask_git(const MoveQuery *query)
-{
-#define RENAMES                                                                                    \
-	"-z", "-M", "--diff-filter=R", "--name-status", "--no-ext-diff", "--no-textconv",          \
-		"--end-of-options"
-	if (query->after)
-		return git_run(query->repository,
-			       GIT_ARGUMENTS("diff-tree", "-r", RENAMES, query->before,
-					     query->after, "--"),
-			       NULL);
-	return git_run(query->repository,
-		       GIT_ARGUMENTS("diff-index", "--cached", RENAMES, query->before, "--"), NULL);
-}
-
-static void pair_as_git_does(const MoveQuery *query, GHashTable *moves)
-{
-	g_autoptr(GBytes) output = ask_git(query);
-	if (!output)
-		return;
-	g_autoptr(GHashTable) removed = index_by(query, moves, path_of);
-	g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
-	for (guint i = 0; i < query->added->len; i++)
-		g_hash_table_insert(added, (char *)((RepoFile *)query->added->pdata[i])->path,
-				    query->added->pdata[i]);
-
-	size_t size = 0;
-	const char *status = g_bytes_get_data(output, &size);
-	for (const char *end = status + size; status < end;) {
-		const char *from = status + strlen(status) + 1;
-		const char *to = from + strlen(from) + 1;
-		pair(moves, g_hash_table_lookup(added, to), removed, from);
-		status = to + strlen(to) + 1;
-	}
-}
-
-static void pair_by_content(const MoveQuery *query, const GPtrArray *unpaired, GHashTable *moves)
-{
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_strv_builder_add_many(builder, "hash-object", "--no-filters", "--", NULL);
-	for (guint i = 0; i < MIN(unpaired->len, MAX_FILES_HASHED); i++)
-		g_strv_builder_add(builder, ((RepoFile *)unpaired->pdata[i])->path);
-	g_auto(GStrv) arguments = g_strv_builder_end(builder);
-	g_autoptr(GBytes) output = git_run(query->repository, (const char *const *)arguments, NULL);
-	if (!output)
-		return;
-
-	g_autoptr(GHashTable) removed = index_by(query, moves, object_of);
-	g_auto(GStrv) objects = g_strsplit(g_bytes_get_data(output, NULL), "\n", -1);
-	for (guint i = 0; i < unpaired->len && objects[i]; i++)
-		pair(moves, unpaired->pdata[i], removed, objects[i]);
-}
-
-GHashTable *moves_find(const MoveQuery *query)
-{
-	GHashTable *moves = g_hash_table_new(NULL, NULL);
-	if (query->removed->len == 0 || query->added->len == 0)
-		return moves;
-	pair_as_git_does(query, moves);
+	if (search->removed->len == 0 || search->added->len == 0)
+		return true;
+	if (!pair_as_git_does(search, error))
+		return false;
+	if (!has_unpaired(search->removed))
+		return true;
 
 	/* Git knows nothing of a file that was moved with plain `mv`. */
-	g_autoptr(GPtrArray) unpaired = g_ptr_array_new();
-	for (guint i = 0; !query->after && i < query->added->len; i++) {
-		RepoFile *file = query->added->pdata[i];
-		if (file->type == SOURCE_FILE && !file->is_sparse &&
-		    !g_hash_table_contains(moves, file))
-			g_ptr_array_add(unpaired, file);
-	}
-	if (unpaired->len > 0)
-		pair_by_content(query, unpaired, moves);
-	return moves;
+	g_autoptr(GPtrArray) objects = find_objects(search, error);
+	if (!objects)
+		return false;
+	pair_equal_files(search, objects, true);
+	pair_equal_files(search, objects, false);
+	search->is_unsure &= has_unpaired(search->removed);
+	return true;
 }

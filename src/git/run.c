@@ -4,73 +4,73 @@
 #include "spawn.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define MAX_MESSAGE_BYTES 4096
+
 struct GitJob {
 	GPid pid;
-	int output, messages; /* files in memory, so that git never waits for us to read */
-	GError *error;
+	int stdio[3];       /* files in memory, so that neither side ever waits for the other */
+	bool one_is_answer; /* exit status 1 means "no" */
+	GError *error;      /* why it has not started */
 };
 
-static GStrv safe_environment(void)
+static bool open_streams(GitJob *job, const GString *input)
 {
-	GStrv environment = g_get_environ();
-	/*
-	 * A partial clone would fetch what it lacks, through programs that its configuration names.
-	 */
-	environment = g_environ_setenv(environment, "GIT_NO_LAZY_FETCH", "1", TRUE);
-	environment = g_environ_setenv(environment, "GIT_ALLOW_PROTOCOL", "none", TRUE);
-	environment = g_environ_setenv(environment, "GIT_OPTIONAL_LOCKS", "0", TRUE);
-	/* Set for git's hooks, where they may name another repository than the one asked about. */
-	environment = g_environ_unsetenv(environment, "GIT_DIR");
-	return g_environ_unsetenv(environment, "GIT_WORK_TREE");
+	for (int fd = input ? STDIN_FILENO : STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+		job->stdio[fd] = memfd_create("git", MFD_CLOEXEC);
+		if (job->stdio[fd] < 0)
+			return false;
+	}
+	return !input ||
+	       pwrite(job->stdio[STDIN_FILENO], input->str, input->len, 0) == (ssize_t)input->len;
 }
 
-bool git_spawn(const char *repository, const char *const *arguments, const int stdio[3], GPid *pid,
-	       GError **error)
+static GitJob *start(const char *repository, const char *const *arguments, const GString *input)
 {
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_strv_builder_add_many(builder, "git", "-C", repository, "-c", "core.fsmonitor=false",
-				"-c", "core.hooksPath=/dev/null", "--no-pager", NULL);
-	g_strv_builder_addv(builder, (const char **)arguments);
-	g_auto(GStrv) command = g_strv_builder_end(builder);
-	g_auto(GStrv) environment = safe_environment();
-	GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD;
-	if (stdio[STDERR_FILENO] < 0)
-		flags |= G_SPAWN_STDERR_TO_DEV_NULL;
-	return g_spawn_async_with_fds(NULL, command, environment, flags, NULL, NULL, pid, stdio[0],
-				      stdio[1], stdio[2], error);
-}
-
-static GitJob *start(const char *repository, const char *const *arguments, int input)
-{
-	GitJob *job = g_new0(GitJob, 1);
-	job->output = memfd_create("git-output", MFD_CLOEXEC);
-	job->messages = memfd_create("git-messages", MFD_CLOEXEC);
-	if (job->output < 0 || job->messages < 0)
-		error_set(&job->error, "cannot run git: %s", g_strerror(errno));
+	GitJob *job = g_new(GitJob, 1);
+	*job = (GitJob){ .stdio = { -1, -1, -1 } };
+	if (open_streams(job, input))
+		git_spawn(repository, arguments, job->stdio, &job->pid, &job->error);
 	else
-		git_spawn(repository, arguments, (int[]){ input, job->output, job->messages },
-			  &job->pid, &job->error);
+		error_set(&job->error, "cannot run git: %s", g_strerror(errno));
 	return job;
 }
 
 GitJob *git_start(const char *repository, const char *const *arguments)
 {
-	return start(repository, arguments, -1);
+	return start(repository, arguments, NULL);
 }
 
-static GBytes *read_back(int fd)
+static GBytes *read_back(int fd, GError **error)
 {
 	off_t size = lseek(fd, 0, SEEK_END);
-	char *data = g_malloc(MAX(size, 0) + 1);
-	ssize_t length = pread(fd, data, MAX(size, 0), 0);
-	data[MAX(length, 0)] = '\0';
-	return g_bytes_new_take(data, MAX(length, 0));
+	g_autofree char *data = g_malloc(MAX(size, 0) + 1);
+	if (size < 0 || pread(fd, data, size, 0) != size) {
+		error_set(error, "cannot read git's output: %s", g_strerror(errno));
+		return NULL;
+	}
+	data[size] = '\0';
+	return g_bytes_new_take(g_steal_pointer(&data), size);
+}
+
+static char *join_lines(const char *text)
+{
+	GString *joined = g_string_new(NULL);
+	g_autofree char *start = g_strndup(text, MAX_MESSAGE_BYTES);
+	g_auto(GStrv) lines = g_strsplit(start, "\n", -1);
+	for (char **line = lines; *line; line++) {
+		if (!*g_strstrip(*line))
+			continue;
+		if (joined->len)
+			g_string_append(joined,
+					strchr(":.", joined->str[joined->len - 1]) ? " " : "; ");
+		g_string_append(joined, *line);
+	}
+	return g_string_free(joined, FALSE);
 }
 
 static GBytes *await(GitJob *job, GError **error)
@@ -82,19 +82,25 @@ static GBytes *await(GitJob *job, GError **error)
 	int status = -1;
 	TEMP_FAILURE_RETRY(waitpid(job->pid, &status, 0));
 	if (status == 0)
-		return read_back(job->output);
+		return read_back(job->stdio[STDOUT_FILENO], error);
 
-	g_autoptr(GBytes) messages = read_back(job->messages);
-	const char *message = g_bytes_get_data(messages, NULL);
-	error_set(error, "git failed: %.*s", (int)strcspn(message, "\n"), message);
+	g_autoptr(GBytes) messages = read_back(job->stdio[STDERR_FILENO], error);
+	if (!messages)
+		return NULL;
+	g_autofree char *message = join_lines(g_bytes_get_data(messages, NULL));
+	if (job->one_is_answer && status == W_EXITCODE(1, 0) && !strstr(message, "fatal:") &&
+	    !strstr(message, "error:"))
+		return read_back(job->stdio[STDOUT_FILENO], error);
+	error_set(error, "git failed: %s", *message ? message : "it gave no reason");
 	return NULL;
 }
 
 GBytes *git_finish(GitJob *job, GError **error)
 {
 	GBytes *output = await(job, error);
-	close(job->output);
-	close(job->messages);
+	for (size_t i = 0; i < G_N_ELEMENTS(job->stdio); i++)
+		if (job->stdio[i] >= 0)
+			close(job->stdio[i]);
 	g_free(job);
 	return output;
 }
@@ -104,22 +110,38 @@ GBytes *git_run(const char *repository, const char *const *arguments, GError **e
 	return git_finish(git_start(repository, arguments), error);
 }
 
-GHashTable *git_find_ignored(const char *repository, const GList *paths)
+GBytes *git_ask(const char *repository, const char *const *arguments, const GString *input,
+		GError **error)
 {
-	int input = memfd_create("git-input", MFD_CLOEXEC);
+	GitJob *job = start(repository, arguments, input);
+	job->one_is_answer = true;
+	return git_finish(job, error);
+}
+
+GPtrArray *git_split(GBytes *output)
+{
+	GPtrArray *records = g_ptr_array_new();
+	size_t size = 0;
+	const char *record = g_bytes_get_data(output, &size);
+	for (const char *end = record + size; record < end; record += strlen(record) + 1)
+		g_ptr_array_add(records, (char *)record);
+	return records;
+}
+
+GHashTable *git_find_ignored(const char *repository, const GList *paths, GError **error)
+{
+	g_autoptr(GString) input = g_string_new(NULL);
 	for (; paths; paths = paths->next) /* "./" keeps a leading colon from meaning anything */
-		dprintf(input, "./%s%c", (const char *)paths->data, '\0');
-	lseek(input, 0, SEEK_SET);
-	g_autoptr(GBytes) output = git_finish(
-		start(repository, GIT_ARGUMENTS("check-ignore", "-z", "--stdin", "--no-index"),
-		      input),
-		NULL);
-	close(input);
+		g_string_append_c(g_string_append(g_string_append(input, "./"), paths->data), '\0');
+	g_autoptr(GBytes) output =
+		git_ask(repository, GIT_ARGUMENTS("check-ignore", "-z", "--stdin", "--no-index"),
+			input, error);
+	if (!output)
+		return NULL;
 
 	GHashTable *ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	size_t size = 0;
-	const char *found = output ? g_bytes_get_data(output, &size) : "";
-	for (const char *end = found + size; found < end; found += strlen(found) + 1)
-		g_hash_table_add(ignored, g_strdup(found + strlen("./")));
+	g_autoptr(GPtrArray) found = git_split(output);
+	for (guint i = 0; i < found->len; i++)
+		g_hash_table_add(ignored, g_strdup((char *)found->pdata[i] + strlen("./")));
 	return ignored;
 }

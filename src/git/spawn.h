@@ -1,9 +1,15 @@
-/* For the one git command that is talked to while it runs. */
+/* Starts the git process. Every git that ctxfs runs is started here. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-/* Starts git as git_start() does, on the descriptors `stdio`; -1 stands for /dev/null. */
+/* A variable that is set and empty for git, so that --config-env can switch a setting off. */
+#define GIT_EMPTY_VARIABLE "CTXFS_EMPTY"
+
+/*
+ * Starts `git ARGUMENTS` on the descriptors `stdio`, where -1 stands for /dev/null. The caller
+ * waits for `pid`. Returns false, with `error` set, if it cannot be started.
+ */
 bool git_spawn(const char *repository, const char *const *arguments, const int stdio[3], GPid *pid,
 	       GError **error);

@@ -2,6 +2,7 @@
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/mount_table.h"
+#include "ctxfs/engine/client.h"
 #include "fuse/connect.h"
 #include "fuse/loop.h"
 #include "tree/mirror.h"
@@ -55,7 +56,8 @@ static bool start(Daemon *daemon, GError **error)
 	state->source = source_new();
 	int source_fd = source_watch(state->source, state->config->max_watches);
 	state->mirror = mirror_new(state->config, state->source);
-	if (launch->project_only && !source_confine(state->source, launch->repository, error))
+	if (launch->project_only &&
+	    !source_confine(state->source, launch->repository, launch->client->is_personal, error))
 		return false;
 	/* A program can watch the root without any request, so this cannot wait for one. */
 	mirror_update_folder(state->mirror, state->mirror->root);

@@ -18,10 +18,10 @@ typedef struct {
 	GHashTable *changes;     /* by their description */
 	GHashTable *groups;      /* by their change and costs */
 	GHashTable *compared[2]; /* a Content before -> one after: that differ, and that do not */
-	GString *scratch;
+	SurveyRun *old_run, *new_run;
 } Comparison;
 
-/* A checkout may have other line ends than the repository, and no model is told. */
+/* Git may check a file out with other line ends than it has stored. */
 static bool same_but_for_line_ends(Span one, Span other)
 {
 	size_t i = 0, j = 0;
@@ -70,7 +70,7 @@ static void change_free(void *data)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Change, change_free)
 
-static void note(GPtrArray *list, GString *description, char mark, const Outcome *layer)
+static void add_layer(GPtrArray *list, GString *description, char mark, const Outcome *layer)
 {
 	g_ptr_array_add(list, (char *)layer->decision->file);
 	g_string_append_len(g_string_append_c(description, mark), layer->decision->file,
@@ -95,17 +95,18 @@ static Change *find_change(Comparison *comparison, const Pair *pair, bool moved)
 		const Outcome *is = &g_array_index(new, Outcome, i);
 		while (next_old < old->len &&
 		       by_file(&g_array_index(old, Outcome, next_old), is) < 0)
-			note(change->removed, description, '-',
-			     &g_array_index(old, Outcome, next_old++));
+			add_layer(change->removed, description, '-',
+				  &g_array_index(old, Outcome, next_old++));
 		if (next_old == old->len || by_file(&g_array_index(old, Outcome, next_old), is) > 0)
-			note(change->added, description, '+', is);
+			add_layer(change->added, description, '+', is);
 		else if (!is_same_layer(comparison,
 					g_array_index(old, Outcome, next_old++).decision,
 					is->decision))
-			note(change->changed, description, '~', is);
+			add_layer(change->changed, description, '~', is);
 	}
 	while (next_old < old->len)
-		note(change->removed, description, '-', &g_array_index(old, Outcome, next_old++));
+		add_layer(change->removed, description, '-',
+			  &g_array_index(old, Outcome, next_old++));
 	if (description->len == 0)
 		return NULL;
 
@@ -160,13 +161,14 @@ static gboolean pair_equal(const void *a, const void *b)
 	       ((const Pair *)a)->after == ((const Pair *)b)->after;
 }
 
-/* `before` is the context that `is` had, at the path `moved_from` if that is not NULL. */
-static void compare(Comparison *comparison, const Context *before, const RepoFile *is,
+/* `before` is the answer that `is` had, at the path `moved_from` if that is not NULL. */
+static void compare(Comparison *comparison, SurveyAnswer before, const RepoFile *is,
 		    const char *moved_from)
 {
 	bool moved = moved_from != NULL;
-	Pair wanted = { before, survey_resolve(&comparison->after->survey, is, comparison->scratch),
-			NULL };
+	SurveyAnswer after = survey_resolve(comparison->new_run, is);
+	survey_leave_out(comparison->new_run, MAX(before.gap, after.gap));
+	Pair wanted = { before.context, after.context, NULL };
 	if (!wanted.before || !wanted.after)
 		return;
 	const Pair *pair = g_hash_table_lookup(comparison->pairs[moved], &wanted);
@@ -188,25 +190,29 @@ static void compare(Comparison *comparison, const Context *before, const RepoFil
 	comparison->diff->files++;
 }
 
-static const Context *resolve_before(Comparison *comparison, const RepoFile *file)
+static void add_candidate(GArray *candidates, const RepoFile *file, bool is_in_git)
 {
-	return survey_resolve(&comparison->before->survey, file, comparison->scratch);
+	RenameCandidate candidate = { file->path, is_in_git ? file->object : NULL, file, NULL };
+	if (file->type != SOURCE_FOLDER)
+		g_array_append_val(candidates, candidate);
 }
 
 /* A new file is compared with what it would have had; one that is simply gone has no context. */
-static void compare_unpaired(Comparison *comparison, const GPtrArray *removed,
-			     const GPtrArray *added)
+static bool compare_unpaired(Comparison *comparison, RenameSearch *search, GError **error)
 {
-	MoveQuery query = { comparison->diff->options->repository, comparison->before->revision,
-			    comparison->after->revision, removed, added };
-	g_autoptr(GHashTable) moves = moves_find(&query);
-	for (guint i = 0; i < added->len; i++) {
-		const RepoFile *file = added->pdata[i];
-		const RepoFile *origin = g_hash_table_lookup(moves, file);
-		RepoFile was = origin ? *origin : (RepoFile){ file->path, .type = SOURCE_FILE };
-		compare(comparison, resolve_before(comparison, &was), file,
-			origin ? origin->path : NULL);
+	if (!git_find_renames(search, error))
+		return false;
+	for (guint i = 0; i < search->added->len; i++) {
+		const RenameCandidate *added = &g_array_index(search->added, RenameCandidate, i);
+		const RepoFile *origin = added->partner ? added->partner->data : NULL;
+		RepoFile was = origin ? *origin : (RepoFile){ added->path, .type = SOURCE_FILE };
+		if (!origin && search->is_unsure)
+			survey_leave_out(comparison->new_run, GAP_NOT_FETCHED);
+		else
+			compare(comparison, survey_resolve(comparison->old_run, &was), added->data,
+				origin ? origin->path : NULL);
 	}
+	return true;
 }
 
 /* Both sides are confined, so they have their lists already. */
@@ -221,40 +227,41 @@ static bool compare_all(Comparison *comparison, GError **error)
 	g_autoptr(GPtrArray) old = file_list_present(files_of(comparison->before), error);
 	if (!old)
 		return false;
-	g_autoptr(GPtrArray) contexts = g_ptr_array_sized_new(old->len);
+	g_autofree SurveyAnswer *answers = g_new(SurveyAnswer, old->len);
 	for (guint i = 0; i < old->len; i++) /* while git is still at work on the other side */
-		g_ptr_array_add(contexts, (void *)resolve_before(comparison, old->pdata[i]));
+		answers[i] = survey_resolve(comparison->old_run, old->pdata[i]);
 
 	g_autoptr(GPtrArray) new = file_list_present(files_of(comparison->after), error);
 	if (!new)
 		return false;
-	g_autoptr(GPtrArray) removed = g_ptr_array_new();
-	g_autoptr(GPtrArray) added = g_ptr_array_new();
+	g_autoptr(GArray) removed = g_array_new(FALSE, FALSE, sizeof(RenameCandidate));
+	g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(RenameCandidate));
 	guint next_old = 0;
 	for (guint i = 0; i < new->len; i++) {
 		RepoFile *is = new->pdata[i];
 		int order = 1;
 		while (next_old < old->len &&
 		       (order = strcmp(((RepoFile *)old->pdata[next_old])->path, is->path)) < 0)
-			g_ptr_array_add(removed, old->pdata[next_old++]);
+			add_candidate(removed, old->pdata[next_old++], true);
 		if (order == 0)
-			compare(comparison, contexts->pdata[next_old++], is, NULL);
+			compare(comparison, answers[next_old++], is, NULL);
 		else
-			g_ptr_array_add(added, is);
+			add_candidate(added, is, comparison->after->revision || is->is_sparse);
 	}
 	while (next_old < old->len)
-		g_ptr_array_add(removed, old->pdata[next_old++]);
-	compare_unpaired(comparison, removed, added);
-
-	/*
-	 * A revision's files are read as they are needed, so only now is it known that all were
-	 * there.
-	 */
-	return file_list_complete(files_of(comparison->before), error) &&
-	       file_list_complete(files_of(comparison->after), error);
+		add_candidate(removed, old->pdata[next_old++], true);
+	RenameSearch search = { comparison->diff->options->repository,
+				comparison->before->revision,
+				comparison->after->revision,
+				removed,
+				added,
+				false };
+	return compare_unpaired(comparison, &search, error) &&
+	       survey_finish(comparison->new_run, error) &&
+	       survey_finish(comparison->old_run, error);
 }
 
-static int dearest_first(const void *a, const void *b)
+static int most_expensive_first(const void *a, const void *b)
 {
 	const DiffGroup *one = *(DiffGroup *const *)a;
 	const DiffGroup *other = *(DiffGroup *const *)b;
@@ -272,7 +279,7 @@ static int widest_first(const void *a, const void *b)
 		return one->moved ? -1 : 1;
 	if (one->files != other->files)
 		return one->files > other->files ? -1 : 1;
-	return dearest_first(one->groups->pdata, other->groups->pdata);
+	return most_expensive_first(one->groups->pdata, other->groups->pdata);
 }
 
 static void free_string(void *string)
@@ -295,16 +302,18 @@ Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error)
 	g_autoptr(GHashTable) groups = g_hash_table_new(group_hash, group_equal);
 	g_autoptr(GHashTable) different = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) same = g_hash_table_new(NULL, NULL);
-	g_autoptr(GString) scratch = g_string_new(NULL);
+	g_autoptr(SurveyRun) old_run = survey_start(&before->survey);
+	g_autoptr(SurveyRun) new_run = survey_start(&after->survey);
 	Comparison comparison = {
-		before, after, diff, { staying, moving }, changes, groups, { different, same },
-		scratch
+		before,  after,  diff, { staying, moving }, changes, groups, { different, same },
+		old_run, new_run
 	};
 	if (!compare_all(&comparison, error))
 		return NULL;
 
+	diff->left_out = after->survey.gaps ? survey_gaps_describe(after->survey.gaps) : NULL;
 	for (guint i = 0; i < diff->changes->len; i++)
-		g_ptr_array_sort(((Change *)diff->changes->pdata[i])->groups, dearest_first);
+		g_ptr_array_sort(((Change *)diff->changes->pdata[i])->groups, most_expensive_first);
 	g_ptr_array_sort(diff->changes, widest_first);
 	return g_steal_pointer(&diff);
 }
@@ -312,5 +321,6 @@ Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error)
 void diff_free(Diff *diff)
 {
 	g_ptr_array_unref(diff->changes);
+	g_free(diff->left_out);
 	g_free(diff);
 }

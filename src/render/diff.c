@@ -57,17 +57,17 @@ static void append_layers(const Printer *printer, const GPtrArray *layers, const
 static void append_change(const Printer *printer, const Change *change)
 {
 	GString *out = printer->out;
-	const DiffGroup *dearest = change->groups->pdata[0];
+	const DiffGroup *first = change->groups->pdata[0];
 	g_string_append(out, printer->markdown ? "- " : "\n");
 	if (change->files > 1)
 		g_string_append_printf(out, "%s, %s ", display_count(change->files, "path").text,
 				       change->groups->len > 1 ? "the dearest" : "such as");
-	append_name(printer, dearest->example);
-	if (dearest->moved_from) {
+	append_name(printer, first->example);
+	if (first->moved_from) {
 		g_string_append(out, ", moved from ");
-		append_name(printer, dearest->moved_from);
+		append_name(printer, first->moved_from);
 	}
-	append_costs(g_string_append(out, ": "), dearest->before, dearest->after);
+	append_costs(g_string_append(out, ": "), first->before, first->after);
 	g_string_append_c(out, '\n');
 	append_layers(printer, change->added, "gains", STYLE_GREEN);
 	append_layers(printer, change->removed, "loses", STYLE_RED);
@@ -79,7 +79,11 @@ static void append_diff(const Printer *printer)
 	const Diff *diff = printer->diff;
 	GString *out = printer->out;
 	if (diff->files == 0) {
-		g_string_append(out, "No path's context changes.\n");
+		g_string_append(
+			out,
+			diff->left_out
+				? "No context changes among the paths that could be compared.\n"
+				: "No path's context changes.\n");
 		return;
 	}
 	g_string_append_printf(out, "The context of %s changes.",
@@ -116,6 +120,8 @@ void diff_append_markdown(const Diff *diff, GString *out, bool whole)
 				true,
 				whole ? G_MAXUINT : FIRST_CHANGES,
 				whole ? G_MAXUINT : FIRST_NAMES });
+	if (diff->left_out)
+		g_string_append_printf(out, "\n%s.\n", diff->left_out);
 }
 
 static void add_layers(cJSON *object, const char *key, const GPtrArray *layers)

@@ -8,6 +8,14 @@ void probe_clear(Probe *probe)
 	g_clear_pointer(&probe->target, g_free);
 }
 
+void probe_make_link(Probe *probe, GBytes *target)
+{
+	size_t size = 0;
+	const char *text = g_bytes_get_data(target, &size);
+	probe->type = SOURCE_LINK;
+	probe->target = g_strndup(size ? text : "", size);
+}
+
 Probe backend_probe_from_root(Backend *backend, const char *path)
 {
 	if (!path[1])

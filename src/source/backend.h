@@ -17,9 +17,10 @@ typedef struct {
 /* What a back end finds at a path. All zeroes stand for an absent file. */
 typedef struct {
 	SourceType type;
-	int error;      /* an errno, for SOURCE_UNREADABLE */
-	bool eventless; /* it is on a file system that can change without an inotify event */
-	char *target;   /* of a link; probe_clear() frees it */
+	int error;       /* an errno, for SOURCE_UNREADABLE */
+	bool eventless;  /* it is on a file system that can change without an inotify event */
+	bool is_virtual; /* it is not on a file system, so there is nothing to watch */
+	char *target;    /* of a link; probe_clear() frees it */
 	Stamp stamp;
 } Probe;
 
@@ -49,6 +50,9 @@ struct Backend {
 /* Frees what `probe` holds. */
 void probe_clear(Probe *probe);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Probe, probe_clear)
+
+/* Turns `probe` into that of a link, whose target is a copy of `target`. */
+void probe_make_link(Probe *probe, GBytes *target);
 
 /* Probes each folder down to `path`, and then `path`. It is absent if one of them is no folder. */
 Probe backend_probe_from_root(Backend *backend, const char *path);

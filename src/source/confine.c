@@ -1,64 +1,104 @@
 /* Confines a source to what every clone of a repository shares. */
+#include "checkout.h"
 #include "ctxfs/base/path.h"
-#include "file_list.h"
+#include "files.h"
 #include "node.h"
 
 #include <string.h>
 
-bool source_confine(Source *source, const char *repository, GError **error)
+static Visibility judge(Source *source, const char *path)
 {
-	source->confined_to = g_strdup(repository);
-	FileList *files = source_files(source, repository, error);
-	if (files && source->watcher) /* git's index is not watched yet */
-		files->generation = 0;
-	else if (files && files->is_sparse && file_list_complete(files, NULL))
-		source->backend = revision_new(
-			source->backend,
-			source->backend->list_files(source->backend,
-						    &(GitLayout){ .work_tree = files->repository,
-								  .git_dir = files->repository },
-						    NULL),
-			NULL);
-	return files != NULL;
+	const Confinement *confinement = &source->confinement;
+	const char *relative = path_below(confinement->repository, path);
+	if (!relative || (confinement->is_personal && confinement->is_personal(path)))
+		return FILE_HIDDEN;
+	FileList *files = source_files_around(source, confinement->repository, path);
+	if (!files)
+		return FILE_UNDECIDED;
+	FileList *inner = file_list_enter(files, relative, NULL);
+	if (inner && file_list_find(inner, relative))
+		return FILE_SHARED;
+	/* Only now has the search for untracked files been waited for. */
+	return source_files_around(source, confinement->repository, path) ? FILE_HIDDEN
+									  : FILE_UNDECIDED;
 }
 
-bool confinement_admits(const Source *source, const char *path)
+/* Changes when the files that are read from git do. */
+static uint64_t digest_sparse_files(const FileList *list)
 {
-	return path_below(source->confined_to, path) || path_below(path, source->confined_to);
+	uint64_t digest = 0;
+	for (guint i = 0; list->is_sparse && i < list->tracked->len; i++) {
+		const RepoFile *file = &g_array_index(list->tracked, RepoFile, i);
+		if (file->is_sparse)
+			digest = digest * 1000003 + ((uint64_t)g_str_hash(file->path) << 32) +
+				 g_str_hash(file->object) + file->type;
+	}
+	return digest;
 }
 
-/* Until an untracked `path` is first asked about, nothing need watch it or its ignore files. */
-static void expire_older_list(Source *source, const char *path, const char *relative)
+static Stamp find_index_stamp(Source *source)
 {
-	Node *node = node_at(source, path);
-	FileList *files = source->files;
-	if (!node || node->judged_in == source->generation)
+	g_auto(GitLayout) layout = git_layout_find(source, source->confinement.repository);
+	if (!layout.git_dir)
+		return (Stamp){ 0 };
+	g_autofree char *path = path_join(layout.git_dir, "index");
+	const SourceFile *index = source_find_any(source, path);
+	return index->type == SOURCE_FILE ? ((const Node *)index)->probe.stamp : (Stamp){ 0 };
+}
+
+/* A file that a sparse checkout leaves out changes with git's index, and raises no event itself. */
+static void follow_index(Source *source)
+{
+	Confinement *confinement = &source->confinement;
+	Stamp index = find_index_stamp(source);
+	if (memcmp(&index, &confinement->index, sizeof(index)) == 0)
 		return;
-	node->judged_in = source->generation;
-	const RepoFile *file = file_list_find(files, relative);
-	if (files->refresh != source->refreshes && !(file && file->object))
-		files->generation = 0;
+	source->files_of = 0;
+	FileList *files = source_files(source, confinement->repository, NULL);
+	if (!files)
+		return;
+	confinement->index = index;
+	uint64_t digest = digest_sparse_files(files);
+	if (digest != confinement->sparse_digest)
+		node_invalidate(source, node_at(source, confinement->repository));
+	confinement->sparse_digest = digest;
+}
+
+bool source_confine(Source *source, const char *repository, bool (*is_personal)(const char *path),
+		    GError **error)
+{
+	Confinement *confinement = &source->confinement;
+	*confinement = (Confinement){
+		.repository = g_strdup(repository),
+		.is_personal = is_personal,
+		.judge = judge,
+		.refresh = follow_index,
+	};
+	source->backend = checkout_new(source->backend, &source->git_failure);
+	if (source->watcher) {
+		source->backend->refresh(source->backend);
+		confinement->index = find_index_stamp(source);
+	}
+	source->files_of = 0;
+	FileList *files = source_files(source, repository, error);
+	if (!files)
+		return false;
+	/* What was seen before may look different through the new back end. */
+	node_invalidate(source, source->root);
+	if (source->watcher)
+		confinement->sparse_digest = digest_sparse_files(files);
+	return true;
 }
 
 bool source_may_show(Source *source, const char *path)
 {
-	const char *relative = source->confined_to ? path_below(source->confined_to, path) : NULL;
-	return !relative || source->watcher || source->files_expired ||
+	const char *repository = source->confinement.repository;
+	const char *relative = repository ? path_below(repository, path) : NULL;
+	return !relative || source->watcher || !source->files_of ||
 	       file_list_may_have(source->files, relative);
 }
 
 bool source_hides(Source *source, const char *path)
 {
-	if (!source->confined_to)
-		return false;
-	const char *relative = path_below(source->confined_to, path);
-	if (!relative || strstr(path_name(path), ".local."))
-		return true;
-	if (source->watcher) {
-		g_auto(GitLayout) place = git_layout_find(source, source->confined_to);
-		git_note_inputs(source, &place, path);
-		expire_older_list(source, path, relative);
-	}
-	FileList *files = source_files(source, source->confined_to, NULL);
-	return !files || !file_list_find(files, relative);
+	return source->confinement.repository && judge(source, path) != FILE_SHARED;
 }

@@ -1,9 +1,8 @@
 #include "disk.h"
 
-#include "ctxfs/base/error.h"
 #include "ctxfs/base/mount_table.h"
 #include "ctxfs/base/path.h"
-#include "file_list.h"
+#include "work_tree.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -46,7 +45,7 @@ static SourceType type_of_mode(mode_t mode)
 	return S_ISLNK(mode) ? SOURCE_LINK : SOURCE_SPECIAL;
 }
 
-/* It wraps, for a file dated after 2262. */
+/* The result wraps around for a file dated after 2262. */
 static int64_t nanoseconds_of(struct statx_timestamp time)
 {
 	return (int64_t)((uint64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec);
@@ -78,7 +77,8 @@ static bool is_eventless(const char *type)
 	return false;
 }
 
-static void identify_mount(Probe *probe, dev_t device)
+/* Returns false if the mount table cannot be read. */
+static bool identify_mount(Probe *probe, dev_t device)
 {
 	g_autoptr(GPtrArray) mounts = mount_table_read();
 	for (guint i = 0; i < mounts->len; i++) {
@@ -89,6 +89,7 @@ static void identify_mount(Probe *probe, dev_t device)
 		if (strcmp(mount->type, CTXFS_MOUNT_TYPE) == 0)
 			probe->type = SOURCE_MOUNT;
 	}
+	return mounts->len > 0;
 }
 
 static bool stat_afresh(int fd, bool eventless, struct statx *status)
@@ -114,8 +115,10 @@ static Probe probe_open_file(const Disk *disk, const Probe *parent, int fd)
 	dev_t device = makedev(status.stx_dev_major, status.stx_dev_minor);
 	bool may_be_root =
 		!S_ISREG(status.stx_mode) || status.stx_attributes & STATX_ATTR_MOUNT_ROOT;
-	if (parent ? may_be_root && device != parent->stamp.device : disk->live)
-		identify_mount(&probe, device);
+	bool is_new_device = parent ? may_be_root && device != parent->stamp.device : disk->live;
+	if (is_new_device && !identify_mount(&probe, device) && disk->live &&
+	    access(MOUNT_TABLE, F_OK) == 0)
+		return failed_probe(EAGAIN); /* it may be this daemon's own mount */
 	if (probe.type == SOURCE_MOUNT)
 		return probe;
 
@@ -135,7 +138,8 @@ static Probe probe_open_file(const Disk *disk, const Probe *parent, int fd)
 }
 
 /*
- * Only a daemon has a mount of its own to keep out of. Others settle the usual cases in one call.
+ * Settles the usual cases in one call, and returns false for the others. It is not for a daemon,
+ * which must never enter its own mount.
  */
 static bool probe_quickly(const Probe *parent, const char *path, Probe *probe)
 {
@@ -165,14 +169,14 @@ static Probe probe_path(const Disk *disk, const Probe *parent, const char *path)
 static Probe disk_probe(Backend *backend, const char *path, const Probe *parent)
 {
 	Probe probe = probe_path((Disk *)backend, parent, path);
-	/* So NFS and FUSE say that a name which they had cached is another file's now. */
+	/* NFS and FUSE give these errors once for a cached name whose file has been replaced. */
 	bool was_replaced = probe.error == ESTALE || probe.error == EIO;
 	return was_replaced ? probe_path((Disk *)backend, parent, path) : probe;
 }
 
 static GBytes *refuse(int code, GError **error)
 {
-	error_set(error, "%s", g_strerror(code));
+	g_set_error_literal(error, G_FILE_ERROR, g_file_error_from_errno(code), g_strerror(code));
 	return NULL;
 }
 
@@ -294,7 +298,7 @@ static void disk_free(Backend *backend)
 Backend *disk_new(void)
 {
 	Disk *disk = g_new0(Disk, 1);
-	disk->backend = (Backend){ disk_probe,   disk_read, disk_list, file_list_of_work_tree,
-				   disk_refresh, disk_free };
+	disk->backend = (Backend){ disk_probe,           disk_read,    disk_list,
+				   work_tree_list_files, disk_refresh, disk_free };
 	return &disk->backend;
 }

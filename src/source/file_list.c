@@ -1,39 +1,82 @@
 #include "file_list.h"
 
-#include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
-#include "node.h"
 
 #include <string.h>
 
+static void submodule_free(void *data)
+{
+	Submodule *submodule = data;
+	g_clear_pointer(&submodule->files, file_list_unref);
+	g_free(submodule->fetch_command);
+	g_free(submodule);
+}
+
 FileList *file_list_new(const char *repository)
 {
-	FileList *list = g_new0(FileList, 1);
+	FileList *list = g_rc_box_new0(FileList);
+	list->repository = g_strdup(repository);
+	list->prefix = g_strdup("");
 	list->tracked = g_array_new(FALSE, FALSE, sizeof(RepoFile));
 	list->untracked = g_array_new(FALSE, FALSE, sizeof(RepoFile));
-	list->paths = g_string_chunk_new(4096);
-	list->repository = g_strdup(repository);
+	list->strings = g_string_chunk_new(4096);
+	list->submodules = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, submodule_free);
 	return list;
 }
 
-void file_list_free(FileList *list)
+FileList *file_list_new_below(const FileList *parent, const RepoFile *submodule)
 {
-	if (list->search)
-		g_bytes_unref(git_finish(list->search, NULL));
-	if (list->deleted)
-		g_bytes_unref(git_finish(list->deleted, NULL));
-	g_array_unref(list->tracked);
-	g_array_unref(list->untracked);
-	g_clear_pointer(&list->git_output, g_bytes_unref);
-	g_string_chunk_free(list->paths);
-	g_clear_error(&list->error);
-	g_free(list->repository);
-	g_free(list);
+	FileList *list = file_list_new(parent->repository);
+	g_free(list->prefix);
+	list->prefix = g_strconcat(submodule->path, "/", NULL);
+	list->work_tree = parent->work_tree;
+	list->open_submodule = parent->open_submodule;
+	return list;
 }
 
-static int compare_files(const void *a, const void *b)
+FileList *file_list_copy(FileList *original)
 {
-	return strcmp(((const RepoFile *)a)->path, ((const RepoFile *)b)->path);
+	FileList *list = file_list_new(original->repository);
+	list->original = file_list_ref(original);
+	list->git_folder = g_strdup(original->git_folder);
+	list->revision = g_strdup(original->revision);
+	g_array_append_vals(list->tracked, original->tracked->data, original->tracked->len);
+	g_array_append_vals(list->untracked, original->untracked->data, original->untracked->len);
+	list->is_sparse = original->is_sparse;
+	list->has_submodules = original->has_submodules;
+	list->work_tree = original->work_tree;
+	list->open_submodule = original->open_submodule;
+	return list;
+}
+
+FileList *file_list_ref(FileList *list)
+{
+	return g_rc_box_acquire(list);
+}
+
+static void file_list_clear(void *data)
+{
+	FileList *list = data;
+	if (list->search)
+		g_bytes_unref(git_finish(list->search, NULL));
+	g_clear_pointer(&list->objects, git_objects_free);
+	g_clear_pointer(&list->conversions, git_conversions_free);
+	g_hash_table_unref(list->submodules);
+	g_array_unref(list->tracked);
+	g_array_unref(list->untracked);
+	g_free(list->git_output);
+	g_string_chunk_free(list->strings);
+	g_clear_pointer(&list->original, file_list_unref);
+	g_clear_error(&list->error);
+	g_free(list->repository);
+	g_free(list->prefix);
+	g_free(list->git_folder);
+	g_free(list->revision);
+}
+
+void file_list_unref(FileList *list)
+{
+	g_rc_box_release_full(list, file_list_clear);
 }
 
 static SourceType type_of_git_mode(const char *mode)
@@ -43,50 +86,53 @@ static SourceType type_of_git_mode(const char *mode)
 	return g_str_has_prefix(mode, "16") ? SOURCE_FOLDER : SOURCE_FILE;
 }
 
-/* Takes records of "[TAG ]MODE WORDS<tab>PATH". The object is the third word, counting any tag. */
-static void add_tracked(FileList *list, GBytes *output)
+/* Takes "TAG MODE OBJECT STAGE<tab>PATH" or "MODE TYPE OBJECT<tab>PATH", and cuts it up. */
+static RepoFile parse_record(char *record)
+{
+	char *second = strchr(record, ' ') + 1;
+	char *object = strchr(second, ' ') + 1;
+	char *tab = strchr(object, '\t');
+	*(tab[-2] == ' ' ? tab - 2 : tab) = '\0';
+	return (RepoFile){
+		.path = tab + 1,
+		.type = type_of_git_mode(g_ascii_isdigit(*record) ? record : second),
+		.object = object,
+		.is_sparse = *record == 'S',
+	};
+}
+
+void file_list_take_tracked(FileList *list, GBytes *output)
 {
 	size_t size = 0;
-	const char *record = g_bytes_get_data(output, &size);
+	char *record = list->git_output = g_bytes_unref_to_data(output, &size);
 	const char *previous = "";
-	list->git_output = output;
-	for (const char *end = record + size; record < end; record += strlen(record) + 1) {
-		const char *second = strchr(record, ' ') + 1;
-		RepoFile file = {
-			.path = strchr(record, '\t') + 1,
-			.type = type_of_git_mode(g_ascii_isdigit(*record) ? record : second),
-			.object = strchr(second, ' ') + 1,
-			.is_sparse = *record == 'S',
-		};
-		if (strcmp(file.path, previous) != 0) /* a conflict has up to three records */
-			g_array_append_val(list->tracked, file);
+	for (const char *end = record + size; record < end;) {
+		RepoFile file = parse_record(record);
+		record = strchr(file.path, '\0') + 1;
+		if (strcmp(file.path, previous) == 0) /* a conflict has up to three records */
+			continue;
+		previous = file.path;
+		if (*list->prefix) {
+			g_autofree char *path = g_strconcat(list->prefix, file.path, NULL);
+			file.path = g_string_chunk_insert(list->strings, path);
+		}
+		g_array_append_val(list->tracked, file);
 		list->is_sparse |= file.is_sparse;
 		list->has_submodules |= file.type == SOURCE_FOLDER;
-		previous = file.path;
 	}
 }
 
 void file_list_add_untracked(FileList *list, const char *path, SourceType type)
 {
-	RepoFile file = { g_string_chunk_insert(list->paths, path), .type = type };
-	if (type == SOURCE_FILE || type == SOURCE_LINK)
-		g_array_append_val(list->untracked, file);
+	if (type != SOURCE_FILE && type != SOURCE_LINK)
+		return;
+	RepoFile file = { g_string_chunk_insert(list->strings, path), .type = type };
+	g_array_append_val(list->untracked, file);
 }
 
-static void await_search(FileList *list)
+static int compare_files(const void *a, const void *b)
 {
-	if (!list->search)
-		return;
-	g_autoptr(GBytes) output = git_finish(g_steal_pointer(&list->search), &list->error);
-	if (!output)
-		return;
-	size_t size = 0;
-	const char *path = g_bytes_get_data(output, &size);
-	for (const char *end = path + size; path < end; path += strlen(path) + 1) {
-		g_autofree char *absolute = path_join(list->repository, path);
-		g_auto(Probe) probe = backend_probe_from_root(list->work_tree, absolute);
-		file_list_add_untracked(list, path, probe.type);
-	}
+	return strcmp(((const RepoFile *)a)->path, ((const RepoFile *)b)->path);
 }
 
 void file_list_sort_untracked(FileList *list)
@@ -94,109 +140,76 @@ void file_list_sort_untracked(FileList *list)
 	g_array_sort(list->untracked, compare_files);
 }
 
-static void add_folder(FileList *list, const char *folder)
+void file_list_await_search(FileList *list)
 {
-	g_auto(Probe) probe = backend_probe_from_root(list->work_tree, folder);
-	if (probe.type != SOURCE_FOLDER)
+	if (!list->search)
 		return;
-	g_autoptr(Listing) listing = listing_new();
-	list->work_tree->list(list->work_tree, folder, &probe, listing);
-	for (guint i = 0; i < listing->entries->len; i++) {
-		const ListingEntry *entry = &g_array_index(listing->entries, ListingEntry, i);
-		g_autofree char *path = path_join(folder, entry->name);
-		if (entry->type != SOURCE_FOLDER)
-			file_list_add_untracked(list, path_below(list->repository, path),
-						entry->type);
-		else if (strcmp(entry->name, ".git") != 0)
-			add_folder(list, path);
+	g_autoptr(GBytes) output =
+		git_finish(g_steal_pointer(&list->search), list->error ? NULL : &list->error);
+	g_autoptr(GPtrArray) found = output ? git_split(output) : g_ptr_array_new();
+	g_autofree char *last_folder = NULL;
+	g_auto(Probe) folder = { 0 };
+	for (guint i = 0; i < found->len; i++) {
+		g_autofree char *path = path_join(list->git_folder, found->pdata[i]);
+		g_autofree char *above = g_path_get_dirname(path);
+		if (g_strcmp0(above, last_folder) != 0) {
+			probe_clear(&folder);
+			folder = backend_probe_from_root(list->work_tree, above);
+			g_free(last_folder);
+			last_folder = g_steal_pointer(&above);
+		}
+		if (folder.type != SOURCE_FOLDER || g_str_has_suffix(path, "/"))
+			continue; /* git names a repository that is no submodule with a slash */
+		g_auto(Probe) probe = list->work_tree->probe(list->work_tree, path, &folder);
+		file_list_add_untracked(list, path_below(list->repository, path), probe.type);
 	}
 }
 
-FileList *file_list_of_work_tree(Backend *backend, const GitLayout *layout, GError **error)
+static void drop_deleted(FileList *list)
 {
-	const char *repository = layout->work_tree;
-	g_autoptr(FileList) list = file_list_new(repository);
-	list->work_tree = backend;
-	if (!layout->git_dir) {
-		add_folder(list, repository);
-		file_list_sort_untracked(list);
-		return g_steal_pointer(&list);
-	}
-	list->search =
-		git_start(repository, GIT_ARGUMENTS("ls-files", "-zo", "--exclude-standard"));
-	GBytes *output = git_run(repository, GIT_ARGUMENTS("ls-files", "-zst"), error);
-	if (!output)
-		return NULL;
-	add_tracked(list, output);
-	return g_steal_pointer(&list);
-}
-
-FileList *file_list_of_revision(const char *repository, const char *revision, GError **error)
-{
-	g_autofree char *tree = g_strconcat(revision, "^{tree}", NULL);
-	g_autoptr(GError) failure = NULL;
-	GBytes *output = git_run(repository, GIT_ARGUMENTS("ls-tree", "-zr", "--", tree), &failure);
-	if (!output) {
-		error_set(error, "cannot read revision '%s' (%s)", revision, failure->message);
-		return NULL;
-	}
-	FileList *list = file_list_new(repository);
-	add_tracked(list, output);
-	return list;
-}
-
-FileList *source_files(Source *source, const char *repository, GError **error)
-{
-	if (source->files && !source->files_expired &&
-	    (!source->watcher || source->files->generation == source->generation))
-		return source->files;
-	g_auto(GitLayout) layout = git_layout_find(source, repository);
-	FileList *list = source->backend->list_files(source->backend, &layout, error);
-	if (!list)
-		return NULL;
-	if (source->watcher) /* whose threads do not share descriptors */
-		await_search(list);
-	source->files_expired = false;
-	g_clear_pointer(&source->files, file_list_free);
-	list->generation = source->generation;
-	list->refresh = source->refreshes;
-	return source->files = list;
+	if (list->drop_deleted)
+		list->drop_deleted(list);
+	list->drop_deleted = NULL;
 }
 
 const RepoFile *file_list_at(FileList *list, size_t index)
 {
+	drop_deleted(list);
 	if (index < list->tracked->len)
 		return &g_array_index(list->tracked, RepoFile, index);
-	await_search(list);
+	file_list_await_search(list);
 	index -= list->tracked->len;
 	return index < list->untracked->len ? &g_array_index(list->untracked, RepoFile, index)
 					    : NULL;
 }
 
-bool file_list_complete(FileList *list, GError **error)
+static bool search_succeeded(FileList *list, GError **error)
 {
-	await_search(list);
-	if (list->error)
+	file_list_await_search(list);
+	if (list->error) {
 		g_propagate_error(error, g_error_copy(list->error));
-	return !list->error;
+		return false;
+	}
+	GHashTableIter submodules;
+	g_hash_table_iter_init(&submodules, list->submodules);
+	for (void *value; g_hash_table_iter_next(&submodules, NULL, &value);) {
+		FileList *files = ((Submodule *)value)->files;
+		if (files && !search_succeeded(files, error))
+			return false;
+	}
+	return true;
 }
 
-void file_list_look_for_deleted(FileList *list)
+bool file_list_complete(FileList *list, GError **error)
 {
-	if (list->work_tree && file_list_is_from_git(list) && !list->deleted)
-		list->deleted = git_start(list->repository,
-					  GIT_ARGUMENTS("ls-files", "-zd", "--deduplicate"));
+	drop_deleted(list);
+	return search_succeeded(list, error);
 }
 
 GPtrArray *file_list_present(FileList *list, GError **error)
 {
-	file_list_look_for_deleted(list);
-	g_autoptr(GBytes) output = list->deleted
-					   ? git_finish(g_steal_pointer(&list->deleted), error)
-					   : g_bytes_new_static("", 0);
-	if (!output || !file_list_complete(list, error))
+	if (!file_list_complete(list, error))
 		return NULL;
-	const char *deleted = g_bytes_get_data(output, NULL);
 	GPtrArray *files = g_ptr_array_sized_new(list->tracked->len + list->untracked->len);
 	guint next_untracked = 0;
 	for (guint i = 0; i < list->tracked->len; i++) {
@@ -205,10 +218,7 @@ GPtrArray *file_list_present(FileList *list, GError **error)
 		     next_untracked < until;)
 			g_ptr_array_add(
 				files, &g_array_index(list->untracked, RepoFile, next_untracked++));
-		if (strcmp(file->path, deleted) == 0)
-			deleted += strlen(deleted) + 1;
-		else
-			g_ptr_array_add(files, file);
+		g_ptr_array_add(files, file);
 	}
 	while (next_untracked < list->untracked->len)
 		g_ptr_array_add(files, &g_array_index(list->untracked, RepoFile, next_untracked++));
@@ -237,21 +247,66 @@ static const RepoFile *find_exactly(GArray *files, const char *path)
 	return &g_array_index(files, RepoFile, index);
 }
 
+const RepoFile *file_list_find_tracked(const FileList *list, const char *path)
+{
+	return find_exactly(list->tracked, path);
+}
+
+/* The submodule that holds `path`, or NULL. */
+static const RepoFile *find_submodule_above(const FileList *list, const char *path)
+{
+	g_autofree char *above = list->has_submodules ? g_strdup(path) : NULL;
+	for (char *slash; above && (slash = strrchr(above, '/'));) {
+		*slash = '\0';
+		const RepoFile *file = find_exactly(list->tracked, above);
+		if (file && file->type == SOURCE_FOLDER)
+			return file;
+	}
+	return NULL;
+}
+
 const RepoFile *file_list_find(FileList *list, const char *path)
 {
 	const RepoFile *file = find_exactly(list->tracked, path);
 	if (file)
 		return file;
-
-	g_autofree char *above = list->has_submodules ? g_strdup(path) : NULL;
-	for (char *slash; above && (slash = strrchr(above, '/'));) {
-		*slash = '\0';
-		file = find_exactly(list->tracked, above);
-		if (file && file->type == SOURCE_FOLDER)
-			return file;
+	const RepoFile *above = find_submodule_above(list, path);
+	if (!above) {
+		file_list_await_search(list);
+		return find_exactly(list->untracked, path);
 	}
-	await_search(list);
-	return find_exactly(list->untracked, path);
+	const Submodule *opened = g_hash_table_lookup(list->submodules, above->path);
+	file = opened && opened->files ? file_list_find(opened->files, path) : NULL;
+	return file ? file : above;
+}
+
+static const Submodule *open_submodule(FileList *list, const RepoFile *file)
+{
+	Submodule *submodule = g_hash_table_lookup(list->submodules, file->path);
+	if (!submodule) {
+		submodule = g_new(Submodule, 1);
+		*submodule = list->open_submodule(list, file);
+		g_hash_table_insert(list->submodules, (char *)file->path, submodule);
+	}
+	return submodule;
+}
+
+FileList *file_list_of_submodule(FileList *list, const RepoFile *submodule)
+{
+	return open_submodule(list, submodule)->files;
+}
+
+FileList *file_list_enter(FileList *list, const char *path, MissingSubmodule *missing)
+{
+	const RepoFile *above = find_submodule_above(list, path);
+	if (!above)
+		return list;
+	const Submodule *submodule = open_submodule(list, above);
+	if (submodule->files)
+		return file_list_enter(submodule->files, path, missing);
+	if (missing)
+		*missing = (MissingSubmodule){ above->path, submodule->fetch_command };
+	return NULL;
 }
 
 static bool has_prefix(const GArray *files, const char *prefix)
@@ -267,14 +322,18 @@ bool file_list_tracks_below(const FileList *list, const char *path)
 	return has_prefix(list->tracked, prefix);
 }
 
-bool file_list_may_have(FileList *list, const char *path)
+bool file_list_may_have(const FileList *list, const char *path)
 {
 	return list->search || has_prefix(list->tracked, path) ||
-	       has_prefix(list->untracked, path) ||
-	       (list->has_submodules && file_list_find(list, path));
+	       has_prefix(list->untracked, path) || find_submodule_above(list, path);
 }
 
 bool file_list_is_from_git(const FileList *list)
 {
-	return list->git_output != NULL;
+	return list->git_folder != NULL;
+}
+
+bool file_list_is_sparse(const FileList *list)
+{
+	return list->is_sparse;
 }

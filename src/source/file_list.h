@@ -1,41 +1,77 @@
-/* The inside of a file list, for the revision back end. */
+/* The inside of a FileList, for the back ends that make one. */
 #pragma once
 
+#include "backend.h"
+#include "ctxfs/git/conversions.h"
 #include "ctxfs/git/git.h"
-#include "ctxfs/source/files.h"
-#include "ctxfs/source/git_layout.h"
-#include "node.h"
+#include "ctxfs/git/objects.h"
 
+/* What came of opening a submodule. One of the two is NULL. */
+typedef struct {
+	FileList *files;
+	char *fetch_command;
+} Submodule;
+
+/* The files of a repository or of one submodule. All paths start at the outermost repository. */
 struct FileList {
+	char *repository; /* the outermost work tree */
+	char *prefix;     /* "" for its own files, and "PATH/" for those of a submodule */
+	char *git_folder; /* where git is run for these files; NULL without git */
+	char *revision;   /* NULL for the work tree */
+
 	GArray *tracked, *untracked; /* of RepoFile, each sorted by path */
-	GBytes *git_output;          /* holds the strings of `tracked` */
-	GStringChunk *paths;         /* holds those of `untracked` */
-	Backend *work_tree;
-	char *repository;
-	GitJob *search;  /* for untracked files, until it is awaited */
-	GitJob *deleted; /* likewise, for tracked files that are gone */
+	char *git_output;            /* holds most strings of `tracked` */
+	GStringChunk *strings;       /* holds the others */
+	FileList *original;          /* a list that this one is a changed copy of, or NULL */
 	bool is_sparse, has_submodules;
-	GError *error;
-	uint64_t generation,
-		refresh; /* the source's counts when it was made; 0 once it has expired */
+	GError *error; /* why it is incomplete */
+
+	/* Work that is put off until it is needed. */
+	Backend *work_tree;                   /* the back end that this work is done with */
+	GitJob *search;                       /* for untracked files, until it is awaited */
+	void (*drop_deleted)(FileList *list); /* NULL once that is done */
+	Submodule (*open_submodule)(FileList *list, const RepoFile *submodule);
+	GHashTable *submodules; /* path -> Submodule, for those that were opened */
+	GitObjects *objects;
+	GitConversions *conversions;
 };
 
+/* A new, empty list, with one reference for the caller. */
 FileList *file_list_new(const char *repository);
+
+/* Likewise, for the files of `submodule`, which is one of `parent`'s. */
+FileList *file_list_new_below(const FileList *parent, const RepoFile *submodule);
+
+/* Likewise, with the files of the complete list `original`, so that they can be changed. */
+FileList *file_list_copy(FileList *original);
+
+/* Take and drop a reference. */
+FileList *file_list_ref(FileList *list);
+void file_list_unref(FileList *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileList, file_list_unref)
+
+/* Fills `tracked` from the `output` of `ls-files -zst` or `ls-tree -zr`, which it takes over. */
+void file_list_take_tracked(FileList *list, GBytes *output);
+
+/* Adds a copy of `path`, if it is a file or a link. The caller keeps the files in order. */
 void file_list_add_untracked(FileList *list, const char *path, SourceType type);
 void file_list_sort_untracked(FileList *list);
-FileList *file_list_of_work_tree(Backend *backend, const GitLayout *layout, GError **error);
-FileList *file_list_of_revision(const char *repository, const char *revision, GError **error);
-void file_list_free(FileList *list);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileList, file_list_free)
 
-/* False only if it is known by now that the list has no file at or below the real `path`. */
-bool file_list_may_have(FileList *list, const char *path);
+/* Waits for git's search for untracked files, if that is running. A failure sets `error`. */
+void file_list_await_search(FileList *list);
 
 /* The index of the first of `files` whose path does not sort before `path`. */
 guint file_list_lower_bound(const GArray *files, const char *path);
 
-/* git_facts.c. Has a live source watch the files that decide whether git ignores `path`. */
-void git_note_inputs(Source *source, const GitLayout *place, const char *path);
+/* The tracked file or submodule at `path` itself, or NULL. It never waits for git. */
+const RepoFile *file_list_find_tracked(const FileList *list, const char *path);
 
-/* revision.c. Takes over `under`, and reads from git what a sparse checkout leaves out. */
-Backend *revision_new(Backend *under, FileList *files, const char *name);
+/* False only if it is known by now that the list has no file at or below `path`. */
+bool file_list_may_have(const FileList *list, const char *path);
+
+/*
+ * The list that would have `path`: `list` itself, or that of the innermost submodule above it,
+ * which is opened if need be. NULL if a submodule on the way is missing; `missing`, if it is not
+ * NULL, then describes it. All belongs to `list`.
+ */
+FileList *file_list_enter(FileList *list, const char *path, MissingSubmodule *missing);

@@ -1,56 +1,73 @@
-/* What git says of single paths. Git reads its own files, so a live source is told of them here. */
+/* What git says of single paths. */
 #include "ctxfs/base/path.h"
-#include "file_list.h"
-#include "node.h"
+#include "ctxfs/git/git.h"
+#include "git_inputs.h"
 
-static void *keep_bytes(GBytes *bytes)
+#include <string.h>
+
+/* A git command that prints its path for "yes", and nothing for "no". */
+typedef GBytes *(*PathQuestion)(const char *work_tree, const char *path, GError **error);
+
+static GBytes *ask_if_ignored(const char *work_tree, const char *path, GError **error)
 {
-	return g_bytes_ref(bytes);
+	return git_ask(work_tree, GIT_ARGUMENTS("check-ignore", "--", path), NULL, error);
 }
 
-static const SourceReader bytes_reader = { 4 << 20, keep_bytes, (GDestroyNotify)g_bytes_unref };
-
-static void note_text(Source *source, const char *folder, const char *name)
+static GBytes *ask_if_tracked(const char *work_tree, const char *path, GError **error)
 {
-	g_autofree char *path = path_join(folder, name);
-	const SourceFile *file = source_find_any(source, path);
-	if (file->type == SOURCE_FILE)
-		source_load(source, file, &bytes_reader, NULL);
+	return git_run(work_tree, GIT_ARGUMENTS("--literal-pathspecs", "ls-files", "--", path),
+		       error);
 }
 
-void git_note_inputs(Source *source, const GitLayout *place, const char *path)
-{
-	if (!source->watcher || !place->git_dir)
-		return;
-	g_autofree char *index = path_join(place->git_dir, "index");
-	source_find_any(source, index);
-	note_text(source, place->common_dir, "info/exclude");
-
-	g_autoptr(GPtrArray) chain = path_chain(path);
-	for (guint i = 0; i + 1 < chain->len; i++)
-		if (path_below(place->work_tree, chain->pdata[i]))
-			note_text(source, chain->pdata[i], ".gitignore");
-}
-
-/* Whether `git COMMAND OPTION -- PATH` succeeds. */
-static bool ask(Source *source, const char *command, const char *option, const char *path)
+static GitLayout layout_above(Source *source, const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
-	g_auto(GitLayout) place = git_layout_find(source, folder);
-	if (!place.git_dir)
-		return false;
-	git_note_inputs(source, &place, path);
-	g_autoptr(GBytes) output =
-		git_run(place.work_tree, GIT_ARGUMENTS(command, option, "--", path), NULL);
+	return git_layout_find(source, folder);
+}
+
+/* One question stands for both, since they read the same files. */
+static bool git_answers(Source *source, Node *node)
+{
+	g_auto(GitLayout) layout = layout_above(source, node->file.path);
+	g_autoptr(GBytes) output = ask_if_ignored(layout.work_tree, node->file.path, NULL);
 	return output != NULL;
+}
+
+static bool ask(Source *source, PathQuestion question, const char *path)
+{
+	g_auto(GitLayout) layout = layout_above(source, path);
+	g_autofree char *folder = g_path_get_dirname(path);
+	if (!layout.git_dir || strcmp(source_find_any(source, folder)->path, folder) != 0)
+		return false; /* git knows nothing of a path that leads through a link */
+	git_inputs_watch(source, &layout, path);
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GBytes) output = question(layout.work_tree, path, &error);
+	if (!output)
+		git_inputs_record_failure(source, path, error, git_answers);
+	return output && g_bytes_get_size(output) > 0;
 }
 
 bool source_git_ignores(Source *source, const char *path)
 {
-	return ask(source, "check-ignore", "-q", path);
+	return ask(source, ask_if_ignored, path);
 }
 
 bool source_git_tracks(Source *source, const char *path)
 {
-	return ask(source, "ls-files", "--error-unmatch", path);
+	return ask(source, ask_if_tracked, path);
+}
+
+GHashTable *source_git_find_ignored(Source *source, const char *repository, const GList *paths)
+{
+	GHashTable *ignored = git_find_ignored(repository, paths,
+					       source->git_failure ? NULL : &source->git_failure);
+	return ignored ? ignored : g_hash_table_new(NULL, NULL);
+}
+
+bool source_check_git(Source *source, GError **error)
+{
+	if (!source->git_failure)
+		return true;
+	g_propagate_error(error, g_steal_pointer(&source->git_failure));
+	return false;
 }

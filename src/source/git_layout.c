@@ -39,33 +39,33 @@ static char *find_git_dir(Source *source, const char *folder)
 
 GitLayout git_layout_find(Source *source, const char *folder)
 {
-	GitLayout place = { 0 };
+	GitLayout layout = { 0 };
 	g_autoptr(GPtrArray) chain = path_chain(folder);
 	const char *root = folder;
-	for (guint i = chain->len; i-- > 0 && !place.git_dir;) {
-		place.git_dir = find_git_dir(source, chain->pdata[i]);
-		if (place.git_dir)
+	for (guint i = chain->len; i-- > 0 && !layout.git_dir;) {
+		layout.git_dir = find_git_dir(source, chain->pdata[i]);
+		if (layout.git_dir)
 			root = chain->pdata[i];
 	}
 
-	place.work_tree = g_strdup(root);
-	if (place.git_dir)
-		place.common_dir = follow_pointer(source, place.git_dir, "commondir", "");
-	if (!place.common_dir) {
-		place.common_dir = g_strdup(place.git_dir);
-		place.checkout = g_strdup(root);
-	} else if (strcmp(path_name(place.common_dir), ".git") == 0) {
-		place.checkout = g_path_get_dirname(place.common_dir);
+	layout.work_tree = g_strdup(root);
+	if (layout.git_dir)
+		layout.common_dir = follow_pointer(source, layout.git_dir, "commondir", "");
+	if (!layout.common_dir) {
+		layout.common_dir = g_strdup(layout.git_dir);
+		layout.checkout = g_strdup(root);
+	} else if (strcmp(path_name(layout.common_dir), ".git") == 0) {
+		layout.checkout = g_path_get_dirname(layout.common_dir);
 	} else { /* a worktree of a bare repository */
-		place.checkout = g_strdup(place.common_dir);
+		layout.checkout = g_strdup(layout.common_dir);
 	}
-	return place;
+	return layout;
 }
 
-void git_layout_clear(GitLayout *place)
+void git_layout_clear(GitLayout *layout)
 {
-	g_free(place->work_tree);
-	g_free(place->checkout);
-	g_free(place->git_dir);
-	g_free(place->common_dir);
+	g_free(layout->work_tree);
+	g_free(layout->checkout);
+	g_free(layout->git_dir);
+	g_free(layout->common_dir);
 }

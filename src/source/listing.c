@@ -32,6 +32,8 @@ void listing_add(Listing *listing, const char *name, SourceType type)
 {
 	ListingEntry entry = { g_string_chunk_insert(listing->names, name), type };
 	g_array_append_val(listing->entries, entry);
+	if (listing->types)
+		g_hash_table_insert(listing->types, (char *)entry.name, GINT_TO_POINTER(type));
 }
 
 SourceType listing_type_of(Listing *listing, const char *name)
@@ -40,11 +42,11 @@ SourceType listing_type_of(Listing *listing, const char *name)
 		listing->types = g_hash_table_new(g_str_hash, g_str_equal);
 		for (guint i = 0; i < listing->entries->len; i++) {
 			ListingEntry *entry = &g_array_index(listing->entries, ListingEntry, i);
-			g_hash_table_insert(listing->types, (char *)entry->name, entry);
+			g_hash_table_insert(listing->types, (char *)entry->name,
+					    GINT_TO_POINTER(entry->type));
 		}
 	}
-	const ListingEntry *entry = g_hash_table_lookup(listing->types, name);
-	return entry ? entry->type : SOURCE_ABSENT;
+	return GPOINTER_TO_INT(g_hash_table_lookup(listing->types, name)); /* 0 is SOURCE_ABSENT */
 }
 
 bool listing_equal(const Listing *a, const Listing *b)

@@ -2,7 +2,6 @@
 #include "ctxfs/source/memory.h"
 
 #include "ctxfs/base/path.h"
-#include "ctxfs/git/git.h"
 #include "file_list.h"
 #include "node.h"
 
@@ -69,10 +68,11 @@ static Probe memory_probe(Backend *backend, const char *path, const Probe *folde
 		probe_clear(&probe);
 	}
 	if (!entry)
-		return (Probe){ .type = folder ? SOURCE_ABSENT : SOURCE_FOLDER };
-	Probe probe = { .type = entry->type };
+		return (Probe){ .type = folder ? SOURCE_ABSENT : SOURCE_FOLDER,
+				.is_virtual = true };
+	Probe probe = { .type = entry->type, .is_virtual = true };
 	if (entry->type == SOURCE_LINK)
-		probe.target = g_strdup(g_bytes_get_data(entry->content, NULL));
+		probe_make_link(&probe, entry->content);
 	return probe;
 }
 
@@ -150,17 +150,19 @@ static void update_files(const Memory *memory, const char *repository, GArray *f
 static void add_new_files(const Memory *memory, FileList *list)
 {
 	g_autoptr(GPtrArray) paths = paths_below(memory, list->repository);
-	g_autoptr(GList) new = NULL;
+	g_autoptr(GList) added = NULL;
 	for (guint i = 0; i < paths->len; i++) {
 		const Entry *entry = g_tree_lookup(memory->entries, paths->pdata[i]);
 		const char *relative = path_below(list->repository, paths->pdata[i]);
 		if (entry->content && !g_str_has_prefix(relative, ".git/") &&
 		    !file_list_find(list, relative))
-			new = g_list_prepend(new, (char *)relative);
+			added = g_list_prepend(added, (char *)relative);
 	}
 	g_autoptr(GHashTable) ignored =
-		new &&file_list_is_from_git(list) ? git_find_ignored(list->repository, new) : NULL;
-	for (const GList *item = new; item; item = item->next) {
+		added && file_list_is_from_git(list)
+			? source_git_find_ignored(memory->source, list->repository, added)
+			: NULL;
+	for (const GList *item = added; item; item = item->next) {
 		g_autofree char *path = path_join(list->repository, item->data);
 		const Entry *entry = g_tree_lookup(memory->entries, path);
 		if (!ignored || !g_hash_table_contains(ignored, item->data))
@@ -172,11 +174,12 @@ static void add_new_files(const Memory *memory, FileList *list)
 static FileList *memory_list_files(Backend *backend, const GitLayout *layout, GError **error)
 {
 	Memory *memory = (Memory *)backend;
-	g_autoptr(FileList) list = memory->under
-					   ? memory->under->list_files(memory->under, layout, error)
-					   : file_list_new(layout->work_tree);
-	if (!list || !file_list_complete(list, error))
+	g_autoptr(FileList) under =
+		memory->under ? memory->under->list_files(memory->under, layout, error)
+			      : file_list_new(layout->work_tree);
+	if (!under || !file_list_complete(under, error))
 		return NULL;
+	g_autoptr(FileList) list = file_list_copy(under);
 	update_files(memory, list->repository, list->tracked);
 	update_files(memory, list->repository, list->untracked);
 	add_new_files(memory, list);
@@ -233,7 +236,7 @@ static void announce(Memory *memory, const char *path)
 		node_invalidate(source, node);
 	if (folder)
 		node_invalidate_listing(source, folder);
-	source->files_expired = true;
+	source->files_of = 0;
 }
 
 static void drop_entries_below(Memory *memory, const char *folder)
@@ -287,7 +290,7 @@ void memory_put_text(Memory *memory, const char *path, const char *text)
 
 void memory_put_link(Memory *memory, const char *path, const char *target)
 {
-	put(memory, path, SOURCE_LINK, g_bytes_new(target, strlen(target) + 1));
+	put(memory, path, SOURCE_LINK, g_bytes_new(target, strlen(target)));
 }
 
 void memory_remove(Memory *memory, const char *path)

@@ -1,13 +1,18 @@
-/* What a source remembers of one path, and how that is kept current. */
 #include "node.h"
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/git/objects.h"
+#include "watcher.h"
 
+#include <errno.h>
 #include <string.h>
 
 /* The coarsest clock that a file system stamps files with: writes within it can share a stamp. */
 #define STAMP_GRAIN_US (2 * G_TIME_SPAN_SECOND)
+
+/* A file that is larger counts as readable again once it can be opened. */
+#define RETRY_MAX_BYTES (4 << 20)
 
 typedef struct {
 	const SourceReader *reader;
@@ -50,14 +55,22 @@ static void for_each_child(Source *source, Node *node, void (*visit)(Source *, N
 		visit(source, child);
 }
 
+static void stop_following(Source *source, Node *node)
+{
+	watcher_remove(source, node);
+	source->status.unwatched -= node->retry != NULL;
+	node->retry = NULL;
+}
+
 void node_free(Source *source, Node *node)
 {
 	for_each_child(source, node, node_free);
-	watch_remove(source, node);
+	stop_following(source, node);
 	drop_bytes(node);
 	g_clear_pointer(&node->children, g_hash_table_unref);
 	g_clear_pointer(&node->listing, listing_unref);
 	probe_clear(&node->probe);
+	g_free(node->undecided);
 	g_free(node->file.path);
 	g_free(node);
 }
@@ -80,15 +93,21 @@ Node *node_at(const Source *source, const char *path)
 static void forget(Source *source, Node *node)
 {
 	for_each_child(source, node, forget);
-	watch_remove(source, node);
+	stop_following(source, node);
 	g_clear_pointer(&node->listing, listing_unref);
 	node->known = false;
 	node->bytes_known = false;
 }
 
+void source_renew(Source *source)
+{
+	source->generation++;
+	source->status.changes++;
+}
+
 void node_invalidate(Source *source, Node *node)
 {
-	/* A walk notes every folder that it passes, so nothing below is in use unless this is. */
+	/* A walk records every folder that it passes, so nothing below is in use unless this is. */
 	if (node->found_in == source->generation)
 		source_renew(source);
 	forget(source, node);
@@ -106,8 +125,72 @@ void node_invalidate_listing(Source *source, Node *folder)
 
 bool node_is_unwatched(const Node *node)
 {
-	return node->watch == WATCH_REFUSED ||
+	return node->watch == WATCH_REFUSED || node->retry ||
 	       (node->parent && node->parent->watch == WATCH_REFUSED);
+}
+
+void node_record_use(Source *source, Node *node)
+{
+	node->found_in = source->generation;
+	if (!source->notes || !node_is_unwatched(node))
+		return;
+	if (!source->notes->unwatched)
+		source->notes->unwatched = g_hash_table_new(NULL, NULL);
+	g_hash_table_add(source->notes->unwatched, node);
+}
+
+void node_record_failure(Source *source, Node *node, Retry retry)
+{
+	if (!source->watcher)
+		return;
+	source->status.unwatched += node->retry == NULL;
+	node->retry = retry;
+	node->checked_in = source->refreshes;
+	node_record_use(source, node);
+}
+
+/* The other errors last until a file or its permissions change, which raises an event. */
+static bool may_pass(int error)
+{
+	return error != 0 && error != EACCES && error != ENAMETOOLONG;
+}
+
+static bool watch_works(Source *source, Node *node)
+{
+	watcher_remove(source, node);
+	return watcher_add(source, node);
+}
+
+static void watch(Source *source, Node *node)
+{
+	if (!watcher_add(source, node) && !node->retry)
+		node_record_failure(source, node, watch_works);
+}
+
+static Probe probe_node(Source *source, const Node *node)
+{
+	return source->backend->probe(source->backend, node->file.path,
+				      node->parent ? &node->parent->probe : NULL);
+}
+
+static bool probe_works(Source *source, Node *node)
+{
+	g_auto(Probe) probe = probe_node(source, node);
+	return probe.error != node->probe.error;
+}
+
+static bool read_may_pass(const GError *error)
+{
+	return !g_error_matches(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT) &&
+	       !g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_ACCES);
+}
+
+static bool read_works(Source *source, Node *file)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GBytes) bytes = source->backend->read(source->backend, file->file.path,
+							&file->probe, RETRY_MAX_BYTES, &error);
+	return bytes || !read_may_pass(error);
 }
 
 static bool still_is(const Node *node, const Probe *probe)
@@ -132,14 +215,28 @@ static bool bytes_still_hold(Source *source, Node *file)
 	return bytes && g_bytes_equal(bytes, file->bytes);
 }
 
-static Listing *read_listing(Source *source, const Node *folder)
+static Listing *ask_for_listing(Source *source, const Node *folder)
 {
 	Listing *listing = listing_new();
 	source->backend->list(source->backend, folder->file.path, &folder->probe, listing);
 	return listing;
 }
 
-/* Reads a listing that no watch vouches for again, and keeps the old one if it still holds. */
+static bool listing_works(Source *source, Node *folder)
+{
+	g_autoptr(Listing) listing = ask_for_listing(source, folder);
+	return !may_pass(listing->error);
+}
+
+static Listing *read_listing(Source *source, Node *folder)
+{
+	Listing *listing = ask_for_listing(source, folder);
+	if (may_pass(listing->error))
+		node_record_failure(source, folder, listing_works);
+	return listing;
+}
+
+/* Reads the listing of an unwatched folder again, and keeps the old one if they are equal. */
 static void recheck_listing(Source *source, Node *folder)
 {
 	g_autoptr(Listing) listing = read_listing(source, folder);
@@ -149,7 +246,7 @@ static void recheck_listing(Source *source, Node *folder)
 	folder->listing = g_steal_pointer(&listing);
 }
 
-static void adopt(Node *node, Probe *probe)
+static void adopt(Source *source, Node *node, Probe *probe)
 {
 	node->known = true;
 	node->file.type = probe->type;
@@ -159,6 +256,11 @@ static void adopt(Node *node, Probe *probe)
 	probe_clear(&node->probe);
 	node->probe = *probe;
 	probe->target = NULL;
+	if (probe->type != SOURCE_UNREADABLE)
+		return;
+	source->status.not_fetched += probe->error == SOURCE_NOT_FETCHED;
+	if (may_pass(probe->error))
+		node_record_failure(source, node, probe_works);
 }
 
 void node_update(Source *source, Node *node)
@@ -166,26 +268,26 @@ void node_update(Source *source, Node *node)
 	if (node->known && (node->checked_in == source->refreshes || !node_is_unwatched(node)))
 		return;
 	node->checked_in = source->refreshes;
+	if (node->retry && node->retry(source, node))
+		node_invalidate(source, node);
 	if (node->parent)
-		watch_add(source, node->parent);
+		watch(source, node->parent);
 
-	Probe probe = source->backend->probe(source->backend, node->file.path,
-					     node->parent ? &node->parent->probe : NULL);
+	g_auto(Probe) probe = probe_node(source, node);
 	if (node->known && !(still_is(node, &probe) && bytes_still_hold(source, node)))
 		node_invalidate(source, node);
 	if (!node->known)
-		adopt(node, &probe);
+		adopt(source, node, &probe);
 	else if (node->listing && node->listed_in == source->generation)
 		recheck_listing(source, node);
-	g_free(probe.target);
 }
 
 Listing *node_list(Source *source, Node *folder)
 {
-	watch_add(source, folder);
+	watch(source, folder);
 	if (!folder->listing)
 		folder->listing = read_listing(source, folder);
-	else if (folder->watch == WATCH_REFUSED)
+	else if (folder->watch == WATCH_REFUSED || (folder->retry && folder->listing->error))
 		recheck_listing(source, folder);
 	return listing_ref(folder->listing);
 }
@@ -193,11 +295,20 @@ Listing *node_list(Source *source, Node *folder)
 static bool read_bytes(Source *source, Node *file, size_t max_bytes, GError **error)
 {
 	/* The folder's watch would miss a write through a hard link or a bind mount. */
-	watch_add(source, file);
+	watch(source, file);
+	GError *failure = NULL;
 	g_autoptr(GBytes) bytes = source->backend->read(source->backend, file->file.path,
-							&file->probe, max_bytes, error);
-	if (!bytes)
+							&file->probe, max_bytes, &failure);
+	if (!bytes) {
+		if (g_error_matches(failure, GIT_OBJECTS_ERROR, GIT_OBJECTS_NOT_FETCHED)) {
+			file->file.error = SOURCE_NOT_FETCHED;
+			source->status.not_fetched++;
+		}
+		if (read_may_pass(failure))
+			node_record_failure(source, file, read_works);
+		g_propagate_error(error, failure);
 		return false;
+	}
 	source->status.files_read++;
 	if (!file->bytes || !g_bytes_equal(bytes, file->bytes)) {
 		drop_bytes(file);

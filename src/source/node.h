@@ -1,16 +1,20 @@
-/* The inside of a source: a tree of what it has seen, and the back end that it sees through. */
+/* What a source remembers of each path that it has looked at. The nodes form a tree. */
 #pragma once
 
-#include "backend.h"
+#include "state.h"
 
+/* A node's `watch`, when that is not the number of an inotify watch. */
 enum {
 	WATCH_UNTRIED = 0,
-	WATCH_REFUSED = -1,
+	WATCH_REFUSED = -1, /* so the node is looked at again after each refresh */
 };
 
-typedef struct Node {
+/* Tries again what has failed for `node`. Returns whether it works now. */
+typedef bool (*Retry)(Source *source, Node *node);
+
+struct Node {
 	SourceFile file; /* first, so that a SourceFile leads back to its node */
-	struct Node *parent;
+	Node *parent;
 	const char *name; /* the end of file.path */
 	GHashTable *children;
 	bool known; /* whether `probe`, and its copy in `file`, are current */
@@ -24,32 +28,18 @@ typedef struct Node {
 	bool stamp_proven; /* read so long after the stamp appeared that no write can share it */
 
 	int watch;
-	uint64_t found_in;   /* the last generation that depended on it */
-	uint64_t listed_in;  /* the last generation that depended on its listing */
+	Retry retry;           /* set after a failure that may pass without an event */
+	SourceFile *undecided; /* what a walk gives if git cannot say whether it is shared */
+	uint64_t found_in;     /* the last generation that depended on it */
+	uint64_t listed_in;    /* the last generation that depended on its listing */
 	uint64_t judged_in;  /* the last generation in which git was asked whether it is ignored */
 	uint64_t checked_in; /* the last refresh after which it was looked at */
-} Node;
-
-struct Source {
-	Backend *backend;
-	Node *root;
-	Node *last_folder; /* where the last walk ended, or NULL */
-	SourceNotes *notes;
-	struct Watcher *watcher; /* NULL unless it stays fresh */
-	struct FileList *files;  /* NULL until it is asked for */
-	bool files_expired;
-	struct Memory *memory;
-	char *confined_to; /* a repository, or NULL */
-	uint64_t generation;
-	uint64_t refreshes;
-	SourceStatus status;
 };
 
-/* source.c */
-Source *source_new_over(Backend *backend);
-
-/* node.c */
+/* A new node, of which nothing is known. `parent` owns it; without a parent it is "/". */
 Node *node_new(Node *parent, const char *name);
+
+/* Frees `node` and all below it, and ends their watches. The caller takes it out of its parent. */
 void node_free(Source *source, Node *node);
 
 /* The child `name`, or NULL if it was never looked for. */
@@ -64,20 +54,23 @@ void node_update(Source *source, Node *node);
 /* Whether a change of `node` can go unreported. */
 bool node_is_unwatched(const Node *node);
 
-/* `node` has changed, and so may all below it. */
+/* Records that the present generation, and the notes being taken, depend on `node`. */
+void node_record_use(Source *source, Node *node);
+
+/*
+ * Records a failure that may pass. A watching source then calls `retry` after each refresh, for
+ * whatever depends on `node`, and invalidates the node once that works.
+ */
+void node_record_failure(Source *source, Node *node, Retry retry);
+
+/* Forgets `node` and all below it. Starts a generation if the present one depends on it. */
 void node_invalidate(Source *source, Node *node);
+
+/* Forgets the entries of `folder`. Starts a generation if the present one depends on them. */
 void node_invalidate_listing(Source *source, Node *folder);
 
+/* A reference to the listing of `folder`, for the caller to drop. */
 Listing *node_list(Source *source, Node *folder);
+
+/* As source_load(), but it does not record the use. */
 void *node_load(Source *source, Node *file, const SourceReader *reader, GError **error);
-
-/* watch.c. The first two do nothing for a source that is not watching. */
-void watch_add(Source *source, Node *node);
-void watch_remove(Source *source, Node *node);
-
-/* Starts afresh if all that went unwatched for want of room would now fit. */
-void watch_reclaim(Source *source);
-void watcher_free(struct Watcher *watcher);
-
-/* confine.c. Only the repository and the folders above it are admitted. */
-bool confinement_admits(const Source *source, const char *path);

@@ -1,213 +1,95 @@
-/*
- * The back end over git's objects: a revision where the work tree is, or a sparse checkout's gaps.
- */
-#include "../git/spawn.h"
-#include "ctxfs/base/error.h"
+/* The back end that shows a revision where the work tree is, and nothing else. */
 #include "ctxfs/base/path.h"
 #include "disk.h"
-#include "file_list.h"
-#include "node.h"
+#include "git_tree.h"
+#include "revision_files.h"
+#include "state.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 typedef struct {
 	Backend backend;
-	Backend *disk; /* for what is_on_disk() */
-	FileList *files;
-	char *name;    /* NULL for a sparse checkout */
-	GPid reader;   /* git cat-file, started when it is first needed */
-	FILE *answers; /* its socket, or NULL */
+	Backend *disk;
+	GitTree tree;
+	RevisionForm form;
 } Revision;
 
-static bool start_reader(Revision *revision, GError **error)
-{
-	int ends[2];
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
-		return error_set(error, "%s", g_strerror(errno));
-	bool started = git_spawn(revision->files->repository, GIT_ARGUMENTS("cat-file", "--batch"),
-				 (int[]){ ends[1], ends[1], -1 }, &revision->reader, error);
-	close(ends[1]);
-	if (started)
-		revision->answers = fdopen(ends[0], "r");
-	else
-		close(ends[0]);
-	return started;
-}
-
-static void stop_reader(Revision *revision)
-{
-	if (!revision->answers)
-		return;
-	fclose(g_steal_pointer(&revision->answers));
-	waitpid(revision->reader, NULL, 0);
-}
-
-/* Asks for an object and reads "NAME blob SIZE". Returns the size, or -1. */
-static ssize_t request_blob(Revision *revision, const char *object)
-{
-	g_autofree char *request = g_strdup_printf("%.*s\n", (int)strcspn(object, " \t"), object);
-	char header[128];
-	if (send(fileno(revision->answers), request, strlen(request), MSG_NOSIGNAL) < 0 ||
-	    !fgets(header, sizeof(header), revision->answers))
-		return -1;
-	const char *size = strstr(header, " blob ");
-	return size ? strtol(size + strlen(" blob "), NULL, 10) : -1;
-}
-
-static GBytes *read_blob(Revision *revision, const char *object, size_t max_bytes, GError **error)
-{
-	if (!revision->answers && !start_reader(revision, error))
-		return NULL;
-	ssize_t size = request_blob(revision, object);
-	if (size > (ssize_t)max_bytes) {
-		stop_reader(revision); /* quicker than to read past it */
-		return backend_refuse_size(max_bytes, error);
-	}
-	g_autofree char *data = size < 0 ? NULL : g_malloc(size + 1);
-	if (data && fread(data, size + 1, 1, revision->answers) == 1) /* a line feed follows */
-		return g_bytes_new_take(g_steal_pointer(&data), size);
-
-	stop_reader(revision);
-	g_clear_error(&revision->files->error);
-	error_set(&revision->files->error,
-		  "git lacks the object %.12s; if this is a partial clone, fetch it whole", object);
-	g_propagate_error(error, g_error_copy(revision->files->error));
-	return NULL;
-}
-
-static const RepoFile *find_file(const Revision *revision, const char *path)
-{
-	const char *relative = path_below(revision->files->repository, path);
-	return relative ? file_list_find(revision->files, relative) : NULL;
-}
-
-/* `file` is what the list has for a path, and may be NULL. */
-static bool is_on_disk(const Revision *revision, const RepoFile *file)
-{
-	if (revision->files->is_sparse)
-		return !file || !file->is_sparse;
-	return file && file->type == SOURCE_FOLDER; /* a submodule */
-}
-
-static Probe probe_link(Revision *revision, const RepoFile *file)
-{
-	g_autoptr(GBytes) target = read_blob(revision, file->object, PATH_MAX, NULL);
-	if (!target)
-		return (Probe){ .type = SOURCE_UNREADABLE, .error = EIO };
-	return (Probe){ .type = SOURCE_LINK,
-			.target = g_strndup(g_bytes_get_data(target, NULL),
-					    g_bytes_get_size(target)) };
-}
-
-static Probe revision_probe(Backend *backend, const char *path, const Probe *parent)
+static Probe revision_probe(Backend *backend, const char *path, G_GNUC_UNUSED const Probe *folder)
 {
 	Revision *revision = (Revision *)backend;
-	const RepoFile *file = find_file(revision, path);
-	bool on_disk = is_on_disk(revision, file);
-	Probe probe = on_disk ? revision->disk->probe(revision->disk, path, parent) : (Probe){ 0 };
-	if (on_disk && (file || probe.type != SOURCE_ABSENT))
-		return probe;
-	if (file)
-		return file->type == SOURCE_LINK ? probe_link(revision, file)
-						 : (Probe){ .type = file->type };
-
-	const char *relative = path_below(revision->files->repository, path);
-	bool is_folder = path_below(path, revision->files->repository) ||
-			 (relative && file_list_tracks_below(revision->files, relative));
-	return (Probe){ .type = is_folder ? SOURCE_FOLDER : SOURCE_ABSENT };
+	if (path_below(path, revision->tree.files->repository))
+		return (Probe){ .type = SOURCE_FOLDER, .is_virtual = true };
+	return git_tree_probe(&revision->tree, path);
 }
 
-static GBytes *revision_read(Backend *backend, const char *path, const Probe *probe,
+/* The file in the work tree, if it is git's conversion of `blob`; or else NULL. */
+static GBytes *read_converted(Revision *revision, const char *path, TreeFile found, GBytes *blob,
+			      size_t max_bytes)
+{
+	Backend *disk = revision->disk;
+	FileList *list = found.list;
+	g_auto(Probe) probe = backend_probe_from_root(disk, path);
+	if (probe.type != SOURCE_FILE || !path_below(list->git_folder, path))
+		return NULL;
+	g_autoptr(GBytes) bytes = disk->read(disk, path, &probe, max_bytes, NULL);
+	if (!bytes || g_bytes_equal(bytes, blob))
+		return NULL;
+	if (!list->conversions)
+		list->conversions = git_conversions_new(list->git_folder);
+	bool is_converted = git_conversions_explain(
+		list->conversions, path_below(list->git_folder, path), found.file->object);
+	return is_converted ? g_steal_pointer(&bytes) : NULL;
+}
+
+static GBytes *revision_read(Backend *backend, const char *path, G_GNUC_UNUSED const Probe *file,
 			     size_t max_bytes, GError **error)
 {
 	Revision *revision = (Revision *)backend;
-	const RepoFile *file = find_file(revision, path);
-	if (!file || is_on_disk(revision, file))
-		return revision->disk->read(revision->disk, path, probe, max_bytes, error);
-	return read_blob(revision, file->object, max_bytes, error);
+	TreeFile found = git_tree_find(&revision->tree, path);
+	g_autoptr(GBytes) blob = git_tree_read(&revision->tree, found, max_bytes, error);
+	GBytes *converted = blob && revision->form == REVISION_AS_CHECKED_OUT
+				    ? read_converted(revision, path, found, blob, max_bytes)
+				    : NULL;
+	return converted ? converted : g_steal_pointer(&blob);
 }
 
-static void revision_list(Backend *backend, const char *path, const Probe *folder, Listing *listing)
+static void revision_list(Backend *backend, const char *path, G_GNUC_UNUSED const Probe *folder,
+			  Listing *listing)
 {
-	Revision *revision = (Revision *)backend;
-	const char *relative = path_below(revision->files->repository, path);
-	if (!relative)
-		return;
-	g_autoptr(Listing) on_disk = listing_new();
-	if (is_on_disk(revision, find_file(revision, path)))
-		revision->disk->list(revision->disk, path, folder, on_disk);
-	for (guint i = 0; i < on_disk->entries->len; i++) {
-		const ListingEntry *entry = &g_array_index(on_disk->entries, ListingEntry, i);
-		listing_add(listing, entry->name, entry->type);
-	}
-
-	const GArray *files = revision->files->tracked;
-	g_autofree char *prefix = g_strconcat(relative, *relative ? "/" : "", NULL);
-	for (guint i = file_list_lower_bound(files, prefix); i < files->len;) {
-		const RepoFile *file = &g_array_index(files, RepoFile, i);
-		if (!g_str_has_prefix(file->path, prefix))
-			break;
-		const char *rest = file->path + strlen(prefix);
-		g_autofree char *name = g_strndup(rest, strcspn(rest, "/"));
-		bool is_folder = strchr(rest, '/');
-		if (listing_type_of(on_disk, name) == SOURCE_ABSENT)
-			listing_add(listing, name, is_folder ? SOURCE_FOLDER : file->type);
-
-		/* "0" follows "/", so this skips all that is in the folder. */
-		g_autofree char *past = g_strconcat(prefix, name, "0", NULL);
-		i = is_folder ? file_list_lower_bound(files, past) : i + 1;
-	}
+	git_tree_list(&((Revision *)backend)->tree, path, listing);
 }
 
-static FileList *revision_list_files(Backend *backend, const GitLayout *layout, GError **error)
+static FileList *revision_files(Backend *backend, G_GNUC_UNUSED const GitLayout *layout,
+				G_GNUC_UNUSED GError **error)
 {
-	Revision *revision = (Revision *)backend;
-	if (revision->name)
-		return file_list_of_revision(revision->files->repository, revision->name, error);
-	return revision->disk->list_files(revision->disk, layout, error);
+	return file_list_ref(((Revision *)backend)->tree.files);
 }
 
 static void revision_refresh(Backend *backend)
 {
-	Revision *revision = (Revision *)backend;
-	revision->disk->refresh(revision->disk);
+	((Revision *)backend)->tree.is_live = true;
 }
 
 static void revision_free(Backend *backend)
 {
 	Revision *revision = (Revision *)backend;
-	stop_reader(revision);
+	g_clear_pointer(&revision->tree.files, file_list_unref);
 	revision->disk->free(revision->disk);
-	if (!revision->name)
-		file_list_free(revision->files);
-	g_free(revision->name);
 	g_free(revision);
 }
 
-Backend *revision_new(Backend *disk, FileList *files, const char *name)
+Source *source_new_revision(const char *repository, const char *name, RevisionForm form,
+			    GError **error)
 {
-	Revision *revision = g_new0(Revision, 1);
-	revision->backend = (Backend){ revision_probe,      revision_read,    revision_list,
-				       revision_list_files, revision_refresh, revision_free };
-	revision->name = g_strdup(name);
-	revision->disk = disk;
-	revision->files = files;
-	return &revision->backend;
-}
-
-Source *source_new_revision(const char *repository, const char *name, GError **error)
-{
-	FileList *files = file_list_of_revision(repository, name, error);
-	if (!files)
-		return NULL;
-	Source *source = source_new_over(revision_new(disk_new(), files, name));
-	source->files = files;
-	return source;
+	Revision *revision = g_new(Revision, 1);
+	*revision = (Revision){
+		.backend = { revision_probe, revision_read, revision_list, revision_files,
+			     revision_refresh, revision_free },
+		.disk = disk_new(),
+		.form = form,
+	};
+	g_autoptr(Source) source = source_new_over(&revision->backend);
+	revision->tree.failure = &source->git_failure;
+	revision->tree.files = revision_list_files(revision->disk, repository, name, error);
+	return revision->tree.files ? g_steal_pointer(&source) : NULL;
 }

@@ -1,9 +1,10 @@
-/* Walks paths through the tree of nodes, noting each one that the answer depends on. */
+/* Walks paths through the tree of nodes, and records each node that the answer depends on. */
 #include "node.h"
 
 #include "ctxfs/base/path.h"
 #include "disk.h"
 #include "file_list.h"
+#include "watcher.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -15,8 +16,12 @@ typedef struct {
 	Source *source;
 	bool confined;
 	int links_left;
-	SourceType failure; /* why the walk stopped, where no node says so */
+	const SourceFile *failure; /* why the walk stopped, where no node says so */
 } Walk;
+
+static const SourceFile absent = { SOURCE_ABSENT, 0, (char *)"" };
+static const SourceFile circular = { SOURCE_UNREADABLE, ELOOP, (char *)"" };
+static const SourceFile outside = { SOURCE_OUTSIDE, 0, (char *)"" };
 
 Source *source_new_over(Backend *backend)
 {
@@ -36,26 +41,30 @@ void source_free(Source *source)
 {
 	node_free(source, source->root);
 	g_clear_pointer(&source->watcher, watcher_free);
-	g_clear_pointer(&source->files, file_list_free);
-	g_free(source->confined_to);
+	g_clear_pointer(&source->files, file_list_unref);
+	g_clear_pointer(&source->git_config, g_hash_table_unref);
+	g_clear_error(&source->git_failure);
+	g_free(source->confinement.repository);
 	source->backend->free(source->backend);
 	g_free(source);
 }
 
-static void note(Source *source, Node *node)
-{
-	node->found_in = source->generation;
-	if (!source->notes || !node_is_unwatched(node))
-		return;
-	if (!source->notes->unwatched)
-		source->notes->unwatched = g_hash_table_new(NULL, NULL);
-	g_hash_table_add(source->notes->unwatched, node);
-}
-
-static Node *stop(Walk *walk, SourceType failure)
+static Node *stop(Walk *walk, const SourceFile *failure)
 {
 	walk->failure = failure;
 	return NULL;
+}
+
+/* Returns `node` if confinement shows it. */
+static Node *admit(Walk *walk, Node *node)
+{
+	Visibility visibility = walk->source->confinement.judge(walk->source, node->file.path);
+	if (visibility != FILE_UNDECIDED)
+		return visibility == FILE_SHARED ? node : stop(walk, &absent);
+	if (!node->undecided)
+		node->undecided = g_new(SourceFile, 1);
+	*node->undecided = (SourceFile){ SOURCE_UNREADABLE, EIO, node->file.path };
+	return stop(walk, node->undecided);
 }
 
 static Node *enter(Walk *walk, Node *folder, const char *name)
@@ -64,15 +73,15 @@ static Node *enter(Walk *walk, Node *folder, const char *name)
 	Node *node = node_child(folder, name);
 	if (!node)
 		node = node_new(folder, name);
-	if (walk->confined && !confinement_admits(source, node->file.path))
-		return stop(walk, SOURCE_OUTSIDE);
+	const char *repository = source->confinement.repository;
+	if (walk->confined && !path_below(repository, node->file.path) &&
+	    !path_below(node->file.path, repository))
+		return stop(walk, &outside);
 
 	node_update(source, node);
-	note(source, node);
+	node_record_use(source, node);
 	bool is_leaf = node->file.type != SOURCE_FOLDER && node->file.type != SOURCE_ABSENT;
-	if (walk->confined && is_leaf && source_hides(source, node->file.path))
-		return stop(walk, SOURCE_ABSENT);
-	return node;
+	return walk->confined && is_leaf ? admit(walk, node) : node;
 }
 
 static Node *follow(Walk *walk, Node *at, const char *path, bool through_last);
@@ -88,7 +97,7 @@ static Node *step(Walk *walk, Node *folder, const char *name, bool through_link)
 	if (!node || node->file.type != SOURCE_LINK || !through_link)
 		return node;
 	if (walk->links_left-- == 0)
-		return stop(walk, SOURCE_UNREADABLE);
+		return stop(walk, &circular);
 	return follow(walk, folder, node->probe.target, true);
 }
 
@@ -98,14 +107,14 @@ static Node *follow(Walk *walk, Node *at, const char *path, bool through_last)
 		at = walk->source->root;
 	while (at && *(path += strspn(path, "/"))) {
 		if (at->file.type == SOURCE_FILE || at->file.type == SOURCE_SPECIAL)
-			return stop(walk, SOURCE_ABSENT);
+			return stop(walk, &absent);
 		if (at->file.type != SOURCE_FOLDER)
 			return at;
 
 		char name[NAME_MAX + 1];
 		size_t length = strchrnul(path, '/') - path;
 		if (length > NAME_MAX)
-			return stop(walk, SOURCE_ABSENT);
+			return stop(walk, &absent);
 		*(char *)mempcpy(name, path, length) = '\0';
 		path += length;
 		at = step(walk, at, name, *path || through_last);
@@ -132,20 +141,15 @@ static Node *find_shortcut(const Source *source, const char *path)
 
 static const SourceFile *find(Source *source, const char *path, bool through_last, bool confined)
 {
-	static const SourceFile failures[] = {
-		[SOURCE_ABSENT] = { SOURCE_ABSENT, 0, (char *)"" },
-		[SOURCE_UNREADABLE] = { SOURCE_UNREADABLE, ELOOP, (char *)"" },
-		[SOURCE_OUTSIDE] = { SOURCE_OUTSIDE, 0, (char *)"" },
-	};
 	node_update(source, source->root);
-	note(source, source->root);
-	Walk walk = { source, confined && source->confined_to, MAX_LINKS, SOURCE_ABSENT };
+	node_record_use(source, source->root);
+	Walk walk = { source, confined && source->confinement.repository, MAX_LINKS, &absent };
 	Node *start = find_shortcut(source, path);
 	Node *node = start ? follow(&walk, start, path + strlen(start->file.path) + 1, through_last)
 			   : follow(&walk, source->root, path, through_last);
 	if (node)
 		source->last_folder = node->file.type == SOURCE_FOLDER ? node : node->parent;
-	return node ? &node->file : &failures[walk.failure];
+	return node ? &node->file : walk.failure;
 }
 
 const SourceFile *source_find(Source *source, const char *path)
@@ -168,7 +172,7 @@ Listing *source_list(Source *source, const SourceFile *folder)
 	Node *node = (Node *)folder;
 	Listing *listing = node_list(source, node);
 	node->listed_in = source->generation;
-	note(source, node);
+	node_record_use(source, node);
 	return listing;
 }
 
@@ -181,7 +185,8 @@ void *source_load(Source *source, const SourceFile *file, const SourceReader *re
 		  GError **error)
 {
 	void *value = node_load(source, (Node *)file, reader, error);
-	note(source, (Node *)file); /* again: only now is it known whether it can be watched */
+	node_record_use(source,
+			(Node *)file); /* again: only now is it known whether it can be watched */
 	return value;
 }
 
@@ -196,11 +201,10 @@ SourceType source_peek(Source *source, const char *path)
 		return SOURCE_FOLDER;
 
 	Node *folder = (Node *)found;
-	if (folder->listing && folder->watch != WATCH_REFUSED)
+	if (folder->listing && !folder->listing->error && folder->watch != WATCH_REFUSED)
 		return listing_type_of(folder->listing, name);
 	g_autofree char *real = path_join(found->path, name);
-	Probe probe = source->backend->probe(source->backend, real, &folder->probe);
-	g_free(probe.target);
+	g_auto(Probe) probe = source->backend->probe(source->backend, real, &folder->probe);
 	return probe.type;
 }
 
@@ -246,31 +250,4 @@ uint64_t source_generation(const Source *source)
 SourceStatus source_status(const Source *source)
 {
 	return source->status;
-}
-
-void source_renew(Source *source)
-{
-	source->generation++;
-	source->status.changes++;
-}
-
-static gboolean sweep_child(G_GNUC_UNUSED void *name, void *child, void *data)
-{
-	Source *source = data;
-	Node *node = child;
-	if (node->found_in != source->generation) {
-		node_free(source, node);
-		return TRUE;
-	}
-	if (node->children)
-		g_hash_table_foreach_remove(node->children, sweep_child, source);
-	return FALSE;
-}
-
-void source_sweep(Source *source)
-{
-	source->last_folder = NULL;
-	if (source->root->children)
-		g_hash_table_foreach_remove(source->root->children, sweep_child, source);
-	watch_reclaim(source);
 }

@@ -63,3 +63,6 @@ bool checker_is_shared(const Checker *checker, const char *path);
 
 /* Whether `path` is in a submodule, or is left out of a sparse checkout. */
 bool checker_is_not_checked_out(const Checker *checker, const char *path);
+
+/* Whether a sparse or partial clone has files that `paths` and the inventory lack. */
+bool checker_has_gaps(const Checker *checker);

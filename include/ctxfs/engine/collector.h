@@ -31,7 +31,17 @@ Decision *collector_propose(Collector *collector, Scope scope, Kind kind, const 
 void collector_report(Collector *collector, Scope scope, Kind kind, const char *path,
 		      DecisionCode code, Cause cause);
 
-/* Whether anything has the name `path`. A folder on the way that cannot be read gets a decision. */
+/* If `found` is at or in a submodule that is not checked out, adds a decision about that. */
+void collector_report_submodule(Collector *collector, Scope scope, Kind kind,
+				const SourceFile *found);
+
+/* In the same case, says so in `decision` and returns true. */
+bool collector_blame_submodule(Collector *collector, Decision *decision, const SourceFile *found);
+
+/*
+ * Whether anything has the name `path`. A folder on the way that cannot be read, or is a submodule
+ * that is not checked out, gets a decision.
+ */
 bool collector_has_name(Collector *collector, Scope scope, Kind kind, const char *path);
 
 /* Proposes `folder`/`name` and sets `found` to where it leads. NULL if nothing has that name. */

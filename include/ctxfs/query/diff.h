@@ -3,6 +3,7 @@
 
 #include "ctxfs/query/survey.h"
 
+/* One of the two states. */
 typedef struct {
 	Survey survey;        /* of a confined source */
 	const char *revision; /* NULL for the work tree */
@@ -11,9 +12,9 @@ typedef struct {
 /* The layers by which two contexts differ. Each list is of names, sorted. */
 typedef struct {
 	GPtrArray *added, *removed, *changed;
-	bool moved; /* it comes of moving the path */
+	bool moved; /* moving the path has caused it */
 
-	GPtrArray *groups; /* of DiffGroup, the dearest first */
+	GPtrArray *groups; /* of DiffGroup, the most expensive first */
 	size_t files;
 } Change;
 
@@ -26,14 +27,19 @@ typedef struct {
 	const char *moved_from; /* where the example was; NULL if it has not moved */
 } DiffGroup;
 
+/* All the changes. Its names belong to the sides' resolvers and sources. */
 typedef struct {
 	const LaunchOptions *options;
 	GPtrArray *changes; /* those of the most paths first */
 	size_t launch_before, launch_after;
 	size_t files;
+	char *left_out; /* says how many paths could not be compared; NULL if all could */
 } Diff;
 
-/* It holds for as long as both sides' resolvers. */
+/*
+ * A new diff, which the caller frees before the sides. NULL, with `error` set, if either side fails
+ * as survey_run() would. Paths that are left out are counted in the gaps of `after`.
+ */
 Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error);
 void diff_free(Diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)

@@ -11,10 +11,28 @@ typedef struct {
 	char *common_dir; /* the files that all worktrees share; NULL without git */
 } GitLayout;
 
+/* The layout around `folder`, for the caller to clear. It runs no git, and cannot fail. */
 GitLayout git_layout_find(Source *source, const char *folder);
-void git_layout_clear(GitLayout *place);
+
+/* Frees the strings of `layout`. */
+void git_layout_clear(GitLayout *layout);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GitLayout, git_layout_clear)
 
-/* Each runs git, so they are for the rare path. Without git, both are false. */
+/*
+ * Whether git ignores, or tracks, the absolute `path`. Each runs git, so they are for the rare
+ * path. Both are false without a repository, and if git fails: see source_check_git().
+ */
 bool source_git_ignores(Source *source, const char *path);
 bool source_git_tracks(Source *source, const char *path);
+
+/*
+ * A new set of those `paths`, which are relative to `repository` and need not exist, that git's
+ * patterns ignore. It is empty if git fails: see source_check_git().
+ */
+GHashTable *source_git_find_ignored(Source *source, const char *repository, const GList *paths);
+
+/*
+ * Returns false, with `error` set, if git has failed in a call that had no way to say so. The
+ * answers that were worked out from `source` may then be wrong. A failure is reported once.
+ */
+bool source_check_git(Source *source, GError **error);

@@ -9,12 +9,14 @@
  */
 #pragma once
 
+#include <errno.h>
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef struct Source Source;
 
+/* What is at a path. */
 typedef enum {
 	SOURCE_ABSENT,
 	SOURCE_FILE,
@@ -25,6 +27,10 @@ typedef enum {
 	SOURCE_MOUNT,      /* in a ctxfs mount */
 	SOURCE_OUTSIDE,    /* outside the repository that the source is confined to */
 } SourceType;
+
+/* The `error` of a file whose content a partial clone lacks. For a regular file, loading sets it.
+ */
+#define SOURCE_NOT_FETCHED ENODATA
 
 /* Where a path leads. It belongs to the source, and holds until the next source_refresh(). */
 typedef struct {
@@ -46,7 +52,10 @@ typedef struct {
 	GHashTable *types; /* by name; made when it is first needed */
 } Listing;
 
+/* The type of the entry `name`, or SOURCE_ABSENT. */
 SourceType listing_type_of(Listing *listing, const char *name);
+
+/* Take and drop a reference. */
 Listing *listing_ref(Listing *listing);
 void listing_unref(Listing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_unref)
@@ -58,8 +67,11 @@ typedef struct {
 	GDestroyNotify unref;
 } SourceReader;
 
-/* The disk, with each file as it was when first seen, unless source_watch() follows. */
+/* A new source over the disk. Each file stays as it was first seen, unless source_watch() follows.
+ */
 Source *source_new(void);
+
+/* Frees `source` and all that belongs to it. */
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
@@ -75,7 +87,10 @@ const SourceFile *source_find_any(Source *source, const char *path);
 /* A reference to the listing of `folder`, which is empty if the folder cannot be read. */
 Listing *source_list(Source *source, const SourceFile *folder);
 
-/* What `reader` makes of `file`. The value belongs to the source: take a reference to keep it. */
+/*
+ * What `reader` makes of `file`, which is a SOURCE_FILE. The value belongs to the source: take a
+ * reference to keep it. NULL, with `error` set, if the file cannot be read or is too large.
+ */
 void *source_load(Source *source, const SourceFile *file, const SourceReader *reader,
 		  GError **error);
 
@@ -88,9 +103,12 @@ Listing *source_peek_list(Source *source, const SourceFile *folder);
 
 /*
  * Hides all that another clone of `repository` would not have: what is outside it, what git
- * ignores, and every *.local.* file. Fails if git does.
+ * ignores, and each file for which `is_personal`, if not NULL, is true. Shows what a sparse
+ * checkout leaves out. Call it once, before any answer is worked out. Fails, with `error` set, if
+ * git does.
  */
-bool source_confine(Source *source, const char *repository, GError **error);
+bool source_confine(Source *source, const char *repository, bool (*is_personal)(const char *path),
+		    GError **error);
 
 /* False only if confinement would hide all at the real `path`. It is quick, and never waits. */
 bool source_may_show(Source *source, const char *path);
@@ -110,6 +128,7 @@ typedef struct {
 	GHashTable *unwatched;
 } SourceNotes;
 
+/* Frees what `notes` holds, and leaves it empty. */
 void source_notes_clear(SourceNotes *notes);
 
 /* Has the source write to `notes` from now on. Returns the notes before, to be restored. */
@@ -118,17 +137,21 @@ SourceNotes *source_take_notes(Source *source, SourceNotes *notes);
 /* Looks again at everything in `notes`, which must be of this generation. */
 void source_recheck(Source *source, const SourceNotes *notes);
 
+/* A number that grows whenever something changes that has been looked at since it last grew. */
 uint64_t source_generation(const Source *source);
 
+/* What a source has used and done. */
 typedef struct {
 	unsigned watches;
 	unsigned max_watches;
-	unsigned unwatched; /* files and folders that are revalidated by stat */
+	unsigned unwatched; /* files and folders that have to be looked at again after a refresh */
 	uint64_t overflows;
 	uint64_t files_read;
-	uint64_t changes; /* moves with the generation, and when a peeked listing changes */
+	uint64_t not_fetched; /* how often it has met SOURCE_NOT_FETCHED */
+	uint64_t changes;     /* grows with the generation, and when any listing changes */
 } SourceStatus;
 
+/* The present counts. */
 SourceStatus source_status(const Source *source);
 
 /*
@@ -138,7 +161,7 @@ SourceStatus source_status(const Source *source);
  */
 int source_watch(Source *source, int max_watches);
 
-/* Takes in every change that was complete when it was called. */
+/* Takes in every change that was complete when it was called. Only for a source that watches. */
 void source_refresh(Source *source);
 
 /* Whether a file in use is being saved in place, and has been for less than `patience_ms`. */

@@ -23,7 +23,7 @@ void check_definition(Checker *checker, const Decision *decision)
 {
 	Outcome outcome = { decision, decision->code, NULL };
 	const Context *launch = checker->inventory->launch;
-	if (decision->code == DECISION_NO_SUCH_SKILL)
+	if (decision->code == DECISION_NO_SUCH_SKILL && !checker_has_gaps(checker))
 		checker_report(checker, FINDING_AGENT_SKILL_MISSING, decision->file,
 			       decision->cause.line, explain_outcome(launch, &outcome),
 			       advise_outcome(checker->source, launch, &outcome));

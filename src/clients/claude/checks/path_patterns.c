@@ -18,7 +18,7 @@ static bool is_absolute_path(const Checker *checker, const char *pattern)
 		return false;
 	g_autofree char *first = g_strndup(pattern + 1, strcspn(pattern + 1, "/"));
 	g_autofree char *here = path_join(checker->options->launch_dir, first);
-	return word_list_has(SYSTEM_FOLDERS, first) &&
+	return word_list_has(SYSTEM_FOLDERS, first) && !checker_is_not_checked_out(checker, here) &&
 	       source_peek(checker->source, here) == SOURCE_ABSENT;
 }
 

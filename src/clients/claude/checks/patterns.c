@@ -74,6 +74,31 @@ static void count_uses(const Checker *checker, GHashTable *uses, const char *pat
 	}
 }
 
+/* A file that `pattern` matches, also among those that a sparse or partial clone leaves out. */
+static const char *find_listed_file(const Checker *checker, const Decision *rule,
+				    const Pattern *pattern)
+{
+	const RepoFile *file = NULL;
+	for (size_t i = 0; (file = file_list_at(checker->files, i)); i++) {
+		const char *relative = from_base(checker, rule, file->path);
+		if (relative && pattern_matches(pattern, relative))
+			return file->path;
+	}
+	return NULL;
+}
+
+static bool matches_left_out_file(const Checker *checker, const Decision *rule)
+{
+	const PatternList *paths = rule->document->paths;
+	for (size_t i = 0; checker_has_gaps(checker) && i < pattern_list_length(paths); i++) {
+		const Pattern *pattern = pattern_list_get(paths, i);
+		if (i == MAX_SUSPECTS_A_RULE ||
+		    (!pattern->negated && find_listed_file(checker, rule, pattern)))
+			return true;
+	}
+	return false;
+}
+
 static const char *find_file(const Checker *checker, const Decision *rule, const Pattern *pattern)
 {
 	for (guint i = 0; i < checker->paths->len; i++) {
@@ -81,7 +106,7 @@ static const char *find_file(const Checker *checker, const Decision *rule, const
 		if (relative && pattern_matches(pattern, relative))
 			return checker->paths->pdata[i];
 	}
-	return NULL;
+	return checker_has_gaps(checker) ? find_listed_file(checker, rule, pattern) : NULL;
 }
 
 /* A file with the brackets of the pattern in its name, as Next.js has them. */
@@ -147,7 +172,7 @@ static void check_negation(Checker *checker, const Decision *rule, const Pattern
 				       negation->written, overruled),
 			g_strdup("match files rather than their folder, as src/**/*.ts does, and "
 				 "end the negation the same way"));
-	else if (overruled && !takes_any_out)
+	else if (overruled && !takes_any_out && !checker_has_gaps(checker))
 		checker_report(
 			checker, FINDING_NEGATION_VOID, rule->real, negation->line,
 			display_printf("%s does not take out %s: a later pattern matches it again",
@@ -269,7 +294,7 @@ static void check_patterns_of(Checker *checker, GHashTable *uses, const Decision
 	bool is_ours = path_below(checker->options->repository, rule->spelled) &&
 		       path_below(checker->options->launch_dir, rule->base);
 	if (!is_used && !has_dead_pattern && is_ours && rule->scope == SCOPE_PROJECT &&
-	    decision_is_layer(rule))
+	    decision_is_layer(rule) && !matches_left_out_file(checker, rule))
 		check_unmatched(checker, rule);
 }
 

@@ -90,6 +90,19 @@ static char *find_file_before_tail(Collector *collector, const char *path)
 	return is_meant ? g_steal_pointer(&file) : NULL;
 }
 
+/* Without the submodule no one can tell whether the import names a file, so it may. */
+static void check_submodule(Collector *collector, Decision *import, const SourceFile *found)
+{
+	if (found->type != SOURCE_ABSENT || import->code == DECISION_PRIVATE ||
+	    import->mention->kind != MENTION_IMPORT || !import_type_loads(import->file) ||
+	    import_is_too_deep(import))
+		return;
+	if (privacy_withholds_text(collector->options, import->importer))
+		collector_report_submodule(collector, import->scope, KIND_RULE, found);
+	else
+		collector_blame_submodule(collector, import, found);
+}
+
 Decision *import_propose(Collector *collector, const Decision *importer, const Mention *mention,
 			 const SourceFile **found)
 {
@@ -110,6 +123,7 @@ Decision *import_propose(Collector *collector, const Decision *importer, const M
 
 	*found = source_find(collector->source, path);
 	import->code = meant ? DECISION_NOT_AN_IMPORT : classify(collector, import, *found);
+	check_submodule(collector, import, *found);
 	if ((*found)->type == SOURCE_FILE && import->code != DECISION_PRIVATE)
 		import->real = collector_keep(collector, (*found)->path);
 	return import;

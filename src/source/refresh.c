@@ -1,11 +1,9 @@
-/* Keeps a source fresh through inotify. What cannot be watched is marked, to be checked by stat. */
-#include "node.h"
+/* Keeps a source fresh: takes in inotify's events and new mounts, and forgets what is unused. */
+#include "watcher.h"
 
 #include "ctxfs/base/mount_table.h"
-#include "disk.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdalign.h>
 #include <sys/inotify.h>
@@ -21,22 +19,9 @@
 /* Not every save is closed: think of truncate(2). A write after so long a pause is a new one. */
 #define SAVE_PAUSE_US G_TIME_SPAN_SECOND
 
-#define ENTRY_EVENTS (IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO)
-#define SELF_EVENTS (IN_ATTRIB | IN_DELETE_SELF | IN_MOVE_SELF)
-#define WRITE_EVENTS (IN_MODIFY | IN_CLOSE_WRITE)
-
 typedef struct {
 	int64_t began_us, written_us;
 } Save;
-
-typedef struct Watcher {
-	int inotify;
-	int mount_table;    /* reports a mount or an unmount, which inotify does not */
-	GHashTable *nodes;  /* watch -> GSList of Node: one inode can have many names */
-	GHashTable *saving; /* Node -> Save, until it is closed */
-	GPtrArray *mounts;  /* the mount table, as last read */
-	bool ran_out;       /* of the watches allowed */
-} Watcher;
 
 static unsigned default_max_watches(void)
 {
@@ -49,91 +34,15 @@ static unsigned default_max_watches(void)
 
 int source_watch(Source *source, int max_watches)
 {
-	Watcher *watcher = g_new0(Watcher, 1);
-	watcher->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-	watcher->mount_table = open(MOUNT_TABLE, O_RDONLY | O_CLOEXEC);
-	watcher->mounts = mount_table_read();
-	watcher->nodes = g_hash_table_new(NULL, NULL);
-	watcher->saving = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	source->watcher = watcher;
+	source->watcher = watcher_new();
 	source->status.max_watches =
 		max_watches < 0 ? default_max_watches() : (unsigned)max_watches;
 	source->backend->refresh(source->backend);
-	return watcher->inotify;
+	return source->watcher->inotify;
 }
 
-void watcher_free(Watcher *watcher)
-{
-	close(watcher->inotify);
-	close(watcher->mount_table);
-	g_hash_table_unref(watcher->nodes);
-	g_hash_table_unref(watcher->saving);
-	g_ptr_array_unref(watcher->mounts);
-	g_free(watcher);
-}
-
-static GSList *nodes_of(const Watcher *watcher, int watch)
-{
-	return g_hash_table_lookup(watcher->nodes, GINT_TO_POINTER(watch));
-}
-
-static void set_nodes(Source *source, int watch, GSList *nodes)
-{
-	Watcher *watcher = source->watcher;
-	if (nodes) {
-		g_hash_table_insert(watcher->nodes, GINT_TO_POINTER(watch), nodes);
-	} else {
-		g_hash_table_remove(watcher->nodes, GINT_TO_POINTER(watch));
-		inotify_rm_watch(watcher->inotify, watch);
-	}
-	source->status.watches = g_hash_table_size(watcher->nodes);
-}
-
-/* By descriptor, since inotify would follow a link that has taken the place of a folder above. */
-static int start_watching(const Watcher *watcher, const Node *node)
-{
-	int fd = disk_open(node->file.path, O_PATH);
-	if (fd < 0)
-		return WATCH_REFUSED;
-	g_autofree char *name = g_strdup_printf("/proc/thread-self/fd/%d", fd);
-	uint32_t events = node->file.type == SOURCE_FOLDER ? ENTRY_EVENTS : WRITE_EVENTS;
-	int watch = inotify_add_watch(watcher->inotify, name, events | SELF_EVENTS | IN_MASK_ADD);
-	close(fd);
-	return watch < 0 ? WATCH_REFUSED : watch;
-}
-
-void watch_add(Source *source, Node *node)
-{
-	Watcher *watcher = source->watcher;
-	if (!watcher || node->watch != WATCH_UNTRIED)
-		return;
-
-	bool has_room = source->status.watches < source->status.max_watches;
-	watcher->ran_out |= !has_room;
-	node->watch =
-		has_room && !node->probe.eventless ? start_watching(watcher, node) : WATCH_REFUSED;
-	if (node->watch == WATCH_REFUSED)
-		source->status.unwatched++;
-	else
-		set_nodes(source, node->watch,
-			  g_slist_prepend(nodes_of(watcher, node->watch), node));
-}
-
-void watch_remove(Source *source, Node *node)
-{
-	if (node->watch == WATCH_UNTRIED)
-		return;
-	Watcher *watcher = source->watcher;
-	if (node->watch == WATCH_REFUSED)
-		source->status.unwatched--;
-	else
-		set_nodes(source, node->watch,
-			  g_slist_remove(nodes_of(watcher, node->watch), node));
-	g_hash_table_remove(watcher->saving, node);
-	node->watch = WATCH_UNTRIED;
-}
-
-void watch_reclaim(Source *source)
+/* Starts afresh if all that went unwatched for want of room would now fit. */
+static void reclaim_watches(Source *source)
 {
 	const SourceStatus *status = &source->status;
 	if (!source->watcher->ran_out || status->watches + status->unwatched > status->max_watches)
@@ -143,7 +52,7 @@ void watch_reclaim(Source *source)
 		node_invalidate(source, source->root);
 }
 
-static void note_save(Watcher *watcher, Node *file)
+static void record_save(Watcher *watcher, Node *file)
 {
 	int64_t now = g_get_monotonic_time();
 	const Save *before = g_hash_table_lookup(watcher->saving, file);
@@ -159,7 +68,7 @@ static void take_write(Source *source, Node *file, uint32_t events)
 	if (events & IN_CLOSE_WRITE)
 		g_hash_table_remove(source->watcher->saving, file);
 	else
-		note_save(source->watcher, file);
+		record_save(source->watcher, file);
 
 	file->bytes_known = false;
 	if (file->found_in == source->generation)
@@ -189,7 +98,7 @@ static void take_event(Source *source, const struct inotify_event *event)
 		node_invalidate(source, source->root);
 		return;
 	}
-	g_autoptr(GSList) nodes = g_slist_copy(nodes_of(source->watcher, event->wd));
+	g_autoptr(GSList) nodes = g_slist_copy(watcher_nodes(source->watcher, event->wd));
 	for (GSList *item = nodes; item; item = item->next)
 		take_event_at(source, item->data, event);
 }
@@ -245,12 +154,14 @@ void source_refresh(Source *source)
 	};
 	source->refreshes++;
 	source->backend->refresh(source->backend);
-	if (TEMP_FAILURE_RETRY(poll(news, G_N_ELEMENTS(news), 0)) <= 0)
-		return;
-	if (news[0].revents)
+	/* poll() itself fails if the limit on descriptors is very low. */
+	bool is_unknown = TEMP_FAILURE_RETRY(poll(news, G_N_ELEMENTS(news), 0)) < 0;
+	if (news[0].revents || is_unknown)
 		take_events(source);
 	if (news[1].revents)
 		take_mounts(source);
+	if (source->confinement.refresh)
+		source->confinement.refresh(source);
 }
 
 bool source_is_saving(const Source *source, int patience_ms)
@@ -262,4 +173,25 @@ bool source_is_saving(const Source *source, int patience_ms)
 		    patience_ms * G_TIME_SPAN_MILLISECOND)
 			return true;
 	return false;
+}
+
+static gboolean sweep_child(G_GNUC_UNUSED void *name, void *child, void *data)
+{
+	Source *source = data;
+	Node *node = child;
+	if (node->found_in != source->generation) {
+		node_free(source, node);
+		return TRUE;
+	}
+	if (node->children)
+		g_hash_table_foreach_remove(node->children, sweep_child, source);
+	return FALSE;
+}
+
+void source_sweep(Source *source)
+{
+	source->last_folder = NULL;
+	if (source->root->children)
+		g_hash_table_foreach_remove(source->root->children, sweep_child, source);
+	reclaim_watches(source);
 }
