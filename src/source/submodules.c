@@ -74,8 +74,7 @@ MissingSubmodule source_find_missing_submodule(Source *source, const char *repos
 	    !path_below(repository, found->path))
 		return missing;
 	g_autofree char *suspect = find_suspect(source, repository, found->path);
-	/* A submodule whose folder was deleted is gone, as a deleted file is. */
-	if (!suspect || source_find_any(source, suspect)->type != SOURCE_FOLDER)
+	if (!suspect)
 		return missing;
 	FileList *files = source_files_around(source, repository, found->path);
 	g_autofree char *inside = g_strconcat(path_below(repository, found->path), "/", NULL);

@@ -51,8 +51,8 @@ static bool update_file(RepoFile *file, SourceType type)
 {
 	if (file->is_sparse || type == SOURCE_UNREADABLE)
 		return true;
-	if (file->type == SOURCE_FOLDER && type == SOURCE_FOLDER)
-		return true;
+	if (file->type == SOURCE_FOLDER && (type == SOURCE_FOLDER || type == SOURCE_ABSENT))
+		return true; /* a submodule without its folder is merely not checked out */
 	if (type == SOURCE_LINK || file->type == SOURCE_FOLDER)
 		file->type = type; /* but a link that git has checked out as a file stays a link */
 	return type == SOURCE_FILE || type == SOURCE_LINK;
