@@ -166,7 +166,7 @@ bool checker_is_not_checked_out(const Checker *checker, const char *path)
 	const char *relative = path_below(checker->options->repository, path);
 	const RepoFile *file = relative ? file_list_find(checker->files, relative) : NULL;
 	if (file)
-		return file->type == SOURCE_FOLDER || file->is_sparse;
+		return file->is_sparse || file_list_lacks_submodule(checker->files, relative);
 	return relative && file_list_is_sparse(checker->files) &&
 	       file_list_tracks_below(checker->files, relative);
 }

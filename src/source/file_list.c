@@ -309,6 +309,12 @@ FileList *file_list_enter(FileList *list, const char *path, MissingSubmodule *mi
 	return NULL;
 }
 
+bool file_list_lacks_submodule(FileList *list, const char *path)
+{
+	g_autofree char *inside = g_strconcat(path, "/", NULL);
+	return !file_list_enter(list, inside, NULL);
+}
+
 static bool has_prefix(const GArray *files, const char *prefix)
 {
 	guint index = file_list_lower_bound(files, prefix);

@@ -82,15 +82,39 @@ def test_a_pre_commit_hook(gated, edit, complaint):
     assert (complaint or "1 file changed") in done.stdout + done.stderr
 
 
+def run_ci_job(repo):
+    """Checks out as the job does, and gives the result of each of ctxfs's steps by its command."""
+    job = block("A CI job")
+    submodules = ["--recurse-submodules", "--shallow-submodules"] if "submodules: recursive" in job else []
+    repo.git("clone", "--depth=2", *submodules, f"file://{repo.path}", repo / "~/checkout")
+    repo.call("bash", "-ec", re.search(r"run: (git .*)", job)[1], cwd="~/checkout")
+    repo.env["GITHUB_STEP_SUMMARY"] = str(repo / "~/summary.md")
+    steps = re.findall(r"^ +run: (ctxfs (\w+) .*)", job, re.M)
+    return {name: repo.call("bash", "-ec", line, cwd="~/checkout", status=None) for line, name in steps}
+
+
 @pytest.mark.parametrize("edit, failed_step", [(CHEAPER, None), (DEARER, "budget"), (MISTAKEN, "check")])
 def test_a_ci_job(gated, edit, failed_step):
     gated.write(edit)
     gated.commit()
-    gated.git("clone", "--depth=2", f"file://{gated.path}", gated / "~/checkout")
-    gated.env["GITHUB_STEP_SUMMARY"] = str(gated / "~/summary.md")
-    steps = re.findall(r"^ +run: (ctxfs (\w+) .*)", block("A CI job"), re.M)
-    results = {name: gated.call("bash", "-ec", line, cwd="~/checkout", status=None) for line, name in steps}
+    results = run_ci_job(gated)
     assert list(results) == ["diff", "check", "budget"]
     assert next((name for name, done in results.items() if done.returncode), None) == failed_step
     assert ("::error file=.claude/rules/database.md" in results["check"].stdout) == (failed_step == "check")
     assert next(iter(edit)) in (gated / "~/summary.md").read_text()
+
+
+def test_a_ci_job_sees_a_submodule_grow(gated):
+    gated.git("config", "--global", "protocol.file.allow", "always")
+    gated.git("init", "-q", gated / "~/team")
+    for text in ("Short.", "No longer short at all."):
+        gated.write({"~/team/rule.md": text})
+        gated.git("-C", gated / "~/team", "add", "-A")
+        gated.git("-C", gated / "~/team", "commit", "-qm", "Change")
+        if text == "Short.":
+            gated.git("submodule", "add", f"file://{gated / '~/team'}", ".claude/rules/team")
+            gated.call("sh", "-ec", block("A baseline"))
+        gated.git("submodule", "update", "--remote")
+        gated.commit()
+    assert {name: done.returncode for name, done in run_ci_job(gated).items()} == {"diff": 0, "check": 0, "budget": 1}
+    assert "changes `.claude/rules/team/rule.md`" in (gated / "~/summary.md").read_text()

@@ -61,7 +61,7 @@ Phrase checker_tokens(const Checker *checker, Content *content);
 /* Whether git tracks or would add the file that has the absolute `path`. */
 bool checker_is_shared(const Checker *checker, const char *path);
 
-/* Whether `path` is in a submodule, or is left out of a sparse checkout. */
+/* Whether `path` is in a submodule that is not checked out, or left out of a sparse checkout. */
 bool checker_is_not_checked_out(const Checker *checker, const char *path);
 
 /* Whether a sparse or partial clone has files that `paths` and the inventory lack. */

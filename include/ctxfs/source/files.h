@@ -56,6 +56,9 @@ FileList *file_list_of_submodule(FileList *list, const RepoFile *submodule);
 /* The file at `path`, also in an opened submodule; or else the submodule that holds it; or NULL. */
 const RepoFile *file_list_find(FileList *list, const char *path);
 
+/* Whether `path` is, or is in, a submodule that is not checked out. It opens those on the way. */
+bool file_list_lacks_submodule(FileList *list, const char *path);
+
 /* Whether git tracks anything below the folder `path`. */
 bool file_list_tracks_below(const FileList *list, const char *path);
 

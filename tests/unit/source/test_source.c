@@ -3,6 +3,7 @@
 
 #include "ctxfs/base/path.h"
 #include "ctxfs/source/files.h"
+#include "ctxfs/source/git_layout.h"
 #include "ctxfs/source/memory.h"
 
 #include <errno.h>
@@ -187,6 +188,54 @@ static void test_over_disk(G_GNUC_UNUSED void **state)
 	CHECK_ROWS(rows, describe_over_disk);
 }
 
+static bool is_personal(const char *path)
+{
+	return strcmp(path_name(path), "b") == 0;
+}
+
+static char *describe_confined(const char *path)
+{
+	g_autoptr(Source) source = new_tree();
+	assert_true(source_confine(source, "/r", is_personal, NULL));
+	change(source, "/r", "late=L to-b>d/b");
+	return describe(source, path);
+}
+
+static void test_confinement(G_GNUC_UNUSED void **state)
+{
+	static const Row rows[] = {
+		{ "/r/a", "A" },         { "/r/to-d/up", "A" },   { "/r/late", "L" },
+		{ "/o", "outside" },     { "/r/out", "outside" }, { "/r/d/b", "absent" },
+		{ "/r/to-b", "absent" },
+	};
+	CHECK_ROWS(rows, describe_confined);
+}
+
+/* Says which work tree, main checkout and git directory "/r/w/d" has after `changes`. */
+static char *describe_layout(const char *changes)
+{
+	g_autoptr(Source) source = source_new_empty();
+	change(source, "/r", "w/d/");
+	change(source, "/r", changes);
+	memory_put_text(source_memory(source), "/pointer", "gitdir: /r/.git/worktrees/w\r\n");
+	g_auto(GitLayout) layout = git_layout_find(source, "/r/w/d");
+	return g_strjoin(" ", layout.work_tree, layout.checkout, layout.git_dir, NULL);
+}
+
+static void test_git_layouts(G_GNUC_UNUSED void **state)
+{
+	static const Row rows[] = {
+		{ "a=A", "/r/w/d /r/w/d" },
+		{ ".git/", "/r /r /r/.git" },
+		{ ".git/ w/.git/", "/r/w /r/w /r/w/.git" },
+		{ ".git/ w/.git=nonsense", "/r /r /r/.git" },
+		{ ".git/worktrees/w/ w/.git>/pointer", "/r/w /r/w /r/.git/worktrees/w" },
+		{ ".git/worktrees/w/commondir=../.. w/.git>/pointer",
+		  "/r/w /r /r/.git/worktrees/w" },
+	};
+	CHECK_ROWS(rows, describe_layout);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -194,6 +243,8 @@ int main(void)
 		cmocka_unit_test(test_changes),
 		cmocka_unit_test(test_file_list_follows),
 		cmocka_unit_test(test_over_disk),
+		cmocka_unit_test(test_confinement),
+		cmocka_unit_test(test_git_layouts),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
