@@ -9,7 +9,7 @@
 
 static Defect defect(const char *fault, char *fix)
 {
-	return (Defect){ fault, fix, NULL };
+	return (Defect){ fault, .fix = fix };
 }
 
 static bool is_absolute_path(const Checker *checker, const char *pattern)

@@ -9,6 +9,7 @@ typedef struct {
 	const char *fault; /* NULL if it can match */
 	char *fix;
 	char *unless_ignored; /* a file that it would match, which excuses it if git ignores that */
+	const char *right_tool; /* with which the rule would work as it is; or NULL */
 } Defect;
 
 /* What is wrong with `pattern`, of a rule for `tool`, which the client takes as `compiled`. */

@@ -15,7 +15,7 @@
 
 static Defect defect(const char *fault, char *fix)
 {
-	return (Defect){ fault, fix, NULL };
+	return (Defect){ fault, .fix = fix };
 }
 
 static Defect find_defect_in_pattern(const Checker *checker, Effect effect, Setting rule,
@@ -47,11 +47,27 @@ static Defect find_defect(const Checker *checker, Effect effect, Setting setting
 	if (word_list_has("Read Edit", name))
 		return find_defect_in_pattern(checker, effect, setting, text);
 
-	g_autofree char *working =
-		g_strdup_printf("%s(%s)", *name == 'G' ? "Read" : "Edit", text.argument);
+	const char *tool = *name == 'G' ? "Read" : "Edit";
+	g_autofree char *working = g_strdup_printf("%s(%s)", tool, text.argument);
 	if (json_list_has(permissions_written(setting.file->json->root, effect), working))
 		return (Defect){ 0 }; /* a spare, beside one that does the job */
-	return defect("only Read and Edit rules take a path", display_printf("write %s", working));
+	return (Defect){ "only Read and Edit rules take a path",
+			 display_printf("write %s", working), .right_tool = tool };
+}
+
+/* Has `check --fix` put `tool` in place of the tool's name in `rule`. */
+static void fix_tool_name(const Checker *checker, Finding *finding, Setting rule, const char *tool)
+{
+	const JsonDocument *json = rule.file->json->document;
+	TextRange range = json_range_of(json, rule.value);
+	size_t length = strcspn(rule.value->valuestring, "(");
+	range.start += strlen("\"");
+	/* JSON can spell a letter as an escape. */
+	if (!range.line || range.start + length > range.end ||
+	    memcmp(text_span(json->text).data + range.start, rule.value->valuestring, length) != 0)
+		return;
+	range.end = range.start + length;
+	finding_add_fix(finding, source_find(checker->source, rule.file->path)->path, range, tool);
 }
 
 /* Whether every command or path that the argument `narrow` takes, `wide` takes too. */
@@ -133,6 +149,10 @@ static void check_rule_of(Checker *checker, Effect effect, Setting rule, const G
 				       tool, found.fault),
 			found.fix);
 		checker_excuse_if_ignored(checker, finding, unless_ignored);
+		/* To make an allow or a negation work would loosen a guard. */
+		if (found.right_tool && effect != EFFECT_ALLOW && !strstr(text, "(!") &&
+		    *rule.file->path == '/')
+			fix_tool_name(checker, finding, rule, found.right_tool);
 	} else if (denial.value) {
 		Cause cause = setting_cause(denial);
 		g_autofree char *at = display_position(checker->options, cause.file, cause.line);
