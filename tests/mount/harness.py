@@ -43,6 +43,11 @@ def catch_sanitizer_reports(repo):
     repo.env["G_SLICE"] = "always-malloc"
 
 
+def allow_leaks(repo):
+    """For a daemon that a signal ends after its place was taken: libfuse frees the place's name only by unmounting."""
+    repo.env["ASAN_OPTIONS"] += ":detect_leaks=0"
+
+
 def sanitizer_reports(repo):
     return "".join(file.read_text() for file in (repo.root / "run").glob("report.*"))
 
@@ -135,7 +140,12 @@ class Process:
 
 
 class Namespace:
-    """A user and mount namespace, in which any user is root and mounts and limits are private."""
+    """A user and mount namespace, in which any user is root and mounts and limits are private.
+
+    It starts with a copy of every mount, also those of tests that run in parallel. Until it closes, that keeps their
+    daemons alive after an unmount, unless the folder is removed too. So a test must not wait for the daemon of a
+    mount point outside the repository to end by itself.
+    """
 
     COMMAND = ("unshare", "--map-root-user", "--mount")
 

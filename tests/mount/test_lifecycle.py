@@ -8,7 +8,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from mount.harness import mount_table, mounts_below
+from mount.harness import allow_leaks, mount_table, mounts_below
 from support import CTXFS, TIMEOUT_S, wait_until
 
 NOBODY = 65534
@@ -67,6 +67,7 @@ def test_a_dead_mount_is_unmounted(repo, mount, point):
 
 @pytest.mark.parametrize("point", ["ctxfs", "~/view"])
 def test_no_command_waits_for_a_stopped_daemon(repo, mount, point):
+    allow_leaks(repo)
     repo.write({"a": ""})
     old = mount(".", repo / point, point=point)
     with old.daemon.stopped():
@@ -74,7 +75,7 @@ def test_no_command_waits_for_a_stopped_daemon(repo, mount, point):
         repo.run("unmount", repo / point)
         assert is_cleaned_up(repo)
         mount(".", repo / point, point=point)
-    old.daemon.wait()
+    old.close()
     assert (repo / point / "a.context").read_text()
 
 
@@ -139,7 +140,7 @@ def test_a_busy_mount_makes_way_for_the_next(repo, mount):
 
 
 def test_an_ending_daemon_spares_what_took_its_place(repo, mount, namespace):
-    repo.env["ASAN_OPTIONS"] += ":detect_leaks=0"  # libfuse frees the mount point's name only by unmounting it
+    allow_leaks(repo)
     mounted = mount(".", "../view", point="~/view", namespace=namespace)
     with open(mounted / ".ctxfs/launch.context"):
         namespace.call(CTXFS, "unmount", "../view")

@@ -140,13 +140,13 @@ def test_a_runtime_folder_inside_the_repository_is_refused(repo):
     assert os.listdir(repo.path) == [".git"]
 
 
-@pytest.mark.parametrize("kind", ["missing", "file", "below a file", "relative", "empty", "read-only", "ctxfs is a file"])
+@pytest.mark.parametrize("kind", ["missing", "file", "below a file", "relative", "empty", "read-only", "taken"])
 def test_an_unusable_runtime_folder_gives_way_to_the_cache(repo, mount, namespace, kind):
     repo.write({"~/file": "", "~/taken/ctxfs": "", "run/a": ""})
     namespace.call("mount", "-t", "tmpfs", "-o", "ro", "none", repo.root / "run")
     repo.env["XDG_RUNTIME_DIR"] = str({
         "missing": repo / "~/missing", "file": repo / "~/file", "below a file": repo / "~/file/1000", "relative": "run",
-        "empty": "", "read-only": repo.root / "run", "ctxfs is a file": repo / "~/taken",
+        "empty": "", "read-only": repo.root / "run", "taken": repo / "~/taken",
     }[kind])
     mounted = mount(namespace=namespace)
     assert mounted.folder.parent == repo / "~/.cache/ctxfs"

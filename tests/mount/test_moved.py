@@ -5,7 +5,7 @@ import shutil
 import signal
 
 import pytest
-from mount.harness import Mount, mounts_below
+from mount.harness import Mount, allow_leaks, mounts_below
 from support import wait_until
 
 
@@ -141,11 +141,13 @@ def test_a_renamed_link(repo, original):
 
 
 def test_a_mount_point_outside_passes_to_the_renamed_repository(repo, mount):
+    allow_leaks(repo)
     repo.write({"CLAUDE.md": "Original.", "a": ""})
     first = mount(".", "../view", point="~/view")
     rename(repo)
     second = mount(".", "../view", point="~/view", cwd="~/new")
-    first.daemon.wait()
+    first.close()
+    assert mounts_below(repo.root) == [second.folder]
     assert "Original." in second.text("a.context")
 
 
