@@ -21,6 +21,7 @@ library_sources += files(
   'claude/definitions/definitions.c',
   'claude/definitions/mcp.c',
   'claude/definitions/output_style.c',
+  'claude/definitions/plugin_files.c',
   'claude/definitions/skill_listing.c',
   'claude/definitions/skill_text.c',
   'claude/definitions/skills.c',
@@ -30,6 +31,7 @@ library_sources += files(
   'claude/explain/scope.c',
   'claude/guards/deny_filter.c',
   'claude/guards/guards.c',
+  'claude/guards/hook_command.c',
   'claude/guards/hooks.c',
   'claude/guards/permissions.c',
   'claude/guards/policy.c',
@@ -54,4 +56,5 @@ library_sources += files(
   'claude/settings/stray_hooks.c',
   'secrets.c',
 )
+subdir('claude/plugins')
 subdir('claude/settings')

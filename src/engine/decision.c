@@ -27,6 +27,7 @@ static const struct {
 	[KIND_MEMORY] = { "memory", .is_layer = true },
 	[KIND_SETTINGS] = { .name = "settings" },
 	[KIND_OTHER] = { .name = "other" },
+	[KIND_PLUGIN] = { .name = "plugin" },
 	[KIND_SKILL] = { "skill", .is_definition = true },
 	[KIND_COMMAND] = { "command", .is_definition = true },
 	[KIND_AGENT] = { "agent-prompt", .is_definition = true },

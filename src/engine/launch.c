@@ -59,3 +59,34 @@ bool launch_works_at(const Launch *launch, const char *path)
 			return true;
 	return false;
 }
+
+static void add_costs(PluginCost *cost, const Extras *texts, bool of_agents, TokenFamily family)
+{
+	for (guint i = 0; i < texts->len; i++) {
+		const Extra *text = &g_array_index(texts, Extra, i);
+		Kind kind = text->decision->kind;
+		if (text->decision->plugin != cost->plugin->plugin)
+			continue;
+		if (of_agents) {
+			cost->agents++;
+			cost->agent_tokens += content_tokens(text->content, family);
+		} else if (kind == KIND_SKILL || kind == KIND_COMMAND) {
+			cost->skills++;
+			cost->skill_tokens += content_tokens(text->content, family);
+		}
+	}
+}
+
+GArray *launch_plugin_costs(const Launch *launch)
+{
+	GArray *costs = g_array_new(FALSE, FALSE, sizeof(PluginCost));
+	for (guint i = 0; i < launch->decisions->len; i++) {
+		PluginCost cost = { .plugin = launch->decisions->pdata[i] };
+		if (cost.plugin->kind != KIND_PLUGIN || cost.plugin->code == DECISION_PLUGIN_OFF)
+			continue;
+		add_costs(&cost, launch->extras, false, launch->model.family);
+		add_costs(&cost, launch->agent_texts, true, launch->model.family);
+		g_array_append_val(costs, cost);
+	}
+	return costs;
+}

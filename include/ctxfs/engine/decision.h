@@ -36,6 +36,7 @@ typedef enum {
 	KIND_AGENT_MEMORY,
 	KIND_MCP_SERVER,
 	KIND_OUTPUT_STYLE,
+	KIND_PLUGIN, /* its file is its folder, or where that would be; its name is its id */
 } Kind;
 
 typedef enum {
@@ -85,9 +86,10 @@ struct Decision {
 	bool cut;        /* `content` is only the start of the document */
 	bool needs_read; /* it loads on reading a file, and not on creating one */
 
-	const char *name;      /* of a definition */
-	const char *plugin;    /* the name of the one that it comes from, or NULL */
-	const char *qualifier; /* the folder that sets a skill apart from others of its name */
+	const char *name;   /* of a definition */
+	const char *plugin; /* the name of its plugin, at one address for each plugin; or NULL */
+	const char *description; /* of a definition, where that is not in its front matter */
+	const char *qualifier;   /* the folder that sets a skill apart from others of its name */
 
 	const Decision *importer;
 	const Mention *mention; /* in the importer */

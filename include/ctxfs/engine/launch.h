@@ -40,3 +40,13 @@ void launch_unref(const Launch *launch);
 
 /* Whether `path` is in one of the working folders. */
 bool launch_works_at(const Launch *launch, const char *path);
+
+/* What one enabled plugin adds to a launch. */
+typedef struct {
+	const Decision *plugin; /* which says whether it loads */
+	size_t skills, agents;  /* how many of its texts are in each listing */
+	size_t skill_tokens, agent_tokens;
+} PluginCost;
+
+/* A new array with the PluginCost of each enabled plugin, in the client's order. */
+GArray *launch_plugin_costs(const Launch *launch);

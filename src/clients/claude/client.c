@@ -19,7 +19,8 @@
 
 static void decide_surroundings(const Launch *launch, Collector *collector)
 {
-	mcp_load(collector, claude_state(launch)->config);
+	const ClaudeState *state = claude_state(launch);
+	mcp_load(collector, state->config, state->plugins);
 }
 
 static void decide_access(const Launch *launch, Collector *collector, const char *folder,

@@ -4,6 +4,7 @@
 #include "definitions/agent_listing.h"
 #include "guards/guards.h"
 #include "names.h"
+#include "plugins/plugins.h"
 
 #define BARE_TOOLS (TOOL_BIT(TOOL_READ) | TOOL_BIT(TOOL_EDIT))
 
@@ -21,13 +22,15 @@ static ChosenAgents choose_agents(Launch *launch, ClaudeState *state, Collector 
 		config_loads(config, FEATURE_AGENTS, SCOPE_MANAGED)
 			? cJSON_GetStringValue(settings_get(config->settings, "agent", NULL).value)
 			: NULL;
+	if (!main_name)
+		main_name = plugins_main_agent(state->plugins, config);
 	if (!main_name && !options->agent && !options->with_agents && !options->with_costs)
 		return (ChosenAgents){ 0 };
-	state->agents = agents_load(collector, config);
+	state->agents = agents_load(collector, config, state->plugins);
 	for (guint i = 0; i < state->agents->len; i++)
 		g_ptr_array_add(launch->agent_names,
 				(char *)g_array_index(state->agents, Agent, i).name);
-	return (ChosenAgents){ agents_find(state->agents, main_name),
+	return (ChosenAgents){ agents_find_main(state->agents, main_name),
 			       agents_find(state->agents, options->agent) };
 }
 
@@ -58,15 +61,18 @@ static void apply_agents(Launch *launch, ClaudeState *state, ChosenAgents chosen
 		      subagent ? subagent->launch_layers : LAYERS_ALL);
 }
 
-static void load_hooks(Launch *launch, ClaudeState *state, Source *source, const Agent *subagent)
+static void load_hooks(Launch *launch, ClaudeState *state, Collector *collector,
+		       const Agent *subagent)
 {
 	policy_add_settings_hooks(state->policy);
 	for (guint i = 0; state->agents && i < state->agents->len; i++) {
 		const Agent *agent = &g_array_index(state->agents, Agent, i);
 		if (agent->hooks && (agent == subagent || launch->options->with_agents))
-			policy_add_agent_hooks(state->policy, source, agent->definition,
+			policy_add_agent_hooks(state->policy, collector->source, agent->definition,
 					       agent->hooks, agent == subagent);
 	}
+	if (launch->options->with_guards)
+		policy_add_plugin_hooks(state->policy, collector, state->plugins);
 	guards_add_launch_hooks(launch, state->policy);
 }
 
@@ -74,7 +80,7 @@ static void load_hooks(Launch *launch, ClaudeState *state, Source *source, const
 static LinesLost load_extras(Launch *launch, ClaudeState *state, Collector *collector,
 			     const Agent *subagent)
 {
-	state->skills = skills_load(collector, state->config);
+	state->skills = skills_load(collector, state->config, state->plugins);
 	if (subagent)
 		agent_add_extras(collector, state->config, state->skills, subagent, launch->extras);
 	for (guint i = 0; !subagent && launch->options->with_agents && i < state->agents->len; i++)
@@ -91,7 +97,7 @@ static void load_costs(Launch *launch, ClaudeState *state, Collector *collector,
 {
 	const Config *config = state->config;
 	CostInputs inputs = { config, state->model, .subagent = chosen.subagent, .lost = lost };
-	OutputStyle style = output_style_load(collector, config);
+	OutputStyle style = output_style_load(collector, config, state->plugins);
 	launch->output_style = style.name;
 	if (!chosen.subagent) {
 		inputs.main = chosen.main;
@@ -115,17 +121,20 @@ void claude_decide_launch(Launch *launch, Collector *collector)
 	g_ptr_array_extend(launch->working_dirs, state->policy->folders->added, NULL, NULL);
 	state->layers = layers_load(collector, state->config, state->policy->permissions);
 
+	state->plugins = plugins_load(collector, state->config);
 	ChosenAgents chosen = choose_agents(launch, state, collector);
 	apply_agents(launch, state, chosen);
 	if (options->with_guards || options->with_agents)
-		load_hooks(launch, state, collector->source, chosen.subagent);
+		load_hooks(launch, state, collector, chosen.subagent);
 	if (!options->with_extras)
 		return;
 	LinesLost lost = load_extras(launch, state, collector, chosen.subagent);
 	if (options->with_costs)
 		load_costs(launch, state, collector, chosen, lost);
 	else /* for what is wrong with their files */
-		output_style_load(collector, state->config);
+		output_style_load(collector, state->config, state->plugins);
+	if (state->agents)
+		plugins_refuse_empty(state->plugins, collector);
 }
 
 void claude_free_state(void *data)
@@ -135,6 +144,7 @@ void claude_free_state(void *data)
 	g_clear_pointer(&state->agents, g_array_unref);
 	layers_free(state->layers);
 	policy_free(state->policy);
+	g_ptr_array_unref(state->plugins);
 	config_free(state->config);
 	g_free(state);
 }

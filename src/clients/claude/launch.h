@@ -10,6 +10,7 @@
 /* The `state` of a launch. Each part may use those above it. */
 typedef struct {
 	Config *config;
+	Plugins *plugins; /* those that load */
 	Policy *policy;
 	Layers *layers;
 	Agents *agents; /* NULL unless one is needed, or the options ask for all */

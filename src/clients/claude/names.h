@@ -28,6 +28,9 @@
 /* The variable that keeps the client from adding anything after the launch. */
 #define ATTACHMENTS_VARIABLE "CLAUDE_CODE_DISABLE_ATTACHMENTS"
 
+/* The variable that does what --plugin-dir does. */
+#define PLUGIN_DIRS_VARIABLE "CLAUDE_CODE_PLUGIN_DIRS"
+
 /* The variable that has added folders give their layers. */
 #define ADDED_FOLDERS_VARIABLE "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"
 

@@ -94,8 +94,40 @@ static void render_text(Rope *rope, const Launch *launch, const Extras *extras)
 		g_string_append_c(out, '\n');
 }
 
+static size_t tokens_of_plugin(const PluginCost *cost)
+{
+	return cost->skill_tokens + cost->agent_tokens;
+}
+
+static int by_falling_cost(const void *a, const void *b)
+{
+	size_t one = tokens_of_plugin(a), other = tokens_of_plugin(b);
+	return (one < other) - (one > other);
+}
+
+/* One line. The launch's own report has a table instead. */
+static void append_plugins(GString *out, const Launch *launch)
+{
+	g_autoptr(GArray) costs = launch_plugin_costs(launch);
+	g_array_sort(costs, by_falling_cost);
+	guint shown = 0;
+	for (; shown < costs->len; shown++) {
+		const PluginCost *cost = &g_array_index(costs, PluginCost, shown);
+		if (tokens_of_plugin(cost) == 0)
+			break;
+		g_autofree char *name = display_text(cost->plugin->plugin);
+		g_string_append_printf(
+			out, "%s %s (%s)",
+			shown ? "," : "\nPlugins, by the tokens of their listed skills and agents:",
+			name, display_number(tokens_of_plugin(cost)).text);
+	}
+	g_string_append(out, shown ? ".\n" : "");
+}
+
 void extras_append_text(Rope *rope, const Context *context, ReportCache *cache)
 {
+	if (context->key.target != TARGET_LAUNCH)
+		append_plugins(rope->own, context->launch);
 	size_t tokens = context_extras_tokens(context);
 	if (tokens == 0)
 		return;
@@ -130,6 +162,8 @@ static void render_json(Rope *rope, const Launch *launch, const Extras *extras)
 		json_add_text(object, "kind", kind_name(extra->decision->kind));
 		json_add_text(object, "name", extra->name);
 		json_add_text(object, "file", extra->decision->file);
+		if (extra->decision->plugin)
+			json_add_text(object, "plugin", extra->decision->plugin);
 		json_add_text(object, "loads", phase_name(extra->decision->phase));
 		json_add_count(object, "tokens",
 			       content_tokens(extra->content, launch->model.family));

@@ -15,16 +15,33 @@ static void append_verdict(GString *out, const Launch *launch, const char *actio
 	g_string_append_printf(out, "- %s: %s, %s.\n", action, effect_name(guard->effect), ground);
 }
 
-static void append_hook(GString *out, const LaunchOptions *options, const char *occasion,
-			const GuardHook *hook)
+static char *describe_hook(const LaunchOptions *options, const GuardHook *hook)
 {
-	g_autofree char *file = display_path(options, hook->file);
+	g_autofree char *origin = hook->plugin ? display_printf("plugin %s", hook->plugin)
+					       : display_path(options, hook->file);
 	g_autofree char *trigger = g_strjoin(
 		" ", hook->event, hook->matcher && *hook->matcher ? hook->matcher : NULL, NULL);
-	g_autofree char *line = display_printf(
-		"hook on %s, %s%s%s: %s", occasion, trigger, hook->condition ? " if " : "",
-		hook->condition ? hook->condition : "", hook->command);
-	g_string_append_printf(out, "- %s (%s)\n", line, file);
+	g_autofree char *line =
+		display_printf("%s%s%s: %s", trigger, hook->condition ? " if " : "",
+			       hook->condition ? hook->condition : "", hook->command);
+	return g_strdup_printf("%s (%s)", line, origin);
+}
+
+/* Neighbours that differ only in their arguments, which are not shown, share a line. */
+static void append_hooks(GString *out, const LaunchOptions *options, Occasion on)
+{
+	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+	for (guint i = 0; on.hooks && i < on.hooks->len; i++)
+		g_ptr_array_add(lines, describe_hook(options, on.hooks->pdata[i]));
+	for (guint first = 0, end = 0; first < lines->len; first = end) {
+		const char *line = lines->pdata[first];
+		while (end < lines->len && g_str_equal(lines->pdata[end], line))
+			end++;
+		g_string_append_printf(out, "- %s on %s, %s\n",
+				       end - first > 1 ? display_count(end - first, "hook").text
+						       : "hook",
+				       on.name, line);
+	}
 }
 
 void guards_append_text(GString *out, const Context *context)
@@ -53,8 +70,7 @@ void guards_append_text(GString *out, const Context *context)
 				       { "read", key->read.hooks },
 				       { "edit", key->edit.hooks } };
 	for (const Occasion *on = occasions; on < occasions + G_N_ELEMENTS(occasions); on++)
-		for (guint i = 0; on->hooks && i < on->hooks->len; i++)
-			append_hook(out, context->launch->options, on->name, on->hooks->pdata[i]);
+		append_hooks(out, context->launch->options, *on);
 }
 
 static void add_rule(cJSON *rules, const GuardRule *rule)
@@ -79,6 +95,8 @@ static void add_hooks(cJSON *hooks, Occasion on)
 			json_add_text(object, "if", hook->condition);
 		json_add_text(object, "command", hook->command);
 		json_add_text(object, "file", hook->file);
+		if (hook->plugin)
+			json_add_text(object, "plugin", hook->plugin);
 	}
 }
 

@@ -145,7 +145,7 @@ static void frame_style(Costs *costs, OutputStyle style)
 		return;
 	Content *text = style.definition ? style.definition->document->trimmed : NULL;
 	long name = count(costs, style.name) + costs->wrapper;
-	costs->each_turn = fixed(costs, style_reminder) + name;
+	costs->each_turn = style.lacks_reminder ? 0 : fixed(costs, style_reminder) + name;
 	costs->framing += fixed(costs, style_heading) + name + costs->each_turn +
 			  fixed(costs, style.built_in_text) +
 			  (text ? (long)content_tokens(text, costs->family) : 0);

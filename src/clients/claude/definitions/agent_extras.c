@@ -8,26 +8,38 @@
 
 #include <string.h>
 
-/* How well `wanted` names `skill`: by its name, its alias, the end of its name, or not at all. */
-static int closeness(const Decision *skill, const char *wanted)
+/* How `wanted` names a skill, the weakest way first. */
+typedef enum {
+	NAMED_NOT,
+	NAMED_BY_END,
+	NAMED_IN_SAME_PLUGIN,
+	NAMED_BY_ALIAS,
+	NAMED_EXACTLY,
+} Closeness;
+
+static Closeness closeness(const Decision *skill, const Decision *agent, const char *wanted)
 {
 	if (strcmp(skill->name, wanted) == 0)
-		return 3;
-	if (skill->kind == KIND_SKILL &&
-	    g_strcmp0(definition_string(skill->document, "name"), wanted) == 0)
-		return 2;
-	return g_str_has_suffix(skill->name, wanted) &&
-	       skill->name[strlen(skill->name) - strlen(wanted) - 1] == ':';
+		return NAMED_EXACTLY;
+	const char *alias = definition_string(skill->document, "name");
+	const char *own = definition_without_plugin(skill, wanted);
+	bool has_alias = skill->kind == KIND_SKILL && g_strcmp0(alias, own) == 0;
+	if (has_alias && (!skill->plugin || own != wanted))
+		return NAMED_BY_ALIAS;
+	if (!has_alias && !definition_name_ends_in(skill->name, wanted))
+		return NAMED_NOT;
+	return skill->plugin && skill->plugin == agent->plugin ? NAMED_IN_SAME_PLUGIN
+							       : NAMED_BY_END;
 }
 
-static const Decision *find_skill(const Skills *skills, const char *wanted)
+static const Decision *find_skill(const Skills *skills, const Decision *agent, const char *wanted)
 {
 	const Decision *best = NULL;
 	int best_rank = 0;
 	for (guint i = 0; i < skills->len; i++) {
 		const Decision *skill = skills->pdata[i];
-		int rank = closeness(skill, wanted);
-		rank += rank && skill->code == DECISION_LOADS ? 3 : 0;
+		int rank = (int)closeness(skill, agent, wanted);
+		rank += rank && skill->code == DECISION_LOADS ? NAMED_EXACTLY : 0;
 		if (rank > best_rank) {
 			best = skill;
 			best_rank = rank;
@@ -36,11 +48,20 @@ static const Decision *find_skill(const Skills *skills, const char *wanted)
 	return best;
 }
 
+static bool has_unknown_plugin(const Collector *collector)
+{
+	for (guint i = 0; collector->options->project_only && i < collector->decisions->len; i++)
+		if (((const Decision *)collector->decisions->pdata[i])->code ==
+		    DECISION_PLUGIN_UNKNOWN)
+			return true;
+	return false;
+}
+
 /* The decision about the entry `wanted` of the agent's `skills`. Its twin is the skill. */
 static Decision *propose_preload(Collector *collector, const Skills *skills, const Decision *agent,
 				 const char *wanted)
 {
-	const Decision *skill = find_skill(skills, wanted);
+	const Decision *skill = find_skill(skills, agent, wanted);
 	bool loads = skill && skill->code == DECISION_LOADS;
 	const Decision *holder = loads ? skill : agent;
 	Decision *decision =
@@ -48,6 +69,7 @@ static Decision *propose_preload(Collector *collector, const Skills *skills, con
 	if (!decision)
 		return NULL;
 	decision->real = holder->real;
+	decision->plugin = holder->plugin;
 	decision->name = privacy_withholds_text(collector->options, agent)
 				 ? PRIVATE_TEXT
 				 : collector_keep(collector, wanted);
@@ -56,8 +78,9 @@ static Decision *propose_preload(Collector *collector, const Skills *skills, con
 	if (loads)
 		return decision;
 
-	bool may_be_built_in = !skill && (skill_name_is_reserved(wanted) || strchr(wanted, ':'));
-	decision->code = may_be_built_in ? DECISION_BYSTANDER : DECISION_NO_SUCH_SKILL;
+	bool may_be_elsewhere = !skill && (skill_name_is_reserved(wanted) || strchr(wanted, ':') ||
+					   has_unknown_plugin(collector));
+	decision->code = may_be_elsewhere ? DECISION_BYSTANDER : DECISION_NO_SUCH_SKILL;
 	decision->cause.text =
 		skill ? "it is hidden or waits on paths" : "there is none of that name";
 	return decision;
@@ -83,7 +106,7 @@ static GPtrArray *propose_preloads(Collector *collector, const Skills *skills,
 
 void agent_check_skills(Collector *collector, const Skills *skills, const Agent *agent)
 {
-	if (!agent->definition)
+	if (!agent->definition || agent->definition->plugin)
 		return;
 	g_autoptr(GPtrArray) preloads = propose_preloads(collector, skills, agent->definition);
 	for (guint i = 0; i < preloads->len; i++)
@@ -92,7 +115,7 @@ void agent_check_skills(Collector *collector, const Skills *skills, const Agent 
 
 static void add_prompt(const Agent *agent, Extras *extras)
 {
-	Content *prompt = agent->definition->document->trimmed;
+	Content *prompt = definition_text(agent->definition);
 	if (prompt)
 		extras_add(extras, agent->definition, agent->name, content_ref(prompt));
 }

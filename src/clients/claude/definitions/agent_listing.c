@@ -2,6 +2,7 @@
 #include "agent_listing.h"
 
 #include "definitions.h"
+#include "skill_text.h"
 
 #include <string.h>
 
@@ -39,15 +40,35 @@ static void append_tools(GString *line, const Agent *agent)
 		g_string_append(line, "None");
 }
 
+static GString *describe_plugin_agent(const Decision *definition)
+{
+	Span given = skill_given_description(definition);
+	const char *when = definition_string(definition->document, "when_to_use");
+	GString *text = g_string_new_len(given.data, (gssize)given.length);
+	if (text->len == 0 && when)
+		g_string_append(text, when);
+	else if (text->len == 0)
+		g_string_printf(text, "Agent from %s plugin", definition->plugin);
+	g_string_replace(text, "<", "&lt;", 0);
+	return text;
+}
+
+static GString *describe(const Decision *definition)
+{
+	if (definition->plugin)
+		return describe_plugin_agent(definition);
+	GString *text = g_string_new(definition_string(definition->document, "description"));
+	g_string_replace(text, "\\n", "\n", 0);
+	return text;
+}
+
 void agent_listing_add(const Agents *agents, Extras *texts)
 {
 	for (guint i = 0; i < agents->len; i++) {
 		const Agent *agent = &g_array_index(agents, Agent, i);
 		if (!agent->definition)
 			continue;
-		g_autoptr(GString) line =
-			g_string_new(definition_string(agent->definition->document, "description"));
-		g_string_replace(line, "\\n", "\n", 0);
+		g_autoptr(GString) line = describe(agent->definition);
 		g_autofree char *head = g_strdup_printf("- %s: ", agent->name);
 		append_tools(g_string_append(g_string_prepend(line, head), " (Tools: "), agent);
 		g_string_append_c(line, ')');

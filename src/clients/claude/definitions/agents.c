@@ -6,6 +6,7 @@
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 #include "definitions.h"
+#include "plugin_files.h"
 #include "skill_text.h"
 
 #include <string.h>
@@ -71,12 +72,12 @@ static Tools tools_in(const Document *document, const char *key, Tools for_star)
 	return tools;
 }
 
-static char *memory_folder(const Config *config, const Document *document)
+static char *memory_folder(const Config *config, const Decision *definition)
 {
-	const char *scope = definition_string(document, "memory");
+	const char *scope = definition_string(definition->document, "memory");
 	if (!scope || !word_list_has("user project local", scope) || memory_switch(config).text)
 		return NULL;
-	g_autofree char *slug = memory_folder_of_agent(definition_string(document, "name"));
+	g_autofree char *slug = memory_folder_of_agent(definition->name);
 	if (*scope == 'u')
 		return g_build_filename(config->user_dir, "agent-memory", slug, NULL);
 	return g_build_filename(config->options->launch_dir, DOT_CLAUDE,
@@ -88,11 +89,11 @@ static Agent describe(const Config *config, Decision *definition)
 	const Document *document = definition->document;
 	const YamlValue *omits = document_field(document, "omitClaudeMd");
 	const char *model = definition_string(document, "model");
-	char *memory = memory_folder(config, document);
+	char *memory = memory_folder(config, definition);
 	Tools tools = document_field(document, "tools") ? tools_in(document, "tools", ALL_TOOLS)
 							: ALL_TOOLS;
 	return (Agent){
-		.name = definition_string(document, "name"),
+		.name = definition->name,
 		.launch_layers =
 			omits && g_strcmp0(omits->text, "true") == 0 ? LAYERS_MANAGED : LAYERS_ALL,
 		.tools = (tools | (memory ? MEMORY_TOOLS : 0)) &
@@ -139,6 +140,21 @@ static void add_custom_agents(Agents *agents, Collector *collector, const Config
 	}
 }
 
+/* These need no front matter, and the client ignores their hooks. Of namesakes the last counts. */
+static void add_plugin_agents(Agents *agents, Collector *collector, const Config *config,
+			      const Plugins *plugins, GHashTable *names)
+{
+	g_autoptr(GPtrArray) files = plugin_files_read(collector, config, plugins, PART_AGENTS);
+	for (guint i = files->len; i-- > 0;) {
+		Decision *definition = files->pdata[i];
+		definition->code = DECISION_OTHER_AGENT;
+		if (!g_hash_table_add(names, (char *)definition->name))
+			continue;
+		Agent agent = describe(config, definition);
+		g_array_append_val(agents, agent);
+	}
+}
+
 static int by_name(const void *a, const void *b)
 {
 	return skill_names_collate(((const Agent *)a)->name, ((const Agent *)b)->name);
@@ -157,6 +173,15 @@ const Agent *agents_find(const Agents *agents, const char *name)
 		if (strcmp(g_array_index(agents, Agent, i).name, name) == 0)
 			return &g_array_index(agents, Agent, i);
 	return NULL;
+}
+
+const Agent *agents_find_main(const Agents *agents, const char *name)
+{
+	const Agent *found = agents_find(agents, name);
+	for (guint i = 0; !found && agents && name && i < agents->len; i++)
+		if (definition_name_ends_in(g_array_index(agents, Agent, i).name, name))
+			found = &g_array_index(agents, Agent, i);
+	return found;
 }
 
 static void remove_denied(Agents *agents, const Config *config)
@@ -185,12 +210,13 @@ static bool is_offered(const Config *config, const BuiltIn *built)
 		 cJSON_IsTrue(settings_get(config->settings, built->off_key, NULL).value));
 }
 
-Agents *agents_load(Collector *collector, const Config *config)
+Agents *agents_load(Collector *collector, const Config *config, const Plugins *plugins)
 {
 	Agents *agents = g_array_new(FALSE, FALSE, sizeof(Agent));
 	g_array_set_clear_func(agents, agent_clear);
 	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 	add_custom_agents(agents, collector, config, names);
+	add_plugin_agents(agents, collector, config, plugins, names);
 	g_array_sort(agents, by_name);
 	for (size_t i = G_N_ELEMENTS(built_in); i-- > 0;) {
 		if (!is_offered(config, &built_in[i]))

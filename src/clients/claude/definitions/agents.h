@@ -4,6 +4,7 @@
 #include "../costs/tokens.h"
 #include "../guards/permissions.h"
 #include "../layers/layers.h"
+#include "../plugins/plugin.h"
 
 /* One of them. */
 typedef struct {
@@ -21,7 +22,10 @@ typedef struct {
 typedef GArray Agents;
 
 /* Adds a decision about each agent's file to `collector`. Free the list with g_array_unref(). */
-Agents *agents_load(Collector *collector, const Config *config);
+Agents *agents_load(Collector *collector, const Config *config, const Plugins *plugins);
 
 /* The agent called `name`, or NULL. Both arguments may be NULL. */
 const Agent *agents_find(const Agents *agents, const char *name);
+
+/* The same for the `agent` setting, which may leave out the plugin's part of a name. */
+const Agent *agents_find_main(const Agents *agents, const char *name);

@@ -141,3 +141,27 @@ const char *definition_string(const Document *document, const char *key)
 	const char *text = yaml_value_string(document_field(document, key));
 	return text && *text ? text : NULL;
 }
+
+Content *definition_text(const Decision *definition)
+{
+	return definition->content ? definition->content : definition->document->trimmed;
+}
+
+void definition_fill_in(GString *text, const char *variable, const char *path)
+{
+	g_autofree char *valid = g_utf8_make_valid(path, -1);
+	g_string_replace(text, variable, valid, 0);
+}
+
+const char *definition_without_plugin(const Decision *definition, const char *name)
+{
+	const char *plugin = definition->plugin;
+	bool has_it = plugin && g_str_has_prefix(name, plugin) && name[strlen(plugin)] == ':';
+	return has_it ? name + strlen(plugin) + 1 : name;
+}
+
+bool definition_name_ends_in(const char *name, const char *wanted)
+{
+	return strlen(name) > strlen(wanted) && g_str_has_suffix(name, wanted) &&
+	       name[strlen(name) - strlen(wanted) - 1] == ':';
+}

@@ -28,3 +28,15 @@ GPtrArray *definition_list(const Document *document, const char *key);
 
 /* The string under `key`; NULL if it is empty, absent or of another type. */
 const char *definition_string(const Document *document, const char *key);
+
+/* The text of `definition` below its front matter, as the client keeps it. NULL if it is blank. */
+Content *definition_text(const Decision *definition);
+
+/* Replaces each `variable` in `text` with `path`, which may be any bytes. */
+void definition_fill_in(GString *text, const char *variable, const char *path);
+
+/* `name` without the "PLUGIN:" at its start, if that is the plugin of `definition`. */
+const char *definition_without_plugin(const Decision *definition, const char *name);
+
+/* Whether `name` is `wanted` with one or more "PART:" before it. */
+bool definition_name_ends_in(const char *name, const char *wanted);

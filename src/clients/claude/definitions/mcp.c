@@ -13,6 +13,7 @@ typedef struct {
 	const cJSON *project; /* the repository's entry in .claude.json */
 	bool trusted;
 	GHashTable *names;
+	GHashTable *signatures; /* of the servers so far */
 } Search;
 
 static bool settings_list_server(const Config *config, const char *key, const char *name)
@@ -68,24 +69,63 @@ static bool is_valid(const cJSON *server)
 	       cJSON_IsString(json_get(server, "url"));
 }
 
+/* A new string that is the same for two servers that start alike. `plugin` may be NULL. */
+static char *signature_of(const cJSON *server, const Plugin *plugin)
+{
+	static const char *const keys[] = { "command", "args", "env", "url" };
+	GString *signature = g_string_new(NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+		const cJSON *value = json_get(server, keys[i]);
+		if (cJSON_IsString(value) || (value && value->child))
+			json_print(signature, value);
+		g_string_append_c(signature, '\n');
+	}
+	if (plugin && strstr(signature->str, "${CLAUDE_PLUGIN_"))
+		g_string_append(signature, plugin->decision->file);
+	return g_string_free(signature, FALSE);
+}
+
+/* `plugin` may be NULL. A plugin's server is dropped if another starts in the same way. */
+static void add_server(Search *search, const cJSON *server, const char *name, Scope scope,
+		       const char *file, const Plugin *plugin)
+{
+	if (!is_valid(server) || (scope == SCOPE_PROJECT && !is_approved(search, name)) ||
+	    !is_permitted(search, name) || g_hash_table_contains(search->names, name))
+		return;
+	const char *kept = collector_keep(search->collector, name);
+	g_hash_table_add(search->names, (char *)kept);
+	if (!g_hash_table_add(search->signatures, signature_of(server, plugin)) && plugin)
+		return;
+	Decision *decision = collector_propose(search->collector, scope, KIND_MCP_SERVER, file);
+	if (!decision)
+		return;
+	decision->name = kept;
+	decision->plugin = plugin ? plugin->name : NULL;
+}
+
 static void add_servers(Search *search, const cJSON *holder, Scope scope, const char *file)
 {
-	if (!config_loads(search->config, FEATURE_MCP, scope))
-		return;
 	const cJSON *servers = json_get(holder, "mcpServers");
-	const cJSON *server = NULL;
-	cJSON_ArrayForEach (server, servers) {
-		const char *name = server->string;
-		if (!name || !is_valid(server) ||
-		    (scope == SCOPE_PROJECT && !is_approved(search, name)) ||
-		    !is_permitted(search, name) || g_hash_table_contains(search->names, name))
-			continue;
-		Decision *decision =
-			collector_propose(search->collector, scope, KIND_MCP_SERVER, file);
-		if (!decision)
-			return;
-		decision->name = collector_keep(search->collector, name);
-		g_hash_table_add(search->names, (char *)decision->name);
+	if (!config_loads(search->config, FEATURE_MCP, scope) || !cJSON_IsObject(servers))
+		return;
+	for (const cJSON *server = servers->child; server && !search->collector->exhausted;
+	     server = server->next)
+		add_server(search, server, server->string, scope, file, NULL);
+}
+
+/* Those of a plugin in the project's skills folder need the same approval as the project's own. */
+static void add_plugin_servers(Search *search, const Plugin *plugin)
+{
+	Scope scope = plugin->origin == ORIGIN_SKILLS_FOLDER ? plugin->enabled_by : SCOPE_PLUGIN;
+	for (guint i = plugin->servers->len; i-- > 0;) {
+		PluginValue servers = g_array_index(plugin->servers, PluginValue, i);
+		for (const cJSON *server = servers.value->child;
+		     server && server->string && !search->collector->exhausted;
+		     server = server->next) {
+			g_autofree char *name =
+				g_strjoin(":", "plugin", plugin->name, server->string, NULL);
+			add_server(search, server, name, scope, servers.path, plugin);
+		}
 	}
 }
 
@@ -104,16 +144,21 @@ static bool add_file(Search *search, Scope scope, const char *folder, const char
 	return json != NULL;
 }
 
-void mcp_load(Collector *collector, const Config *config)
+void mcp_load(Collector *collector, const Config *config, const Plugins *plugins)
 {
 	g_autofree char *config_path = config_global_path(config);
 	g_autoptr(JsonFile) global =
 		config_path ? json_file_load(collector->source, config_path) : NULL;
 	const cJSON *root = global ? global->root : NULL;
 	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-	Search search = { collector, config,
+	g_autoptr(GHashTable) signatures =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	Search search = { collector,
+			  config,
 			  json_get(json_get(root, "projects"), config->git.checkout),
-			  config_is_trusted(config, collector->source), names };
+			  config_is_trusted(config, collector->source),
+			  names,
+			  signatures };
 	if (!config_loads(config, FEATURE_MCP, SCOPE_MANAGED) ||
 	    add_file(&search, SCOPE_MANAGED, config->options->managed_dir, "managed-mcp.json"))
 		return;
@@ -123,4 +168,7 @@ void mcp_load(Collector *collector, const Config *config)
 	for (guint i = folders->len; i-- > 0;)
 		add_file(&search, SCOPE_PROJECT, folders->pdata[i], MCP_CONFIG);
 	add_servers(&search, root, SCOPE_USER, config_path);
+	for (guint i = 0; i < plugins->len; i++)
+		if (plugin_gives(plugins->pdata[i], config, FEATURE_MCP))
+			add_plugin_servers(&search, plugins->pdata[i]);
 }

@@ -2,6 +2,7 @@
 
 #include "ctxfs/base/path.h"
 #include "definitions.h"
+#include "plugin_files.h"
 
 #include <string.h>
 
@@ -58,13 +59,36 @@ static OutputStyle choose(Decision *style)
 	return (OutputStyle){ style->name, .definition = style };
 }
 
-OutputStyle output_style_load(Collector *collector, const Config *config)
+/* Sets all of the plugins' `styles` aside, and returns the first that is forced; or NULL. */
+static Decision *find_forced(const GPtrArray *styles)
 {
+	Decision *forced = NULL;
+	for (guint i = styles->len; i-- > 0;) {
+		Decision *style = styles->pdata[i];
+		const YamlValue *forces = document_field(style->document, "force-for-plugin");
+		style->code = DECISION_BYSTANDER;
+		if (forces && g_strcmp0(forces->text, "true") == 0)
+			forced = style;
+	}
+	return forced;
+}
+
+OutputStyle output_style_load(Collector *collector, const Config *config, const Plugins *plugins)
+{
+	g_autoptr(GPtrArray) of_plugins =
+		plugin_files_read(collector, config, plugins, PART_STYLES);
+	Decision *forced = find_forced(of_plugins);
 	const char *wanted =
 		cJSON_GetStringValue(settings_get(config->settings, "outputStyle", NULL).value);
+	if (forced) {
+		OutputStyle style = choose(forced);
+		style.lacks_reminder = !wanted || strcmp(wanted, "default") == 0;
+		return style;
+	}
 	if (!wanted || config_find_mode(config, MODE_BARE).text)
 		return (OutputStyle){ 0 };
 	g_autoptr(GPtrArray) styles = read_styles(collector, config);
+	g_ptr_array_extend(styles, of_plugins, NULL, NULL);
 	for (guint i = 0; i < styles->len; i++)
 		if (strcmp(((Decision *)styles->pdata[i])->name, wanted) == 0)
 			return choose(styles->pdata[i]);

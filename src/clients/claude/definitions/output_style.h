@@ -2,14 +2,16 @@
 #pragma once
 
 #include "../costs/tokens.h"
-#include "../settings/config.h"
+#include "../plugins/plugin.h"
 
 /* All zeroes for the default style. */
 typedef struct {
 	const char *name;
 	const Decision *definition; /* NULL for a built-in style */
 	Tokens built_in_text;
+	bool lacks_reminder; /* a plugin forces it, and the settings choose none */
 } OutputStyle;
 
-/* Finds the style that the settings choose, and adds a decision about each style's file. */
-OutputStyle output_style_load(Collector *collector, const Config *config);
+/* Finds the style that a plugin forces or the settings choose, and adds a decision about each
+ * style's file. */
+OutputStyle output_style_load(Collector *collector, const Config *config, const Plugins *plugins);

@@ -3,6 +3,7 @@
 #include "../costs/tokens.h"
 #include "../names.h"
 #include "ctxfs/base/word_list.h"
+#include "definitions.h"
 #include "skill_text.h"
 
 #include <string.h>
@@ -81,12 +82,12 @@ static void line_clear(void *data)
 static SkillListing listing_begin(const Config *config, const Skills *skills)
 {
 	SkillListing listing = { config, g_array_new(FALSE, FALSE, sizeof(Line)),
-				 g_hash_table_new(g_str_hash, g_str_equal) };
+				 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
 	g_array_set_clear_func(listing.lines, line_clear);
 	for (guint i = 0; i < skills->len; i++) {
 		const Decision *skill = skills->pdata[i];
 		if (skill->code != DECISION_SCOPED)
-			g_hash_table_add(listing.taken, (char *)skill->name);
+			g_hash_table_add(listing.taken, g_strdup(skill->name));
 	}
 	return listing;
 }
@@ -110,14 +111,19 @@ static bool is_taken(const SkillListing *listing, const char *name)
 
 static const char *claim_alias(SkillListing *listing, const Decision *skill)
 {
-	const char *alias = skill->kind == KIND_SKILL
-				    ? yaml_value_string(document_field(skill->document, "name"))
+	const char *given = skill->kind == KIND_SKILL || skill->plugin
+				    ? definition_string(skill->document, "name")
 				    : NULL;
-	if (!alias || !*alias || g_strcmp0(alias, skill->name) == 0 ||
-	    strpbrk(alias, " \t\r\n/,()") || is_taken(listing, alias))
+	if (!given || strpbrk(given, " \t\r\n/,()"))
 		return NULL;
-	g_hash_table_add(listing->taken, (char *)alias);
-	return alias;
+	g_autofree char *alias =
+		skill->plugin ? g_strconcat(skill->plugin, ":",
+					    definition_without_plugin(skill, given), NULL)
+			      : g_strdup(given);
+	if (strcmp(alias, skill->name) == 0 || is_taken(listing, alias))
+		return NULL;
+	g_hash_table_add(listing->taken, alias);
+	return g_steal_pointer(&alias); /* which `taken` now owns */
 }
 
 static char *note_for(const Decision *skill, bool stands_in)
@@ -145,7 +151,8 @@ static void add_line(SkillListing *listing, const Decision *skill, bool qualifie
 	line.head = alias ? g_strdup_printf("- %s (%s)", line.name, alias)
 			  : g_strconcat("- ", line.name, NULL);
 	g_autofree char *note = note_for(skill, stands_in);
-	if (g_strcmp0(skill_override(listing->config, line.name), "name-only") != 0)
+	if (skill->plugin ||
+	    g_strcmp0(skill_override(listing->config, line.name), "name-only") != 0)
 		line.summary = skill_summary(listing->config, skill, note);
 	g_array_append_val(listing->lines, line);
 }
@@ -263,7 +270,7 @@ void listing_on_access(const ListingInputs *inputs, GPtrArray *joining, Extras *
 			       name_at(joining, i + 1) == skill->name;
 		add_line(&listing, skill, stands_in || (skill->qualifier && clashes), stands_in);
 		if (!skill->qualifier)
-			g_hash_table_add(listing.taken, (char *)skill->name);
+			g_hash_table_add(listing.taken, g_strdup(skill->name));
 	}
 	write_lines(&listing, budget_of(inputs->config, inputs->model), extras);
 }

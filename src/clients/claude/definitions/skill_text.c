@@ -24,9 +24,15 @@ static void shorten(GString *text, size_t most, const char *mark)
 	g_string_append(g_string_truncate(text, end - text->str), mark);
 }
 
-static GString *first_line_of(const Document *document)
+static Span body_of(const Decision *skill)
 {
-	Span rest = document->trimmed ? content_span(document->trimmed) : text_of("");
+	const Content *text = definition_text(skill);
+	return text ? content_span(text) : text_of("");
+}
+
+static GString *first_line_of(const Decision *skill)
+{
+	Span rest = body_of(skill);
 	Span line = rest;
 	text_next_line(&rest, &line);
 	line = text_trim(line);
@@ -41,13 +47,20 @@ static GString *first_line_of(const Document *document)
 	return text;
 }
 
-static GString *description_of(const Decision *skill)
+Span skill_given_description(const Decision *skill)
 {
+	if (skill->description)
+		return text_trim(text_of(skill->description));
 	const YamlValue *value = document_field(skill->document, "description");
 	bool is_scalar = value && value->text && value->type != YAML_VALUE_NULL;
-	Span given = text_trim(text_of(is_scalar ? value->text : ""));
+	return text_trim(text_of(is_scalar ? value->text : ""));
+}
+
+static GString *description_of(const Decision *skill)
+{
+	Span given = skill_given_description(skill);
 	GString *text = given.length ? g_string_new_len(given.data, (gssize)given.length)
-				     : first_line_of(skill->document);
+				     : first_line_of(skill);
 	if (text->len == 0)
 		g_string_append(text, skill->kind == KIND_SKILL ? "Skill" : "Custom command");
 	return text;
@@ -136,13 +149,8 @@ Content *skill_preloaded_text(const Config *config, const Decision *skill)
 {
 	g_autoptr(GPtrArray) names = definition_list(skill->document, "arguments");
 	g_autofree char *folder = g_path_get_dirname(skill->spelled);
-	const char *const variables[][2] = {
-		{ "${CLAUDE_PROJECT_DIR}", config->options->launch_dir },
-		{ "${CLAUDE_SKILL_DIR}",
-		  skill->kind == KIND_SKILL ? folder : "${CLAUDE_SKILL_DIR}" },
-	};
 	g_autoptr(GString) text = g_string_new(NULL);
-	Span rest = skill->document->trimmed ? content_span(skill->document->trimmed) : text_of("");
+	Span rest = body_of(skill);
 	while (rest.length > 0) {
 		Span after = text_skip(rest, 1);
 		size_t taken = *rest.data == '$' ? empty_placeholder(after, names) : 0;
@@ -153,10 +161,9 @@ Content *skill_preloaded_text(const Config *config, const Decision *skill)
 			g_string_append_c(text, escapes ? '$' : *rest.data);
 		rest = text_skip(after, taken + escapes);
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
-		g_autofree char *value = g_utf8_make_valid(variables[i][1], -1);
-		g_string_replace(text, variables[i][0], value, 0);
-	}
+	definition_fill_in(text, "${CLAUDE_PROJECT_DIR}", config->options->launch_dir);
+	if (skill->kind == KIND_SKILL)
+		definition_fill_in(text, "${CLAUDE_SKILL_DIR}", folder);
 	return content_new((Span){ text->str, text->len });
 }
 

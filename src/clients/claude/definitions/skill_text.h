@@ -7,6 +7,9 @@
  */
 char *skill_summary(const Config *config, const Decision *skill, const char *note);
 
+/* The description that `skill` has, without white space around it. It may be empty. */
+Span skill_given_description(const Decision *skill);
+
 /* A reference to the text of `skill` as an agent is given it at its start. */
 Content *skill_preloaded_text(const Config *config, const Decision *skill);
 

@@ -1,10 +1,12 @@
 #include "skills.h"
 
 #include "../names.h"
+#include "../plugins/manifest.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/folder_walk.h"
 #include "definitions.h"
+#include "plugin_files.h"
 #include "skill_text.h"
 
 #include <string.h>
@@ -62,7 +64,7 @@ static GPtrArray *read_skills(Collector *collector, const DefinitionFolder *root
 		const SourceFile *found = NULL;
 		Decision *skill = collector_find(collector, root->scope, KIND_SKILL, folder,
 						 SKILL_MD, &found);
-		if (!skill)
+		if (!skill && !manifest_is_in(collector->source, folder))
 			find_misplaced(collector, root->scope, folder, 0);
 		if (!skill || !collector_read(collector, skill, found))
 			continue;
@@ -114,10 +116,21 @@ static Cause find_hiding_cause(const Config *config, const Decision *skill)
 	const YamlValue *disabled = document_field(skill->document, "disable-model-invocation");
 	if (disabled && word_list_has_any_case("true 1 yes on", disabled->text))
 		return (Cause){ .text = "it has disable-model-invocation" };
+	if (skill->plugin) {
+		bool is_described = skill_given_description(skill).length ||
+				    definition_string(skill->document, "when_to_use");
+		return (Cause){ .text = is_described ? NULL : "it has no description" };
+	}
 	const char *override = skill_override(config, skill->name);
 	if (override && word_list_has("off user-invocable-only", override))
 		return (Cause){ .text = "skillOverrides hides it" };
 	return (Cause){ 0 };
+}
+
+/* Whether it is in a plugin outside the repository. What that keeps from the model is no fault. */
+static bool is_foreign(const Config *config, const Decision *skill)
+{
+	return skill->plugin && !path_below(config->options->repository, skill->file);
 }
 
 /* Returns whether the skill is one at all, even if it is hidden. */
@@ -129,7 +142,8 @@ static bool examine(const Config *config, Decision *skill, GHashTable *real_file
 		skill->cause.text = "it is larger than 1 MB";
 		return false;
 	}
-	skill->twin = g_hash_table_lookup(real_files, skill->real);
+	/* One manifest can describe several commands that it holds itself. */
+	skill->twin = skill->description ? NULL : g_hash_table_lookup(real_files, skill->real);
 	if (skill->twin) {
 		skill->code = DECISION_VISITED;
 		return false;
@@ -137,16 +151,16 @@ static bool examine(const Config *config, Decision *skill, GHashTable *real_file
 	g_hash_table_insert(real_files, (char *)skill->real, skill);
 	skill->cause = find_hiding_cause(config, skill);
 	if (skill->cause.text)
-		skill->code = DECISION_HIDDEN;
+		skill->code = is_foreign(config, skill) ? DECISION_PLUGIN_HIDES : DECISION_HIDDEN;
 	return true;
 }
 
-static void admit(Skills *skills, Decision *skill, GHashTable *listed)
+static void admit(const Config *config, Skills *skills, Decision *skill, GHashTable *listed)
 {
 	g_ptr_array_add(skills, skill);
 	if (skill->code != DECISION_LOADS)
 		return;
-	if (skill->kind == KIND_SKILL && skill->document->paths) {
+	if (skill->kind == KIND_SKILL && skill->document->paths && !skill->plugin) {
 		skill->code = DECISION_SCOPED;
 		return;
 	}
@@ -154,13 +168,16 @@ static void admit(Skills *skills, Decision *skill, GHashTable *listed)
 	if (!winner) {
 		skill->qualifier = NULL;
 		g_hash_table_insert(listed, (char *)skill->name, skill);
+	} else if (is_foreign(config, skill) && winner->plugin == skill->plugin) {
+		skill->code = DECISION_PLUGIN_HIDES;
+		skill->cause.text = "another of its files has the same name";
 	} else if (!skill->qualifier) {
 		skill->code = DECISION_SHADOWED;
 		skill->cause.file = winner->file;
 	}
 }
 
-Skills *skills_load(Collector *collector, const Config *config)
+Skills *skills_load(Collector *collector, const Config *config, const Plugins *plugins)
 {
 	g_autoptr(GPtrArray) all = g_ptr_array_new();
 	g_autoptr(GArray) roots =
@@ -177,13 +194,17 @@ Skills *skills_load(Collector *collector, const Config *config)
 			      commands);
 	g_ptr_array_sort(commands, skills_compare);
 	g_ptr_array_extend_and_steal(all, commands);
+	g_ptr_array_extend_and_steal(all,
+				     plugin_files_read(collector, config, plugins, PART_COMMANDS));
+	g_ptr_array_extend_and_steal(all,
+				     plugin_files_read(collector, config, plugins, PART_SKILLS));
 
 	Skills *skills = g_ptr_array_new();
 	g_autoptr(GHashTable) real_files = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < all->len; i++)
 		if (examine(config, all->pdata[i], real_files))
-			admit(skills, all->pdata[i], listed);
+			admit(config, skills, all->pdata[i], listed);
 	return skills;
 }
 

@@ -1,9 +1,9 @@
 #include "hooks.h"
 
 #include "../settings/schema.h"
-#include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/privacy.h"
+#include "hook_command.h"
 
 #include <string.h>
 
@@ -136,6 +136,7 @@ static bool are_duplicates(const Hook *one, const Hook *other)
 			return false;
 	}
 	return strcmp(one->event, other->event) == 0 &&
+	       one->origin.plugin == other->origin.plugin &&
 	       one->origin.is_managed == other->origin.is_managed &&
 	       g_strcmp0(one->condition, other->condition) == 0;
 }
@@ -148,22 +149,6 @@ static guint find_original(const Hooks *hooks, const Hook *hook)
 	return index;
 }
 
-/* The first word that sets no variable; or NULL where it is not sure what that is. */
-static char *program_of(const char *command)
-{
-	g_auto(GStrv) words = NULL;
-	g_shell_parse_argv(command, NULL, &words, NULL);
-	for (char **word = words; word && *word; word++) {
-		if (!strchr(*word, '=')) {
-			const char *name = path_name(*word);
-			return g_strndup(name, strcspn(name, ";|&<> \t\n"));
-		}
-		if (strpbrk(*word, "(`{;&|<>"))
-			break;
-	}
-	return NULL;
-}
-
 static char *describe_command(const Hook *hook)
 {
 	const char *type = string_of(hook->entry, "type");
@@ -172,8 +157,7 @@ static char *describe_command(const Hook *hook)
 	const char *command = string_of(hook->entry, "command");
 	if (hook->origin.is_shared && !hook->origin.is_private)
 		return g_strdup(command);
-	char *program = program_of(command);
-	return program ? program : g_strdup("sh");
+	return hook_command_name(hook->entry, hook->origin.plugin && !hook->origin.is_private);
 }
 
 static const char *quote(const Hook *hook, const char *text)
@@ -199,7 +183,7 @@ static void add_group(Hooks *hooks, const cJSON *group, Hook common, const Patte
 					  quote(&hook, hook.condition),
 					  describe_command(&hook),
 					  hook.origin.file,
-					  NULL };
+					  hook.origin.plugin };
 		g_array_append_val(hooks, hook);
 	}
 }
@@ -224,6 +208,8 @@ void hooks_add(Hooks *hooks, const cJSON *events, HookOrigin origin, const Patte
 		return;
 	const cJSON *event = NULL;
 	cJSON_ArrayForEach (event, events) {
+		if (json_get(origin.replaced, event->string))
+			continue;
 		Hook common = { .origin = origin, .event = event->string };
 		const cJSON *group = NULL;
 		cJSON_ArrayForEach (group, event)

@@ -11,8 +11,10 @@ typedef struct {
 	const JsonDocument *json;
 	bool is_managed;
 	bool is_shared; /* in the project's shared settings, the only file sure to hold no secret */
-	bool is_private; /* in a file of which nothing may be quoted */
-	bool is_idle;    /* of an agent that is not the one at work */
+	bool is_private;       /* in a file of which nothing may be quoted */
+	bool is_idle;          /* of an agent that is not the one at work */
+	const char *plugin;    /* the name of the one that has them, or NULL */
+	const cJSON *replaced; /* an object of events whose hooks here do not count; or NULL */
 } HookOrigin;
 
 /* One hook. Its strings point into the document of its origin. */

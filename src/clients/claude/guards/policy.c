@@ -113,6 +113,42 @@ void policy_add_settings_hooks(Policy *policy)
 	}
 }
 
+static void add_hooks_of_plugin(Policy *policy, Collector *collector, const Plugin *plugin)
+{
+	for (guint i = 0; i < plugin->hooks->len; i++) {
+		PluginValue events = g_array_index(plugin->hooks, PluginValue, i);
+		const cJSON *replaced = plugin->replaced_hooks;
+		add_hooks(policy, events.value,
+			  (HookOrigin){ events.path, events.file->document,
+					.is_private = plugin_keeps_private(plugin, collector,
+									   events.path),
+					.plugin = plugin->name,
+					.replaced = events.value == replaced ? NULL : replaced });
+		if (policy->hooks->len == MAX_HOOKS) {
+			plugin_report_part(
+				plugin, collector, events.path,
+				(Cause){ .text = "ctxfs reads only a launch's first " G_STRINGIFY(
+						 MAX_HOOKS) " hooks" });
+			return;
+		}
+	}
+}
+
+void policy_add_plugin_hooks(Policy *policy, Collector *collector, const Plugins *plugins)
+{
+	const Config *config = policy->config;
+	if (plugins->len == 0 || config_is_set_by_managed(config, "disableAllHooks"))
+		return;
+	bool managed_only = hooks_are_disabled(config) ||
+			    config_is_set_by_managed(config, "allowManagedHooksOnly");
+	for (guint i = 0; i < plugins->len; i++) {
+		const Plugin *plugin = plugins->pdata[i];
+		if (plugin_gives(plugin, config, FEATURE_HOOKS) &&
+		    (!managed_only || plugin->enabled_by == SCOPE_MANAGED))
+			add_hooks_of_plugin(policy, collector, plugin);
+	}
+}
+
 void policy_add_agent_hooks(Policy *policy, Source *source, const Decision *definition,
 			    const JsonDocument *hooks, bool is_at_work)
 {

@@ -1,7 +1,7 @@
 /* Whose permission rules and hooks count: trust, and the switches that set some of them aside. */
 #pragma once
 
-#include "../settings/config.h"
+#include "../plugins/plugin.h"
 #include "hooks.h"
 #include "working_folders.h"
 
@@ -25,6 +25,9 @@ PatternBases policy_pattern_bases(const Policy *policy, const SettingsFile *file
 
 /* Adds the hooks of the settings files. */
 void policy_add_settings_hooks(Policy *policy);
+
+/* Adds those of `plugins`. Any that are past the limit get a decision. */
+void policy_add_plugin_hooks(Policy *policy, Collector *collector, const Plugins *plugins);
 
 /* Adds the `hooks` of the agent that `definition` defines. They are idle unless it `is_at_work`. */
 void policy_add_agent_hooks(Policy *policy, Source *source, const Decision *definition,

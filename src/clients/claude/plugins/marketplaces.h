@@ -1,0 +1,15 @@
+/* From a plugin's id to its folder: by the registered marketplaces and their catalogues. */
+#pragma once
+
+#include "plugin.h"
+
+/* What has been read of them so far. */
+typedef struct Marketplaces Marketplaces;
+
+/* It reads a file only once a plugin needs it. The caller frees it. */
+Marketplaces *marketplaces_new(Collector *collector, const Config *config);
+void marketplaces_free(Marketplaces *marketplaces);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marketplaces, marketplaces_free)
+
+/* Gives `plugin` its root and its entry in `marketplace`. Else refuses it, and returns false. */
+bool marketplaces_locate(Marketplaces *marketplaces, Plugin *plugin, const char *marketplace);
