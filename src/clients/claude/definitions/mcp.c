@@ -129,6 +129,23 @@ static void add_plugin_servers(Search *search, const Plugin *plugin)
 	}
 }
 
+/* Among plugins of one name, the servers of the last are the strongest. */
+static void add_plugins(Search *search, const Plugins *plugins)
+{
+	g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
+	for (guint i = 0; i < plugins->len; i++) {
+		const char *name = ((const Plugin *)plugins->pdata[i])->name;
+		if (!g_hash_table_add(done, (char *)name))
+			continue;
+		for (guint j = plugins->len; j-- > i;) {
+			const Plugin *plugin = plugins->pdata[j];
+			if (strcmp(plugin->name, name) == 0 &&
+			    plugin_gives(plugin, search->config, FEATURE_MCP))
+				add_plugin_servers(search, plugin);
+		}
+	}
+}
+
 /* Returns whether the file is there. */
 static bool add_file(Search *search, Scope scope, const char *folder, const char *name)
 {
@@ -168,7 +185,5 @@ void mcp_load(Collector *collector, const Config *config, const Plugins *plugins
 	for (guint i = folders->len; i-- > 0;)
 		add_file(&search, SCOPE_PROJECT, folders->pdata[i], MCP_CONFIG);
 	add_servers(&search, root, SCOPE_USER, config_path);
-	for (guint i = 0; i < plugins->len; i++)
-		if (plugin_gives(plugins->pdata[i], config, FEATURE_MCP))
-			add_plugin_servers(&search, plugins->pdata[i]);
+	add_plugins(&search, plugins);
 }

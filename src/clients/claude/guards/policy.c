@@ -141,10 +141,13 @@ void policy_add_plugin_hooks(Policy *policy, Collector *collector, const Plugins
 		return;
 	bool managed_only = hooks_are_disabled(config) ||
 			    config_is_set_by_managed(config, "allowManagedHooksOnly");
+	g_autoptr(GHashTable) names =
+		g_hash_table_new(g_str_hash, g_str_equal); /* one of each runs */
 	for (guint i = 0; i < plugins->len; i++) {
 		const Plugin *plugin = plugins->pdata[i];
-		if (plugin_gives(plugin, config, FEATURE_HOOKS) &&
-		    (!managed_only || plugin->enabled_by == SCOPE_MANAGED))
+		if (plugin->hooks->len && plugin_gives(plugin, config, FEATURE_HOOKS) &&
+		    (!managed_only || plugin->enabled_by == SCOPE_MANAGED) &&
+		    g_hash_table_add(names, (char *)plugin->name))
 			add_hooks_of_plugin(policy, collector, plugin);
 	}
 }

@@ -34,8 +34,9 @@ static bool list_is_valid(const cJSON *list)
 static Cause index_file(Installs *installs)
 {
 	const JsonFile *file = installs->file;
-	if (file->problem)
-		return (Cause){ file->problem, .line = file->problem_line };
+	Cause fault = plugin_json_find_fault(file);
+	if (fault.text)
+		return fault;
 	const cJSON *plugins = json_get(file->root, "plugins");
 	if (!cJSON_IsObject(plugins))
 		return (Cause){ .text = "it needs an object \"plugins\"" };

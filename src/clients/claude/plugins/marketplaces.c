@@ -15,6 +15,7 @@ struct Marketplaces {
 	const Config *config;
 	char *known_path;
 	JsonFile *known;     /* NULL if there is none */
+	Cause known_fault;   /* which voids it */
 	Installs *installs;  /* NULL until it is needed */
 	GHashTable *by_name; /* -> Marketplace */
 };
@@ -54,6 +55,8 @@ Marketplaces *marketplaces_new(Collector *collector, const Config *config)
 								marketplace_free) };
 	if (!config->options->project_only)
 		all->known = json_file_load(collector->source, all->known_path);
+	if (all->known)
+		all->known_fault = plugin_json_find_fault(all->known);
 	return all;
 }
 
@@ -114,9 +117,9 @@ static bool holds_at_once(const Marketplaces *all, Setting declared)
 
 static char *explain_absence(const Marketplaces *all, Setting declared)
 {
-	if (all->known && all->known->problem)
-		return describe_fault(all, all->known_path, all->known->problem,
-				      all->known->problem_line);
+	if (all->known_fault.text)
+		return describe_fault(all, all->known_path, all->known_fault.text,
+				      all->known_fault.line);
 	if (!declared.value)
 		return g_strdup("its marketplace has not been added");
 	if (!is_trusted(all, declared))
@@ -129,7 +132,8 @@ static char *place(const Marketplaces *all, Marketplace *marketplace, const char
 {
 	const LaunchOptions *options = all->config->options;
 	Setting declared = find_declaration(all->config, name);
-	const cJSON *known = json_get(all->known ? all->known->root : NULL, name);
+	const cJSON *known =
+		all->known && !all->known_fault.text ? json_get(all->known->root, name) : NULL;
 	const cJSON *source = json_get(known, "source");
 	const char *location = string_of(known, "installLocation");
 	bool holds = holds_at_once(all, declared);
@@ -262,4 +266,17 @@ bool marketplaces_locate(Marketplaces *all, Plugin *plugin, const char *name)
 	if (marketplace->is_local && cJSON_IsString(source))
 		return locate_in_place(marketplace, plugin, collector, source);
 	return collector->options->project_only ? leave_unknown(plugin) : locate_copy(all, plugin);
+}
+
+const char *marketplaces_find_new_name(Marketplaces *all, const char *name, const char *plugin)
+{
+	const Marketplace *marketplace = find_marketplace(all, name);
+	if (!marketplace->catalogue || g_hash_table_contains(marketplace->entries, plugin))
+		return NULL;
+	return string_of(json_get(marketplace->catalogue->root, "renames"), plugin);
+}
+
+bool marketplaces_list(Marketplaces *all, const char *name, const char *plugin)
+{
+	return g_hash_table_contains(find_marketplace(all, name)->entries, plugin);
 }

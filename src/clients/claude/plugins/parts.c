@@ -129,9 +129,12 @@ static PluginValue read_once(Search *search, const char *path)
 		return (PluginValue){ 0 };
 	Cause fault = { 0 };
 	PluginValue root = plugin_read_json(search->plugin, collector, path, &fault);
-	if (fault.text)
-		plugin_report_part(search->plugin, collector, path, fault);
-	return root;
+	if (root.value)
+		fault = plugin_json_find_fault(root.file);
+	if (!fault.text)
+		return root;
+	plugin_report_part(search->plugin, collector, path, fault);
+	return (PluginValue){ 0 };
 }
 
 /* The client does not run a plugin without a hook that was meant to guard a tool. */

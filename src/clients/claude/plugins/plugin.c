@@ -118,6 +118,15 @@ PluginValue plugin_read_json(Plugin *plugin, Collector *collector, const char *p
 	return root;
 }
 
+Cause plugin_json_find_fault(const JsonFile *file)
+{
+	Span text = file->document ? text_span(file->document->text) : text_of("");
+	if (text_skip_bom(text).length != text.length)
+		return (Cause){ "it starts with a byte order mark, which Claude Code rejects here",
+				.line = 1 };
+	return (Cause){ file->problem, .line = file->problem_line };
+}
+
 PluginValue plugin_value_get(PluginValue holder, const char *key)
 {
 	holder.value = json_get(holder.value, key);

@@ -94,6 +94,12 @@ void plugin_report_part(const Plugin *plugin, Collector *collector, const char *
  */
 PluginValue plugin_read_json(Plugin *plugin, Collector *collector, const char *path, Cause *fault);
 
+/*
+ * Why the client cannot parse `file`; the text is NULL if it can. Unlike a manifest, a catalogue
+ * and the settings, it must not start with a byte order mark.
+ */
+Cause plugin_json_find_fault(const JsonFile *file);
+
 /* The member `key` of `holder`, in the same file. */
 PluginValue plugin_value_get(PluginValue holder, const char *key);
 

@@ -25,6 +25,8 @@
 /* The strongest value of one id in `enabledPlugins`. */
 typedef struct {
 	char *id;
+	char *name;              /* the part before the last @ */
+	const char *marketplace; /* the part after it; NULL if that names no real marketplace */
 	bool is_on;
 	Scope scope;
 } Choice;
@@ -32,35 +34,44 @@ typedef struct {
 typedef struct {
 	Collector *collector;
 	const Config *config;
-	GPtrArray *choices; /* of Choice, in the order of their first mention */
-	GHashTable *by_id;  /* the same */
-	Plugins *plugins;   /* those that do not load too */
-	size_t candidates;
+	GPtrArray *choices;         /* of Choice, in the order of their first mention */
+	GHashTable *by_id;          /* the same */
+	Plugins *plugins;           /* those that do not load too */
+	Marketplaces *marketplaces; /* NULL until they are needed */
+	size_t candidates, renames;
 } Search;
 
 static void choice_free(void *data)
 {
-	g_free(((Choice *)data)->id);
-	g_free(data);
+	Choice *choice = data;
+	g_free(choice->id);
+	g_free(choice->name);
+	g_free(choice);
+}
+
+static void set_choice(Search *search, const char *id, bool is_on, Scope scope)
+{
+	Choice *choice = g_hash_table_lookup(search->by_id, id);
+	if (!choice) {
+		choice = g_new0(Choice, 1);
+		choice->id = g_strdup(id);
+		const char *at = strrchr(choice->id, '@');
+		choice->name = at ? g_strndup(id, at - choice->id) : g_strdup(id);
+		if (at && !word_list_has(INLINE " " SKILLS_DIR " " BUILT_IN, at + 1))
+			choice->marketplace = at + 1;
+		g_ptr_array_add(search->choices, choice);
+		g_hash_table_insert(search->by_id, choice->id, choice);
+	}
+	choice->is_on = is_on;
+	choice->scope = scope;
 }
 
 static void add_choices(Search *search, const cJSON *settings, Scope scope)
 {
-	const cJSON *enabled = json_get(settings, "enabledPlugins");
 	const cJSON *member = NULL;
-	cJSON_ArrayForEach (member, enabled) {
-		if (!member->string)
-			return;
-		Choice *choice = g_hash_table_lookup(search->by_id, member->string);
-		if (!choice) {
-			choice = g_new(Choice, 1);
-			choice->id = g_strdup(member->string);
-			g_ptr_array_add(search->choices, choice);
-			g_hash_table_insert(search->by_id, choice->id, choice);
-		}
-		choice->is_on = cJSON_IsTrue(member);
-		choice->scope = scope;
-	}
+	cJSON_ArrayForEach (member, json_get(settings, "enabledPlugins"))
+		if (member->string)
+			set_choice(search, member->string, cJSON_IsTrue(member), scope);
 }
 
 static void add_choices_of_folder(Search *search, const char *folder, const char *name, Scope scope)
@@ -84,6 +95,30 @@ static void read_choices(Search *search)
 		const SettingsFile *file = config->settings->pdata[i];
 		add_choices(search, file->json->root, file->scope);
 	}
+}
+
+static Marketplaces *marketplaces_of(Search *search)
+{
+	if (!search->marketplaces)
+		search->marketplaces = marketplaces_new(search->collector, search->config);
+	return search->marketplaces;
+}
+
+/* A plugin of a marketplace keeps its name from `plugin`, even while it is disabled. Or NULL. */
+static const Choice *find_disabled_namesake(Search *search, const Plugin *plugin)
+{
+	for (guint i = 0; i < search->choices->len; i++) {
+		const Choice *choice = search->choices->pdata[i];
+		if (choice->is_on || !choice->marketplace ||
+		    strcmp(choice->name, plugin->name) != 0)
+			continue;
+		if (plugin->origin == ORIGIN_OPTION
+			    ? choice->scope == SCOPE_MANAGED
+			    : marketplaces_list(marketplaces_of(search), choice->marketplace,
+						choice->name))
+			return choice;
+	}
+	return NULL;
 }
 
 /* Adds a plugin that loads so far. NULL past the limit, which the first plugin past it reports. */
@@ -137,8 +172,12 @@ static Plugin *add_unlisted(Search *search, PluginOrigin origin, Scope scope, co
 		return NULL;
 	plugin_set_name(plugin, collector, plugin->name, marketplace);
 	const Choice *choice = g_hash_table_lookup(search->by_id, plugin->decision->name);
+	const Choice *namesake = find_disabled_namesake(search, plugin);
 	if (choice && !choice->is_on)
 		plugin->decision->code = DECISION_PLUGIN_OFF;
+	else if (namesake)
+		plugin_refuse(plugin, collector, "%s has the same name, and is disabled",
+			      namesake->id);
 	else if (origin == ORIGIN_OPTION &&
 		 config_is_set_by_managed(search->config, "disableSideloadFlags"))
 		plugin_refuse(plugin, collector,
@@ -225,15 +264,14 @@ static void replace(Plugin *loser, const Plugin *winner, Collector *collector)
 		      winner->decision->name);
 }
 
-static void add_listed(Search *search, Marketplaces *marketplaces, const Choice *choice,
-		       const char *marketplace)
+static void add_listed(Search *search, const Choice *choice)
 {
 	Collector *collector = search->collector;
-	g_autofree char *name = g_strndup(choice->id, marketplace - 1 - choice->id);
-	g_autofree char *usual_root = installs_folder(search->config, marketplace, name);
-	Plugin *plugin = add_plugin(search, ORIGIN_MARKETPLACE, choice->scope, usual_root, name,
-				    marketplace);
-	if (!plugin || !marketplaces_locate(marketplaces, plugin, marketplace) ||
+	g_autofree char *usual_root =
+		installs_folder(search->config, choice->marketplace, choice->name);
+	Plugin *plugin = add_plugin(search, ORIGIN_MARKETPLACE, choice->scope, usual_root,
+				    choice->name, choice->marketplace);
+	if (!plugin || !marketplaces_locate(marketplaces_of(search), plugin, choice->marketplace) ||
 	    !open_plugin(plugin, collector))
 		return;
 	Plugin *namesake = find_namesake(search, plugin);
@@ -245,18 +283,25 @@ static void add_listed(Search *search, Marketplaces *marketplaces, const Choice 
 		replace(plugin, namesake, collector);
 }
 
+/* If the plugin has a new name, moves `choice` to that, unless there is one, and returns true. */
+static bool follow_rename(Search *search, const Choice *choice)
+{
+	const char *name = marketplaces_find_new_name(marketplaces_of(search), choice->marketplace,
+						      choice->name);
+	if (!name || search->renames++ >= MAX_PLUGINS)
+		return false;
+	g_autofree char *id = g_strconcat(name, "@", choice->marketplace, NULL);
+	if (!g_hash_table_contains(search->by_id, id))
+		set_choice(search, id, true, choice->scope);
+	return true;
+}
+
 static void add_listed_plugins(Search *search)
 {
-	g_autoptr(Marketplaces) marketplaces = NULL;
 	for (guint i = 0; i < search->choices->len && search->candidates <= MAX_PLUGINS; i++) {
 		const Choice *choice = search->choices->pdata[i];
-		const char *at = strrchr(choice->id, '@');
-		if (!choice->is_on || !at ||
-		    word_list_has(INLINE " " SKILLS_DIR " " BUILT_IN, at + 1))
-			continue;
-		if (!marketplaces)
-			marketplaces = marketplaces_new(search->collector, search->config);
-		add_listed(search, marketplaces, choice, at + 1);
+		if (choice->is_on && choice->marketplace && !follow_rename(search, choice))
+			add_listed(search, choice);
 	}
 }
 
@@ -317,11 +362,12 @@ Plugins *plugins_load(Collector *shared, const Config *config)
 	g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(choice_free);
 	g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
 	Plugins *plugins = g_ptr_array_new_with_free_func((GDestroyNotify)plugin_free);
-	Search search = { &collector, config, choices, by_id, plugins, 0 };
+	Search search = { &collector, config, choices, by_id, .plugins = plugins };
 	read_choices(&search);
 	add_option_plugins(&search);
 	add_listed_plugins(&search);
 	add_plugins_among_skills(&search);
+	g_clear_pointer(&search.marketplaces, marketplaces_free);
 	if (plugins->len == 0)
 		return plugins;
 
