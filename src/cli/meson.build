@@ -3,6 +3,7 @@ program_sources += files(
   'budget.c',
   'check.c',
   'diff.c',
+  'fix.c',
   'input.c',
   'launch_options.c',
   'main.c',

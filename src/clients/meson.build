@@ -4,6 +4,7 @@ library_sources += files(
   'claude/checks/definitions.c',
   'claude/checks/excludes.c',
   'claude/checks/files.c',
+  'claude/checks/front_matter_edits.c',
   'claude/checks/hooks.c',
   'claude/checks/imports.c',
   'claude/checks/leaks.c',

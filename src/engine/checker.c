@@ -150,6 +150,11 @@ void checker_excuse_if_ignored(Checker *checker, Finding *finding, const char *p
 		g_hash_table_insert(checker->excuses, finding, g_strdup(relative));
 }
 
+void checker_charge(const Checker *checker, Finding *finding, Content *content)
+{
+	finding_set_tokens(finding, content_tokens(content, checker->launch->model.family));
+}
+
 Phrase checker_tokens(const Checker *checker, Content *content)
 {
 	return display_count(content_tokens(content, checker->launch->model.family), "token");

@@ -119,7 +119,8 @@ static void *parse_layer(GBytes *bytes)
 		return document;
 	g_autoptr(GBytes) body = body_of(document);
 	g_autoptr(GError) error = NULL;
-	document->markdown = markdown_parse(body, document->front_matter->body_line, &error);
+	document->markdown = markdown_parse_at(body, document->front_matter->body_offset,
+					       document->front_matter->body_line, &error);
 	if (document->markdown)
 		keep_text(document, document->markdown->text);
 	else

@@ -1,5 +1,7 @@
 #include "ctxfs/engine/finding.h"
 
+#include "ctxfs/base/display.h"
+
 #include <string.h>
 
 static const FindingDescriptor descriptors[FINDING_COUNT] = {
@@ -45,6 +47,29 @@ void finding_free(Finding *finding)
 	g_free(finding->message);
 	g_free(finding->fix);
 	g_free(finding);
+}
+
+static void append_shift(GString *text, const char *verb, Shift shift)
+{
+	if (shift.paths == 0)
+		return;
+	g_string_append_printf(text, "%sthat %s %s %s%s", text->len ? " and " : "", verb,
+			       display_count(shift.paths, "path").text,
+			       shift.least < shift.most ? "up to " : "",
+			       display_count(shift.most, "token").text);
+	g_string_append(text, shift.paths > 1 ? " each" : "");
+}
+
+void finding_tell_effect(Finding *finding, FixEffect effect)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	append_shift(text, "saves", effect.loss);
+	append_shift(text, "costs", effect.gain);
+	g_autofree char *fix = finding->fix;
+	finding->fix = g_strjoin(
+		"; ", fix, text->len ? text->str : "that changes no path's layers today", NULL);
+	finding->is_moot = text->len == 0 && !finding->intent_is_plain;
+	finding->tokens = MAX(finding->tokens, effect.loss.most);
 }
 
 Severity finding_severity(const Finding *finding)

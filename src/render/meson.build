@@ -3,6 +3,7 @@ library_sources += files(
   'budget.c',
   'diff.c',
   'findings.c',
+  'patch.c',
   'report/extras.c',
   'report/guards.c',
   'report/json.c',

@@ -55,6 +55,9 @@ void checker_excuse_if_ignored(Checker *checker, Finding *finding, const char *p
 /* Has later findings quote nothing of `file`, whose name must last. Layers need no such call. */
 void checker_keep_private(Checker *checker, const char *file);
 
+/* Says that `finding`, which may be NULL, costs a path the whole of `content`. */
+void checker_charge(const Checker *checker, Finding *finding, Content *content);
+
 /* What `content` costs, as in "120 tokens". */
 Phrase checker_tokens(const Checker *checker, Content *content);
 

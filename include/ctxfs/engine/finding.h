@@ -43,6 +43,17 @@ typedef struct {
 	char *text;
 } Edit;
 
+/* The paths whose layers a fix makes larger, or those that it makes smaller. */
+typedef struct {
+	size_t paths;
+	size_t least, most; /* tokens, over those paths */
+} Shift;
+
+/* What a finding's edits would do. */
+typedef struct {
+	Shift gain, loss;
+} FixEffect;
+
 /* It owns all that it points to. Its text is on one line, and never quotes a layer's own. */
 typedef struct {
 	FindingCode code;
@@ -52,12 +63,18 @@ typedef struct {
 	size_t tokens;        /* that it costs a path, or 0 */
 	GArray *edits;        /* of Edit: what `fix` says, if that can be tried; else empty */
 	bool intent_is_plain; /* so that `check --fix` may make the edits */
-	bool is_fixable;      /* it may, and they have been seen to work */
+	bool moves_layers; /* the edits are meant to change what loads, so their effect is measured
+			    */
+	bool is_fixable;   /* it may, and they have been seen to work */
+	bool is_moot;      /* its edits were tried and change nothing, so that it does no harm */
 } Finding;
 
 /* A finding with no cost and no edits. It takes over `message` and `fix`. The caller frees it. */
 Finding *finding_new(FindingCode code, const char *file, int line, char *message, char *fix);
 void finding_free(Finding *finding);
+
+/* Adds to the fix what it was seen to do. What that saves is what the finding costs. */
+void finding_tell_effect(Finding *finding, FixEffect effect);
 
 /* That of its code. */
 Severity finding_severity(const Finding *finding);

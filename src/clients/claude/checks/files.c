@@ -70,15 +70,44 @@ static void check_layer(Checker *checker, const Decision *layer)
 			g_strdup("keep it to 200 lines and 25,000 characters, and move detail to "
 				 "files beside it"));
 	else if (content_lines(document->trimmed) > ADVISED_MAX_LINES)
-		checker_report(
-			checker, FINDING_FILE_TOO_LONG, layer->real, 0,
-			g_strdup_printf(
-				"%s load (%s); long files are followed less well",
-				display_count(content_lines(document->trimmed), "line").text,
-				checker_tokens(checker, document->trimmed).text),
-			g_strdup("keep it to 200 lines: move detail to rules with narrower paths, "
-				 "or to a skill"));
+		checker_charge(
+			checker,
+			checker_report(
+				checker, FINDING_FILE_TOO_LONG, layer->real, 0,
+				g_strdup_printf(
+					"%s load (%s); long files are followed less well",
+					display_count(content_lines(document->trimmed), "line")
+						.text,
+					checker_tokens(checker, document->trimmed).text),
+				g_strdup("keep it to 200 lines: move detail to rules with narrower "
+					 "paths, "
+					 "or to a skill")),
+			document->trimmed);
 	check_link_as_text(checker, layer);
+}
+
+/* The import goes at the top, where no open code fence or comment can swallow it. */
+static void check_unused_agents_md(Checker *checker, const Decision *unused)
+{
+	Finding *finding = checker_report_miss(checker, FINDING_AGENTS_MD_UNUSED, unused);
+	g_autofree char *folder = instruction_folder(unused->file);
+	g_autofree char *claude_md = path_join(folder, CLAUDE_MD);
+	const SourceFile *found = source_find(checker->source, claude_md);
+	const Document *document = found->type == SOURCE_FILE
+					   ? document_load(checker->source, found, true, NULL)
+					   : NULL;
+	if (!finding || (!document && found->type != SOURCE_ABSENT) ||
+	    privacy_is_strict(privacy_of(checker->options, unused)))
+		return;
+	const char *importer = document ? found->path : claude_md;
+	g_autofree char *import = advise_import(importer, unused->file);
+	g_autofree char *line = g_strconcat(import, "\n\n", NULL);
+	Span text = document ? text_span(document->text) : text_of("");
+	size_t top = document ? MAX(document->front_matter->body_offset,
+				    text.length - text_skip_bom(text).length)
+			      : 0;
+	finding_suggest_edit(finding, importer, (TextRange){ top, top, 0 }, line);
+	finding->moves_layers = true;
 }
 
 static void check_broken_link(Checker *checker, const Decision *link)
@@ -101,7 +130,7 @@ void check_file(Checker *checker, const Decision *decision)
 		break;
 	case DECISION_SHADOWED:
 		if (decision->kind == KIND_AGENTS_MD && !text_loads_elsewhere(checker, decision))
-			checker_report_miss(checker, FINDING_AGENTS_MD_UNUSED, decision);
+			check_unused_agents_md(checker, decision);
 		break;
 	case DECISION_MISPLACED:
 		checker_report_miss(checker, FINDING_FILE_MISNAMED, decision);

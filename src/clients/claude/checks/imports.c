@@ -1,7 +1,9 @@
 /* Imports that do not load. */
 #include "checks.h"
 
+#include "../explain/advice.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/engine/privacy.h"
 
 #include <string.h>
 
@@ -38,17 +40,68 @@ static bool is_elsewhere(const Checker *checker, const Decision *import)
 	return checker_is_not_checked_out(checker, import->file);
 }
 
+static void edit_importer(Finding *finding, const Decision *import, size_t start, size_t end,
+			  const char *text)
+{
+	finding_add_fix(finding, import->importer->real, (TextRange){ start, end, 0 }, text);
+	finding->moves_layers = true;
+}
+
+/* Where the path of `import` ends in its importer's `text`, without what runs on after its .md. */
+static size_t end_of_path(const Decision *import, Span text)
+{
+	TextRange range = import->mention->range;
+	if (import->mention->kind != MENTION_IMPORT)
+		return range.end;
+	const char *extension =
+		g_strrstr_len(text.data + range.start, (gssize)(range.end - range.start), ".md");
+	return extension ? extension + strlen(".md") - text.data : range.end;
+}
+
+static bool is_space_at(Span text, size_t at)
+{
+	return at >= text.length || g_ascii_isspace(text.data[at]);
+}
+
+static void check_miswritten(Checker *checker, const Decision *import)
+{
+	Finding *finding = checker_report_miss(checker, FINDING_IMPORT_MISWRITTEN, import);
+	const Mention *mention = import->mention;
+	Span text = text_span(import->importer->document->text);
+	size_t start = mention->range.start, end = end_of_path(import, text);
+	bool names_a_line = end + 1 < text.length && text.data[end] == ':' &&
+			    g_ascii_isdigit(text.data[end + 1]);
+	if (!finding || mention->kind == MENTION_EMPHASIS || names_a_line ||
+	    privacy_of(checker->options, import) != PRIVACY_NONE)
+		return;
+	if (mention->kind == MENTION_NO_SPACE)
+		edit_importer(finding, import, start, start, " ");
+	if (mention->kind == MENTION_FIRST_CHAR)
+		edit_importer(finding, import, start + 1, start + 1, "./");
+	else if (!is_space_at(text, end))
+		edit_importer(finding, import, end, end, " ");
+}
+
+static void check_missing(Checker *checker, const Decision *import)
+{
+	if (is_personal(import) || is_elsewhere(checker, import))
+		return;
+	Finding *finding = checker_report_miss(checker, FINDING_IMPORT_MISSING, import);
+	checker_excuse_if_ignored(checker, finding, import->file);
+	g_autofree char *meant =
+		finding ? advise_meant_import(checker->source, checker->options, import) : NULL;
+	if (meant)
+		edit_importer(finding, import, import->mention->range.start,
+			      import->mention->range.end, meant);
+}
+
 void check_import(Checker *checker, const Decision *import)
 {
 	if (!import->importer)
 		return;
 	switch (import->code) {
 	case DECISION_MISSING:
-		if (!is_personal(import) && !is_elsewhere(checker, import))
-			checker_excuse_if_ignored(
-				checker,
-				checker_report_miss(checker, FINDING_IMPORT_MISSING, import),
-				import->file);
+		check_missing(checker, import);
 		break;
 	case DECISION_PRIVATE:
 		if (*import->mention->path == '/')
@@ -61,7 +114,7 @@ void check_import(Checker *checker, const Decision *import)
 		break;
 	case DECISION_NOT_AN_IMPORT:
 		if (!loads_elsewhere(checker, import))
-			checker_report_miss(checker, FINDING_IMPORT_MISWRITTEN, import);
+			check_miswritten(checker, import);
 		break;
 	case DECISION_EXTERNAL:
 		if (!loads_elsewhere(checker, import))

@@ -3,6 +3,7 @@
 
 #include "../explain/pattern_advice.h"
 #include "ctxfs/base/path.h"
+#include "front_matter_edits.h"
 
 #include <string.h>
 
@@ -13,7 +14,6 @@
 typedef struct {
 	const char *intended; /* a file that its author surely meant */
 	const char *stray;    /* and one hardly meant */
-	size_t strays;
 } PatternUse;
 
 /* `path`, which is relative to the repository, from the rule's base; or NULL if it is not below. */
@@ -69,7 +69,7 @@ static void count_uses(const Checker *checker, GHashTable *uses, const char *pat
 		const char *relative = from_base(checker, match->decision, path);
 		if (!relative || is_intended(match->pattern, relative))
 			use->intended = path;
-		else if (use->strays++ == 0)
+		else if (!use->stray)
 			use->stray = path;
 	}
 }
@@ -109,6 +109,31 @@ static const char *find_file(const Checker *checker, const Decision *rule, const
 	return checker_has_gaps(checker) ? find_listed_file(checker, rule, pattern) : NULL;
 }
 
+/* The bytes of `pattern` in its file. */
+static Span written_text(const Decision *rule, const Pattern *pattern)
+{
+	return (Span){ text_span(rule->document->text).data + pattern->range.start,
+		       pattern->range.end - pattern->range.start };
+}
+
+static void escape_brackets(Finding *finding, const Decision *rule, const Pattern *pattern)
+{
+	Span text = written_text(rule, pattern);
+	for (size_t i = 0; i < text.length; i++)
+		if (text.data[i] == '[')
+			front_matter_insert(finding, rule, pattern->range.start + i, "\\");
+}
+
+static void drop_leading_dot(Finding *finding, const Decision *rule, const Pattern *pattern)
+{
+	size_t dot = pattern->range.start + pattern->negated;
+	if (!finding || pattern->range.end <= dot ||
+	    !text_starts_with(text_skip(written_text(rule, pattern), pattern->negated), "./"))
+		return;
+	finding_add_fix(finding, rule->real, (TextRange){ dot, dot + 1, 0 }, "");
+	finding->moves_layers = true;
+}
+
 /* A file with the brackets of the pattern in its name, as Next.js has them. */
 static bool check_brackets(Checker *checker, const Decision *rule, const Pattern *pattern)
 {
@@ -120,10 +145,11 @@ static bool check_brackets(Checker *checker, const Decision *rule, const Pattern
 				   : NULL;
 	if (!file || pattern_matches(pattern, from_base(checker, rule, file)))
 		return false;
-	checker_report(
+	Finding *finding = checker_report(
 		checker, FINDING_PATTERN_DEAD, rule->real, pattern->line,
 		display_printf("%s cannot match %s: %s", pattern->expanded, file, advice.fault),
 		g_steal_pointer(&advice.fix));
+	escape_brackets(finding, rule, pattern);
 	return true;
 }
 
@@ -137,14 +163,16 @@ static bool check_spelling(Checker *checker, const Decision *rule, const Pattern
 		return false;
 	bool is_dead = advice.is_certain || (pattern->flaw != PATTERN_NEGATED_CLASS &&
 					     !find_file(checker, rule, pattern));
-	if (is_dead || pattern->flaw != PATTERN_SOUND)
-		checker_report(
-			checker, is_dead ? FINDING_PATTERN_DEAD : FINDING_PATTERN_MISREAD,
-			rule->real, pattern->line,
-			display_printf("%s %s: %s",
-				       advice.rewritten ? pattern->expanded : pattern->written,
-				       is_dead ? "cannot match" : "is misread", advice.fault),
-			g_steal_pointer(&advice.fix));
+	if (!is_dead && pattern->flaw == PATTERN_SOUND)
+		return false;
+	Finding *finding = checker_report(
+		checker, is_dead ? FINDING_PATTERN_DEAD : FINDING_PATTERN_MISREAD, rule->real,
+		pattern->line,
+		display_printf("%s %s: %s", advice.rewritten ? pattern->expanded : pattern->written,
+			       is_dead ? "cannot match" : "is misread", advice.fault),
+		g_steal_pointer(&advice.fix));
+	if (advice.rewritten)
+		drop_leading_dot(finding, rule, pattern);
 	return is_dead;
 }
 
@@ -182,33 +210,41 @@ static void check_negation(Checker *checker, const Decision *rule, const Pattern
 
 static void check_lost_negations(Checker *checker, const Decision *rule, const YamlValue *value)
 {
-	if (value->tag && !value->items && !(value->text && *value->text))
-		checker_report(
+	if (value->tag && !value->items && !(value->text && *value->text)) {
+		Finding *finding = checker_report(
 			checker, FINDING_NEGATION_VOID, rule->real, value->line,
 			display_printf("%s does nothing: unquoted, it is a YAML tag", value->tag),
 			display_printf("write \"%s\"", value->tag));
+		front_matter_add_quotes(finding, rule);
+	}
 	for (guint i = 0; value->items && i < value->items->len; i++)
 		check_lost_negations(checker, rule, value->items->pdata[i]);
 }
 
+/* How many paths this is about is left to the trial of the fix: another pattern may take them too.
+ */
 static void check_width(Checker *checker, const Decision *rule, const Pattern *pattern,
 			const PatternUse *use)
 {
+	const char *text = pattern->written;
 	if (!use->stray || !use->intended)
 		return;
 	bool any_depth = is_one_folder(pattern);
-	checker_report(
+	g_autofree char *narrow =
+		any_depth ? g_strconcat("/", text, NULL) : g_strdup_printf("%s, !%s/", text, text);
+	g_autofree char *wide =
+		any_depth ? g_strconcat("**/", text, NULL) : g_strconcat(text, "*", NULL);
+	Finding *finding = checker_report(
 		checker, FINDING_PATTERN_TOO_WIDE, rule->real, pattern->line,
-		display_printf("%s also matches %s: %s, such as %s", pattern->expanded,
+		display_printf("%s also matches %s, such as %s", text,
 			       any_depth ? "a folder of that name at any depth"
 					 : "all that is in the folders below",
-			       display_count(use->strays, "more file").text, use->stray),
-		any_depth ? display_printf("write \"/%s\" for the one at the top, or \"**/%s\" if "
-					   "all are meant",
-					   pattern->expanded, pattern->expanded)
-			  : display_printf("name the extensions, as in \"%s.ts\", or write \"%s*\" "
-					   "if all are meant",
-					   pattern->expanded, pattern->expanded));
+			       use->stray),
+		display_printf("write \"%s\" if all are meant, or else \"%s\"", wide, narrow));
+	if (!finding)
+		return;
+	finding_suggest_edit(finding, rule->real, pattern->range, narrow);
+	finding->moves_layers = true;
 }
 
 /* The path that a pattern spells out before its first wildcard; NULL if there is none. */

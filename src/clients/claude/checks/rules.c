@@ -6,6 +6,7 @@
 #include "../names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "front_matter_edits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@
 	"readme.md changelog.md contributing.md license.md template.md _template.md _readme.md"
 #define SUPPORT_FOLDERS "node_modules archive _archive archived examples _templates"
 
-/* "it loads at launch for every path (120 tokens)". */
+/* As in "loads everywhere, at launch (120 tokens)". */
 static char *describe_waste(const Checker *checker, const Decision *layer)
 {
 	if (layer->phase == PHASE_LAUNCH)
@@ -51,16 +52,20 @@ static void check_unscoped_rule(Checker *checker, const Decision *rule)
 		return;
 	g_autofree char *waste = describe_waste(checker, rule);
 	g_autofree char *cause = explain_scoping(rule->document);
-	if (scoping.fault)
-		checker_report(checker, code_of(scoping.fault), rule->real, scoping.line,
-			       g_strdup_printf("this rule %s: %s", waste, cause),
-			       advise_scoping(scoping));
-	else
-		checker_report(
+	Finding *finding = NULL;
+	if (scoping.fault) {
+		finding = checker_report(checker, code_of(scoping.fault), rule->real, scoping.line,
+					 g_strdup_printf("this rule %s: %s", waste, cause),
+					 advise_scoping(scoping));
+		front_matter_add_fix(finding, rule, scoping);
+	} else {
+		finding = checker_report(
 			checker, FINDING_RULE_SUPPORT_FILE, rule->real, 0,
 			g_strdup_printf("every .md file among the rules is a rule, so this one %s",
 					waste),
 			g_strdup("move it out of the rules folder, or give it paths"));
+	}
+	checker_charge(checker, finding, rule->content);
 }
 
 static void check_unscoped_import(Checker *checker, const Decision *import)
@@ -68,31 +73,35 @@ static void check_unscoped_import(Checker *checker, const Decision *import)
 	if (!import->importer->base)
 		return;
 	g_autofree char *waste = describe_waste(checker, import);
-	checker_report(
+	Finding *finding = checker_report(
 		checker, FINDING_RULE_IMPORT_UNSCOPED, import->importer->real,
 		import->mention->line,
 		display_printf("an import does not get its importer's paths, so @%s %s",
 			       import->mention->path, waste),
 		g_strdup("give the imported file the same paths, or move its text into this rule"));
+	checker_charge(checker, finding, import->content);
 }
 
 static void check_ignored_paths(Checker *checker, const Decision *layer)
 {
 	g_autofree char *waste = describe_waste(checker, layer);
+	Finding *finding = NULL;
 	if (layer->importer)
-		checker_report(checker, FINDING_PATHS_IGNORED, layer->importer->real,
-			       layer->mention->line,
-			       display_printf("imported here, @%s %s despite its paths",
-					      layer->mention->path, waste),
-			       g_strdup("drop the import, and keep the file in " RULES_FOLDER));
+		finding = checker_report(
+			checker, FINDING_PATHS_IGNORED, layer->importer->real, layer->mention->line,
+			display_printf("imported here, @%s %s despite its paths",
+				       layer->mention->path, waste),
+			g_strdup("drop the import, and keep the file in " RULES_FOLDER));
 	else
-		checker_report(checker, FINDING_PATHS_IGNORED, layer->real,
-			       front_matter_key_line(layer->document->front_matter, "paths"),
-			       g_strdup_printf("paths have no effect outside " RULES_FOLDER
-					       ", so this file %s",
-					       waste),
-			       g_strdup("move the text to a file in " RULES_FOLDER
-					", or remove the paths"));
+		finding = checker_report(
+			checker, FINDING_PATHS_IGNORED, layer->real,
+			front_matter_key_line(layer->document->front_matter, "paths"),
+			g_strdup_printf("paths have no effect outside " RULES_FOLDER
+					", so this file %s",
+					waste),
+			g_strdup("move the text to a file in " RULES_FOLDER
+				 ", or remove the paths"));
+	checker_charge(checker, finding, layer->content);
 }
 
 void check_rule(Checker *checker, const Decision *decision)

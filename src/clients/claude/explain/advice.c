@@ -59,14 +59,20 @@ static char *find_meant_file(Source *source, const LaunchOptions *options, const
 	return NULL;
 }
 
-static char *advise_missing(Source *source, const LaunchOptions *options, const Decision *import)
+char *advise_meant_import(Source *source, const LaunchOptions *options, const Decision *import)
 {
 	g_autofree char *meant = find_meant_file(source, options, import);
 	if (!meant || privacy_is_strict(privacy_of_path(options, source_find(source, meant)->path)))
-		return g_strdup("create the file, correct the path, or put it in backticks if it "
-				"is no import");
-	g_autofree char *line = advise_import(import->importer->real, meant);
-	return g_strconcat("write ", line, NULL);
+		return NULL;
+	return advise_import(import->importer->real, meant);
+}
+
+static char *advise_missing(Source *source, const LaunchOptions *options, const Decision *import)
+{
+	g_autofree char *line = advise_meant_import(source, options, import);
+	return line ? g_strconcat("write ", line, NULL)
+		    : g_strdup("create the file, correct the path, or put it in backticks if it is "
+			       "no import");
 }
 
 static char *advise_miswritten(const Decision *import)

@@ -12,3 +12,6 @@ char *advise_scoping(Scoping scoping);
 
 /* The import that brings `file` into the instruction file `importer`. */
 char *advise_import(const char *importer, const char *file);
+
+/* The import that the missing `import` was meant as, in other case or from the root; or NULL. */
+char *advise_meant_import(Source *source, const LaunchOptions *options, const Decision *import);
