@@ -69,7 +69,7 @@ class Repository:
         """Runs any command in the repository, and holds it to `status` unless that is None."""
         options = {"stdin": subprocess.DEVNULL, **options} if "input" not in options else options
         done = subprocess.run([str(word) for word in command], cwd=self / cwd, env=self.env, timeout=TIMEOUT_S,
-                              capture_output=True, text=True, errors="surrogateescape", **options)
+                              capture_output=True, **({"text": True, "errors": "surrogateescape"} | options))
         assert status in (None, done.returncode), f"{command}: status {done.returncode}\n{done.stdout}{done.stderr}"
         return done
 

@@ -127,6 +127,12 @@ Group paths by identical context, and show what each group costs, dearest first.
 Find mistakes in the instruction files. Each finding is printed as
 _file_:_line_: _severity_: _message_ [_code_], with a fix. Errors fail.
 
+*--fix*
+	Fix the findings where the author's intent is plain, and print what is left.
+
+*--dry-run*
+	With *--fix*: print a patch for *git apply*, and write nothing.
+
 *--strict*
 	Fail on warnings too.
 

@@ -8,7 +8,7 @@ _ctxfs_options() {
 	why) echo --json ;;
 	reach) echo -z --null ;;
 	budget) echo --json --max --baseline --update-baseline --all ;;
-	check) echo --json --strict --disable --format ;;
+	check) echo --json --strict --fix --dry-run --disable --format ;;
 	diff) echo --json --all --format ;;
 	esac
 	echo -h --help --from --agent --add-dir --model --managed-dir --project-only --after-compact --reveal

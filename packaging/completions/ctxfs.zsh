@@ -34,6 +34,8 @@ _ctxfs_command() {
       "--update-baseline[write today's costs to the baseline]"
       $json $all) ;;
     check) own=(
+      '--fix[fix the findings where the intent is plain]'
+      '--dry-run[with --fix, print a patch and write nothing]'
       '--strict[fail on warnings too]'
       '*--disable=[turn off a finding]:code: '
       '--format=[how to print]:format:(text json github)'

@@ -2,6 +2,7 @@
 #include "survey.h"
 
 #include "ctxfs/render/findings.h"
+#include "fix.h"
 
 #include <string.h>
 
@@ -12,13 +13,14 @@ enum {
 };
 static const char *const formats[] = { "text", "json", "github", NULL };
 
-/* Splits the lists in place. */
 static GPtrArray *split_codes(const GPtrArray *lists)
 {
-	GPtrArray *codes = g_ptr_array_new();
-	for (guint i = 0; i < lists->len; i++)
-		for (char *rest = lists->pdata[i], *code; (code = strsep(&rest, ","));)
-			g_ptr_array_add(codes, g_strstrip(code));
+	GPtrArray *codes = g_ptr_array_new_with_free_func(g_free);
+	for (guint i = 0; i < lists->len; i++) {
+		g_auto(GStrv) names = g_strsplit(lists->pdata[i], ",", -1);
+		for (char **name = names; *name; name++)
+			g_ptr_array_add(codes, g_strdup(g_strstrip(*name)));
+	}
 	return codes;
 }
 
@@ -27,11 +29,14 @@ static ExitStatus answer(const Arguments *arguments, G_GNUC_UNUSED const Session
 {
 	int format = output_choose_format(arguments, formats, error);
 	g_autoptr(GPtrArray) disabled = split_codes(arguments->disabled);
-	g_autoptr(Findings) findings = format < 0 ? NULL : findings_new(survey, disabled, error);
+	g_autoptr(Findings) findings =
+		format < 0 ? NULL : findings_new(survey, disabled, arguments->dry_run, error);
 	if (!findings)
 		return EXIT_TROUBLE;
 
-	if (format == AS_JSON)
+	if (arguments->fix)
+		fix_carry_out(findings->repair, arguments, survey->options, out, error);
+	else if (format == AS_JSON)
 		findings_append_json(findings, out);
 	else if (format == AS_GITHUB)
 		findings_append_github(findings, out);
@@ -45,13 +50,19 @@ static ExitStatus answer(const Arguments *arguments, G_GNUC_UNUSED const Session
 static ExitStatus run(Arguments *arguments)
 {
 	arguments->with_extras = arguments->with_agents = true;
+	if (arguments->dry_run && !arguments->fix)
+		return complain("--dry-run needs --fix");
+	ExitStatus status = survey_judge(arguments, answer);
+	if (!arguments->fix || arguments->dry_run || status == EXIT_TROUBLE)
+		return status;
+	arguments->fix = false; /* what is left, as the disk now has it */
 	return survey_judge(arguments, answer);
 }
 
 const Command check_command = {
 	.name = "check",
 	.operands = "",
-	.options = "json format strict disable",
+	.options = "json format strict disable fix dry-run",
 	.summary = "find mistakes in the instruction files",
 	.run = run,
 };

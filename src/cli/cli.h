@@ -19,7 +19,7 @@ typedef struct {
 	GPtrArray *operands, *add_dirs, *plugin_dirs, *mount_options, *disabled;
 	char *from, *agent, *model, *managed_dir, *format, *list, *max_watches, *max, *baseline;
 	char *settings, *setting_sources;
-	bool bare, safe_mode;
+	bool bare, safe_mode, fix, dry_run;
 	bool help, project_only, after_compact, json, summary, agents, from_stdin, zero;
 	bool foreground, no_events, update_baseline, all, strict, reveal;
 

@@ -1,5 +1,7 @@
 #include "fix.h"
 
+#include "ctxfs/render/patch.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +39,7 @@ static bool write_change(const FileChange *change, GError **error)
 		error_set(error, "its owner is lost: %s", g_strerror(errno)));
 }
 
-bool fix_write(const Repair *repair, const LaunchOptions *options, GError **error)
+static bool write_all(const Repair *repair, const LaunchOptions *options, GError **error)
 {
 	for (guint i = 0; i < repair->draft->len; i++) {
 		const FileChange *change = repair->draft->pdata[i];
@@ -46,6 +48,50 @@ bool fix_write(const Repair *repair, const LaunchOptions *options, GError **erro
 			return error_set(error, "cannot fix '%s' (%u of %u files are fixed): %s",
 					 display_relative(options, change->file), i,
 					 repair->draft->len, failure->message);
+	}
+	return true;
+}
+
+static char *name_finding(const LaunchOptions *options, const Finding *finding)
+{
+	g_autofree char *at = display_position(options, finding->file, finding->line);
+	return g_strdup_printf("%s [%s]", at, finding_code_describe(finding->code)->name);
+}
+
+static void append_patch(const Repair *repair, const LaunchOptions *options, GString *out)
+{
+	g_autoptr(GString) patch = g_string_new(NULL);
+	patch_append(patch, options, repair->draft);
+	if (output_screen().is_terminal)
+		display_append_document(out, (Span){ patch->str, patch->len });
+	else
+		g_string_append_len(out, patch->str, (gssize)patch->len);
+	for (guint i = 0; i < repair->unshown->len; i++) {
+		g_autofree char *name = name_finding(options, repair->unshown->pdata[i]);
+		complain("the patch leaves out the fix of %s, whose lines could show a secret; "
+			 "--fix makes it",
+			 name);
+	}
+}
+
+bool fix_carry_out(const Repair *repair, const Arguments *arguments, const LaunchOptions *options,
+		   GString *out, GError **error)
+{
+	if (arguments->dry_run) {
+		append_patch(repair, options, out);
+		return true;
+	}
+	if (!write_all(repair, options, error))
+		return false;
+	bool is_for_people =
+		!arguments->json && (!arguments->format || strcmp(arguments->format, "text") == 0);
+	for (guint i = 0; i < repair->fixed->len; i++) {
+		g_autofree char *name = name_finding(options, repair->fixed->pdata[i]);
+		if (is_for_people)
+			g_string_append_printf(out, "Fixed %s\n%s", name,
+					       i + 1 == repair->fixed->len ? "\n" : "");
+		else
+			complain("fixed %s", name);
 	}
 	return true;
 }

@@ -5,7 +5,8 @@
 #include "ctxfs/query/repair.h"
 
 /*
- * Writes each file of the repair in one step, with its mode and owner. A file that has changed
- * since it was read is left alone. Returns false, with `error` set, if any file is not written.
+ * Writes each file of `repair` in one step, with its mode and owner, and says what that has fixed;
+ * or with --dry-run appends a patch to `out`. Fails at a file that has changed since it was read.
  */
-bool fix_write(const Repair *repair, const LaunchOptions *options, GError **error);
+bool fix_carry_out(const Repair *repair, const Arguments *arguments, const LaunchOptions *options,
+		   GString *out, GError **error);

@@ -1,6 +1,5 @@
 #include "ctxfs/engine/checker.h"
 
-#include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/engine/client.h"
 #include "ctxfs/engine/explain.h"
@@ -38,16 +37,6 @@ void checker_free(Checker *checker)
 	g_ptr_array_unref(checker->paths);
 	inventory_free(checker->inventory);
 	g_free(checker);
-}
-
-bool checker_disable(Checker *checker, const char *name, GError **error)
-{
-	FindingCode code;
-	if (!finding_code_find(name, &code))
-		return error_set(
-			error, "unknown code '%s'; use one that a finding shows in brackets", name);
-	checker->disabled[code] = true;
-	return true;
 }
 
 void checker_add_path(const char *path, const Context *context, void *data)
@@ -114,7 +103,7 @@ Finding *checker_report(Checker *checker, FindingCode code, const char *file, in
 	    g_hash_table_contains(checker->private_files, file))
 		remove_quotations(finding, code);
 	char *key = g_strdup_printf("%d %d %s\n%s", code, line, file, finding->message);
-	if (g_hash_table_add(checker->made, key) && !checker->disabled[code]) {
+	if (g_hash_table_add(checker->made, key)) {
 		g_ptr_array_add(checker->findings, finding);
 		return finding;
 	}

@@ -13,7 +13,8 @@ def test_the_readme_shows_real_output(repo, fuse):
     repo.call(PROJECT / "mount-helpers/example/lay-out", repo.path)
     with repo.mounted() as mount:
         # The framing names each layer's absolute path, so its cost depends on where the example lies.
-        shown, real = (re.sub(r"adds \d+|\d+ of framing", "", text) for text in (sample[1], (mount / sample[0]).read_text()))
+        texts = sample[1], (mount / sample[0]).read_text()
+        shown, real = (re.sub(r"adds \d+|\d+ of framing", "", text) for text in texts)
         assert real.startswith(shown)
 
 

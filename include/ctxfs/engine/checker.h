@@ -21,16 +21,12 @@ typedef struct {
 	GHashTable *made;          /* what tells the findings so far apart */
 	GHashTable *excuses;       /* Finding -> the path that excuses it */
 	GHashTable *private_files; /* of which nothing may be quoted */
-	bool disabled[FINDING_COUNT];
 } Checker;
 
 /* A checker that knows no path yet. The caller frees it, before `resolver`. */
 Checker *checker_new(Resolver *resolver);
 void checker_free(Checker *checker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checker, checker_free)
-
-/* Turns off the findings of one code. Fails if there is no code of that `name`. */
-bool checker_disable(Checker *checker, const char *name, GError **error);
 
 /* Adds one file of the repository. It has the form of a survey's visitor. */
 void checker_add_path(const char *path, const Context *context, void *checker);
@@ -42,7 +38,7 @@ GPtrArray *checker_run(Checker *checker);
  * For the checks
  */
 
-/* Adds a finding and returns it; or NULL if it is off or known. Takes over `message` and `fix`. */
+/* Adds a finding and returns it; or NULL if it is known. Takes over `message` and `fix`. */
 Finding *checker_report(Checker *checker, FindingCode code, const char *file, int line,
 			char *message, char *fix);
 

@@ -55,7 +55,7 @@ static size_t end_of_path(const Decision *import, Span text)
 		return range.end;
 	const char *extension =
 		g_strrstr_len(text.data + range.start, (gssize)(range.end - range.start), ".md");
-	return extension ? extension + strlen(".md") - text.data : range.end;
+	return extension ? (size_t)(extension - text.data) + strlen(".md") : range.end;
 }
 
 static bool is_space_at(Span text, size_t at)

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-/* As of client 2.1.358. */
 #define GUARD_EVENTS "PreToolUse PermissionRequest"
 #define SEARCH_DEPTH 3
 
