@@ -52,6 +52,8 @@ void findings_append_json(const Findings *findings, GString *out)
 		json_add_count(object, "line", finding->line);
 		json_add_text(object, "message", finding->message);
 		json_add_text(object, "fix", finding->fix);
+		json_add_count(object, "tokens", finding->tokens);
+		cJSON_AddBoolToObject(object, "fixable", finding->is_fixable);
 		json_print(out, object);
 	}
 }
