@@ -214,8 +214,8 @@ static void read_named_command(Reading *reading, const cJSON *declared)
 	if (!command)
 		return;
 	set_name(reading, command, declared->string);
-	const char *description = cJSON_GetStringValue(json_get(declared, "description"));
-	const char *content = cJSON_GetStringValue(json_get(declared, "content"));
+	const char *description = member_string(declared, "description");
+	const char *content = member_string(declared, "content");
 	g_autoptr(FrontMatter) front_matter = content ? front_matter_parse(text_of(content)) : NULL;
 	if (content)
 		set_text(reading, command,

@@ -11,16 +11,11 @@ typedef struct {
 	const Plugin *needed;
 } Need;
 
-static const char *string_of(const cJSON *object, const char *key)
-{
-	return cJSON_GetStringValue(json_get(object, key));
-}
-
 /* A name alone means a plugin of the same marketplace; for a plugin that has none, of any. */
 static const Plugin *find_needed(GHashTable *known, const Plugin *plugin, const cJSON *dependency,
 				 const char *name)
 {
-	const char *marketplace = string_of(dependency, "marketplace");
+	const char *marketplace = member_string(dependency, "marketplace");
 	if (!marketplace && plugin->origin == ORIGIN_MARKETPLACE)
 		marketplace = strrchr(plugin->decision->name, '@') + 1;
 	g_autofree char *id = g_strjoin("@", name, strchr(name, '@') ? NULL : marketplace, NULL);
@@ -29,9 +24,9 @@ static const Plugin *find_needed(GHashTable *known, const Plugin *plugin, const 
 
 static bool has_version(const Plugin *plugin, const char *range)
 {
-	const char *version = string_of(plugin->manifest.value, "version");
+	const char *version = member_string(plugin->manifest.value, "version");
 	if (!version)
-		version = string_of(plugin->entry.value, "version");
+		version = member_string(plugin->entry.value, "version");
 	return !range || (version && version_is_in_range(version, range));
 }
 
@@ -42,10 +37,10 @@ static void add_needs(GArray *needs, GHashTable *known, Plugin *plugin, Collecto
 	for (const cJSON *item = manifest_first_item(dependencies); item && plugin_loads(plugin);
 	     item = item->next) {
 		const char *name =
-			cJSON_IsString(item) ? item->valuestring : string_of(item, "name");
+			cJSON_IsString(item) ? item->valuestring : member_string(item, "name");
 		Need need = { plugin, find_needed(known, plugin, item, name) };
 		if (!need.needed || (plugin_loads(need.needed) &&
-				     !has_version(need.needed, string_of(item, "version"))))
+				     !has_version(need.needed, member_string(item, "version"))))
 			plugin_refuse_file(plugin, collector, holder.path,
 					   need.needed
 						   ? "it depends on another version of a plugin"

@@ -14,18 +14,13 @@ struct Installs {
 	GHashTable *by_id; /* -> a list of installs; in version 1, a single one */
 };
 
-static const char *string_of(const cJSON *install, const char *key)
-{
-	return cJSON_GetStringValue(json_get(install, key));
-}
-
 static bool list_is_valid(const cJSON *list)
 {
 	const cJSON *install = NULL;
 	cJSON_ArrayForEach (install, list) {
-		const char *scope = string_of(install, "scope");
+		const char *scope = member_string(install, "scope");
 		if (!scope || !word_list_has("managed user project local", scope) ||
-		    !string_of(install, "installPath"))
+		    !member_string(install, "installPath"))
 			return false;
 	}
 	return cJSON_IsArray(list);
@@ -43,7 +38,8 @@ static Cause index_file(Installs *installs)
 	installs->is_version_1 = cJSON_GetNumberValue(json_get(file->root, "version")) != 2;
 	const cJSON *member = NULL;
 	cJSON_ArrayForEach (member, plugins) {
-		if (installs->is_version_1 ? !string_of(member, "version") : !list_is_valid(member))
+		if (installs->is_version_1 ? !member_string(member, "version")
+					   : !list_is_valid(member))
 			return (Cause){ "an entry is not valid, which voids them all",
 					.line = json_file_line(file, member) };
 		g_hash_table_insert(installs->by_id, member->string, (cJSON *)member);
@@ -82,9 +78,9 @@ char *installs_folder(const Config *config, const char *marketplace, const char 
 /* An install for a project counts in every folder and worktree of its repository. */
 static bool counts_here(const Config *config, Source *source, const cJSON *install)
 {
-	if (word_list_has("managed user", string_of(install, "scope")))
+	if (word_list_has("managed user", member_string(install, "scope")))
 		return true;
-	const char *project = string_of(install, "projectPath");
+	const char *project = member_string(install, "projectPath");
 	if (!project || !g_path_is_absolute(project))
 		return false;
 	g_autofree char *folder = path_resolve("/", project);
@@ -96,7 +92,7 @@ static void take_install(const Installs *installs, Plugin *plugin, Collector *co
 			 const cJSON *install)
 {
 	g_autofree char *root =
-		path_resolve(collector->options->launch_dir, string_of(install, "installPath"));
+		path_resolve(collector->options->launch_dir, member_string(install, "installPath"));
 	plugin_set_root(plugin, collector, root);
 	const cJSON *declared = json_get(install, "entryDeclarations");
 	if (!cJSON_IsObject(declared))
@@ -104,7 +100,7 @@ static void take_install(const Installs *installs, Plugin *plugin, Collector *co
 	g_ptr_array_add(plugin->files, g_rc_box_acquire(installs->file));
 	plugin->entry = (PluginValue){ declared, installs->file,
 				       collector_keep(collector, installs->path) };
-	const char *source = string_of(declared, "relativeSource");
+	const char *source = member_string(declared, "relativeSource");
 	plugin->shares_root = source && word_list_has(". ./", source);
 }
 
@@ -118,7 +114,7 @@ bool installs_locate(const Installs *installs, Plugin *plugin, Collector *collec
 		return plugin_refuse(plugin, collector, "it is not installed");
 	if (installs->is_version_1) {
 		g_autofree char *root =
-			path_resolve(plugin->decision->file, string_of(list, "version"));
+			path_resolve(plugin->decision->file, member_string(list, "version"));
 		plugin_set_root(plugin, collector, root);
 		return true;
 	}

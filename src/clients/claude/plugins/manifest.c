@@ -209,7 +209,7 @@ bool manifest_read(Plugin *plugin, Collector *collector)
 	if (problem.text)
 		return plugin_refuse_file(plugin, collector, path, problem.text, problem.line);
 
-	const char *name = cJSON_GetStringValue(json_get(manifest.value, "name"));
+	const char *name = member_string(manifest.value, "name");
 	bool is_listed = plugin->origin == ORIGIN_MARKETPLACE;
 	if (!name || !*name || strpbrk(name, is_listed ? " " : " :/@"))
 		return plugin_refuse_file(plugin, collector, path,

@@ -2,19 +2,14 @@
 
 #include <string.h>
 
-static const char *string_of(const cJSON *source, const char *key)
-{
-	return cJSON_GetStringValue(json_get(source, key));
-}
-
 static bool is_kind(const cJSON *source, const char *kind)
 {
-	return g_strcmp0(string_of(source, "source"), kind) == 0;
+	return g_strcmp0(member_string(source, "source"), kind) == 0;
 }
 
 static bool have_same(const cJSON *one, const cJSON *other, const char *key)
 {
-	return g_strcmp0(string_of(one, key), string_of(other, key)) == 0;
+	return g_strcmp0(member_string(one, key), member_string(other, key)) == 0;
 }
 
 bool marketplace_sources_agree(const cJSON *one, const cJSON *other)
@@ -28,7 +23,7 @@ static char *host_of(const cJSON *source)
 {
 	if (is_kind(source, "github"))
 		return g_strdup("github.com");
-	const char *url = string_of(source, "url");
+	const char *url = member_string(source, "url");
 	char *host = NULL;
 	if (!url || g_uri_split_network(url, G_URI_FLAGS_NONE, NULL, &host, NULL, NULL))
 		return host;
@@ -43,8 +38,8 @@ static bool expression_matches(const char *pattern, const char *text)
 
 static bool owner_matches(const cJSON *rule, const cJSON *source)
 {
-	const char *wanted = string_of(rule, "repo");
-	const char *repo = string_of(source, "repo");
+	const char *wanted = member_string(rule, "repo");
+	const char *repo = member_string(source, "repo");
 	return wanted && repo && g_str_has_suffix(wanted, "/*") &&
 	       strncmp(wanted, repo, strlen(wanted) - 1) == 0;
 }
@@ -54,12 +49,12 @@ static bool rule_matches(const cJSON *rule, const cJSON *source, bool blocks)
 {
 	if (is_kind(rule, "hostPattern")) {
 		g_autofree char *host = host_of(source);
-		return expression_matches(string_of(rule, "hostPattern"), host);
+		return expression_matches(member_string(rule, "hostPattern"), host);
 	}
 	if (is_kind(rule, "pathPattern"))
 		return (is_kind(source, "directory") || is_kind(source, "file")) &&
-		       expression_matches(string_of(rule, "pathPattern"),
-					  string_of(source, "path"));
+		       expression_matches(member_string(rule, "pathPattern"),
+					  member_string(source, "path"));
 	return owner_matches(rule, source) ||
 	       (marketplace_sources_agree(rule, source) &&
 		(have_same(rule, source, "ref") || (blocks && !json_get(rule, "ref"))) &&

@@ -1,7 +1,7 @@
 /* Which sources of plugins the managed settings allow. */
 #pragma once
 
-#include "../settings/config.h"
+#include "plugin.h"
 
 /* The key of the managed settings that bars the marketplace with this `source`; or NULL. */
 const char *marketplace_policy_find_bar(const Config *config, const cJSON *source);

@@ -30,11 +30,6 @@ typedef struct {
 	GHashTable *entries; /* name -> the first entry of that name */
 } Marketplace;
 
-static const char *string_of(const cJSON *object, const char *key)
-{
-	return cJSON_GetStringValue(json_get(object, key));
-}
-
 static void marketplace_free(void *data)
 {
 	Marketplace *marketplace = data;
@@ -78,8 +73,8 @@ static char *describe_fault(const Marketplaces *all, const char *path, const cha
 
 static bool is_local(const cJSON *source)
 {
-	const char *kind = string_of(source, "source");
-	return kind && word_list_has("directory file", kind) && string_of(source, "path");
+	const char *kind = member_string(source, "source");
+	return kind && word_list_has("directory file", kind) && member_string(source, "path");
 }
 
 /* `location` is the marketplace's folder, or else its catalogue. */
@@ -135,7 +130,7 @@ static char *place(const Marketplaces *all, Marketplace *marketplace, const char
 	const cJSON *known =
 		all->known && !all->known_fault.text ? json_get(all->known->root, name) : NULL;
 	const cJSON *source = json_get(known, "source");
-	const char *location = string_of(known, "installLocation");
+	const char *location = member_string(known, "installLocation");
 	bool holds = holds_at_once(all, declared);
 	if (holds && source && !marketplace_sources_agree(source, declared.value))
 		return g_strdup("the settings give its marketplace another source than it was "
@@ -148,7 +143,7 @@ static char *place(const Marketplaces *all, Marketplace *marketplace, const char
 		return g_strdup_printf("%s in the managed settings bars its marketplace", bar);
 	marketplace->is_local = is_local(source);
 	if (!location && marketplace->is_local)
-		location = string_of(source, "path");
+		location = member_string(source, "path");
 	if (source && location)
 		set_location(all, marketplace, location);
 	bool is_inside = marketplace->root && path_below(options->repository, marketplace->root);
@@ -168,15 +163,15 @@ static char *read_catalogue(const Marketplaces *all, Marketplace *marketplace)
 	if (file->problem)
 		return describe_fault(all, marketplace->path, file->problem, file->problem_line);
 	const cJSON *entries = json_get(file->root, "plugins");
-	if (!string_of(file->root, "name") || !string_of(json_get(file->root, "owner"), "name") ||
-	    !cJSON_IsArray(entries))
+	if (!member_string(file->root, "name") ||
+	    !member_string(json_get(file->root, "owner"), "name") || !cJSON_IsArray(entries))
 		return describe_fault(all, marketplace->path,
 				      "it needs a \"name\", an \"owner\" with a name, and a list "
 				      "\"plugins\"",
 				      0);
 	const cJSON *entry = NULL;
 	cJSON_ArrayForEach (entry, entries) {
-		const char *name = string_of(entry, "name");
+		const char *name = member_string(entry, "name");
 		if (name && !g_hash_table_contains(marketplace->entries, name))
 			g_hash_table_insert(marketplace->entries, (char *)name, (cJSON *)entry);
 	}
@@ -203,7 +198,7 @@ static char *folder_of_source(const Marketplace *marketplace, const char *source
 	if (g_str_has_prefix(source, "./") || strcmp(source, ".") == 0)
 		return path_resolve(marketplace->root, source);
 	const char *base =
-		string_of(json_get(marketplace->catalogue->root, "metadata"), "pluginRoot");
+		member_string(json_get(marketplace->catalogue->root, "metadata"), "pluginRoot");
 	if (!base || strchr(source, '/'))
 		return NULL;
 	g_autofree char *folder = path_resolve(marketplace->root, base);
@@ -273,7 +268,7 @@ const char *marketplaces_find_new_name(Marketplaces *all, const char *name, cons
 	const Marketplace *marketplace = find_marketplace(all, name);
 	if (!marketplace->catalogue || g_hash_table_contains(marketplace->entries, plugin))
 		return NULL;
-	return string_of(json_get(marketplace->catalogue->root, "renames"), plugin);
+	return member_string(json_get(marketplace->catalogue->root, "renames"), plugin);
 }
 
 bool marketplaces_list(Marketplaces *all, const char *name, const char *plugin)

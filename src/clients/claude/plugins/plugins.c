@@ -356,8 +356,7 @@ static void find_parts_unless_off(Plugin *plugin, Collector *collector, const Co
 
 Plugins *plugins_load(Collector *shared, const Config *config)
 {
-	/* With limits of its own, so that no plugin can keep another kind of file from being read.
-	 */
+	/* With limits of its own, so that no plugin keeps other files from being read. */
 	Collector collector = collector_branch(shared, shared->decisions);
 	g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(choice_free);
 	g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);

@@ -12,6 +12,5 @@ Plugins *plugins_load(Collector *collector, const Config *config);
 /* The agent that a plugin's settings have run the main conversation, or NULL. */
 const char *plugins_main_agent(const Plugins *plugins, const Config *config);
 
-/* Refuses each plugin that has turned out to give nothing. Call it once all definitions are read.
- */
+/* Refuses each plugin that has turned out to give nothing. Call it after all is read. */
 void plugins_refuse_empty(Plugins *plugins, Collector *collector);
