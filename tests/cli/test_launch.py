@@ -68,3 +68,10 @@ def test_a_variable_in_a_file_is_watched(repo, fuse, name):
         assert json.loads((mount / "a.ts.context.json").read_text())["tokenizer"] == "v4.7"
         repo.write({name: {"env": {"ANTHROPIC_MODEL": "claude-sonnet-4-5"}}})
         assert json.loads((mount / "a.ts.context.json").read_text())["tokenizer"] == "v3"
+
+
+def test_a_second_mount_with_another_user_folder_is_refused(repo, fuse):
+    with repo.mounted():
+        repo.run("mount")
+        repo.env["CLAUDE_CONFIG_DIR"] = str(repo / "~/other")
+        assert "other options" in repo.run("mount", status=2).stderr

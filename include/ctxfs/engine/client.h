@@ -23,10 +23,11 @@ typedef struct {
 } ScopeVerdict;
 
 struct Client {
-	const char *name;        /* in JSON */
-	const char *title;       /* its name in messages */
-	const char *version;     /* whose behaviour is modelled */
-	const char *managed_dir; /* where an organisation puts its files */
+	const char *name;              /* in JSON */
+	const char *title;             /* its name in messages */
+	const char *version;           /* whose behaviour is modelled */
+	const char *managed_dir;       /* where an organisation puts its files */
+	const char *user_dir_variable; /* that moves the user's files */
 
 	/*
 	 * Names. These go by the text of a path alone.

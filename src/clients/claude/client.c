@@ -98,6 +98,7 @@ const Client claude_client = {
 	.title = "Claude Code",
 	.version = "2.1.358",
 	.managed_dir = "/etc/claude-code",
+	.user_dir_variable = CONFIG_DIR_VARIABLE,
 
 	.holds_secrets = path_holds_secrets,
 	.is_personal = name_is_personal,
