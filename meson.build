@@ -34,7 +34,7 @@ python = find_program('python3')
 
 # Everything but the mount and the command line. Each folder adds its sources.
 library_sources = []
-library_dependencies = [glib, cjson, cmark, utf8proc, yaml]
+library_dependencies = [glib, cjson, cmark, utf8proc, yaml, threads]
 includes = include_directories('include')
 subdir('src/base')
 subdir('src/syntax')

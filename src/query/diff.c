@@ -224,6 +224,7 @@ static FileList *files_of(const DiffSide *side)
 
 static bool compare_all(Comparison *comparison, GError **error)
 {
+	file_list_at(files_of(comparison->after), 0); /* starts git's search for untracked files */
 	g_autoptr(GPtrArray) old = file_list_present(files_of(comparison->before), error);
 	if (!old)
 		return false;

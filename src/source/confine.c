@@ -92,10 +92,12 @@ bool source_confine(Source *source, const char *repository, bool (*is_personal)(
 
 bool source_may_show(Source *source, const char *path)
 {
+	if (source->watcher || !source->files_of)
+		return true;
 	const char *repository = source->confinement.repository;
 	const char *relative = repository ? path_below(repository, path) : NULL;
-	return !relative || source->watcher || !source->files_of ||
-	       file_list_may_have(source->files, relative);
+	return !file_list_rules_out(source->files, path) &&
+	       (!relative || file_list_may_have(source->files, relative));
 }
 
 bool source_hides(Source *source, const char *path)

@@ -20,6 +20,7 @@ FileList *file_list_new(const char *repository)
 	list->tracked = g_array_new(FALSE, FALSE, sizeof(RepoFile));
 	list->untracked = g_array_new(FALSE, FALSE, sizeof(RepoFile));
 	list->strings = g_string_chunk_new(4096);
+	list->plain_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	list->submodules = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, submodule_free);
 	return list;
 }
@@ -62,6 +63,7 @@ static void file_list_clear(void *data)
 	g_clear_pointer(&list->objects, git_objects_free);
 	g_clear_pointer(&list->conversions, git_conversions_free);
 	g_hash_table_unref(list->submodules);
+	g_hash_table_unref(list->plain_folders);
 	g_array_unref(list->tracked);
 	g_array_unref(list->untracked);
 	g_free(list->git_output);
@@ -140,8 +142,22 @@ void file_list_sort_untracked(FileList *list)
 	g_array_sort(list->untracked, compare_files);
 }
 
+void file_list_start_search(FileList *list, const GPtrArray *paths)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_strv_builder_add_many(builder, "--literal-pathspecs", "ls-files", "-zo",
+				"--exclude-standard", "--", NULL);
+	for (guint i = 0; paths && i < paths->len; i++)
+		g_strv_builder_add(builder, paths->pdata[i]);
+	g_auto(GStrv) arguments = g_strv_builder_end(builder);
+	list->search = git_start(list->git_folder, (const char *const *)arguments);
+	list->needs_search = false;
+}
+
 void file_list_await_search(FileList *list)
 {
+	if (list->needs_search)
+		file_list_start_search(list, NULL);
 	if (!list->search)
 		return;
 	g_autoptr(GBytes) output =
@@ -165,16 +181,16 @@ void file_list_await_search(FileList *list)
 	}
 }
 
-static void drop_deleted(FileList *list)
+static void scan_once(FileList *list)
 {
-	if (list->drop_deleted)
-		list->drop_deleted(list);
-	list->drop_deleted = NULL;
+	if (list->scan)
+		list->scan(list);
+	list->scan = NULL;
 }
 
 const RepoFile *file_list_at(FileList *list, size_t index)
 {
-	drop_deleted(list);
+	scan_once(list);
 	if (index < list->tracked->len)
 		return &g_array_index(list->tracked, RepoFile, index);
 	file_list_await_search(list);
@@ -202,7 +218,7 @@ static bool search_succeeded(FileList *list, GError **error)
 
 bool file_list_complete(FileList *list, GError **error)
 {
-	drop_deleted(list);
+	scan_once(list);
 	return search_succeeded(list, error);
 }
 
@@ -328,9 +344,16 @@ bool file_list_tracks_below(const FileList *list, const char *path)
 	return has_prefix(list->tracked, prefix);
 }
 
+bool file_list_rules_out(const FileList *list, const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+	return g_hash_table_contains(list->plain_folders, folder) &&
+	       !has_prefix(list->tracked, path_below(list->repository, path));
+}
+
 bool file_list_may_have(const FileList *list, const char *path)
 {
-	return list->search || has_prefix(list->tracked, path) ||
+	return list->needs_search || list->search || has_prefix(list->tracked, path) ||
 	       has_prefix(list->untracked, path) || find_submodule_above(list, path);
 }
 

@@ -24,12 +24,14 @@ struct FileList {
 	GStringChunk *strings;       /* holds the others */
 	FileList *original;          /* a list that this one is a changed copy of, or NULL */
 	bool is_sparse, has_submodules;
-	GError *error; /* why it is incomplete */
+	GHashTable *plain_folders; /* absolute paths of those known to have only tracked entries */
+	GError *error;             /* why it is incomplete */
 
 	/* Work that is put off until it is needed. */
-	Backend *work_tree;                   /* the back end that this work is done with */
-	GitJob *search;                       /* for untracked files, until it is awaited */
-	void (*drop_deleted)(FileList *list); /* NULL once that is done */
+	Backend *work_tree;           /* the back end that this work is done with */
+	bool needs_search;            /* for untracked files; false once that has been started */
+	GitJob *search;               /* until it is awaited */
+	void (*scan)(FileList *list); /* drops deleted files; NULL once that is done */
 	Submodule (*open_submodule)(FileList *list, const RepoFile *submodule);
 	GHashTable *submodules; /* path -> Submodule, for those that were opened */
 	GitObjects *objects;
@@ -57,7 +59,10 @@ void file_list_take_tracked(FileList *list, GBytes *output);
 void file_list_add_untracked(FileList *list, const char *path, SourceType type);
 void file_list_sort_untracked(FileList *list);
 
-/* Waits for git's search for untracked files, if that is running. A failure sets `error`. */
+/* Starts git's search for untracked files at and below `paths`; or everywhere, for NULL. */
+void file_list_start_search(FileList *list, const GPtrArray *paths);
+
+/* Completes that search, starting it if need be. A failure sets `error`. */
 void file_list_await_search(FileList *list);
 
 /* The index of the first of `files` whose path does not sort before `path`. */
@@ -65,6 +70,9 @@ guint file_list_lower_bound(const GArray *files, const char *path);
 
 /* The tracked file or submodule at `path` itself, or NULL. It never waits for git. */
 const RepoFile *file_list_find_tracked(const FileList *list, const char *path);
+
+/* True only if it is known by now that the work tree has nothing at the absolute `path`. */
+bool file_list_rules_out(const FileList *list, const char *path);
 
 /* False only if it is known by now that the list has no file at or below `path`. */
 bool file_list_may_have(const FileList *list, const char *path);

@@ -15,6 +15,7 @@ library_sources += files(
   'refresh.c',
   'revision.c',
   'revision_files.c',
+  'scan.c',
   'source.c',
   'submodules.c',
   'watcher.c',

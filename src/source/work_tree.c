@@ -1,16 +1,12 @@
 #include "work_tree.h"
 
 #include "ctxfs/base/path.h"
+#include "scan.h"
 
-#include <errno.h>
 #include <string.h>
 
-/* A folder on the way through the tracked files, which come in the order of their paths. */
-typedef struct {
-	const char *path; /* absolute */
-	size_t length;    /* of its path from the repository, with a last slash */
-	Probe probe;
-} Folder;
+/* Git tries each of them on every entry that it meets, so it is quicker without a long list. */
+#define MAX_PATHSPECS 200
 
 /* Without git, every file below `folder` counts. */
 static void add_all_files(FileList *list, const char *folder, const Probe *probe)
@@ -31,86 +27,43 @@ static void add_all_files(FileList *list, const char *folder, const Probe *probe
 	}
 }
 
-/* What the work tree has for a tracked file. The listing saves a system call for each file. */
-static SourceType find_type(FileList *list, const Folder *folder, Listing *listing,
-			    const char *name)
+/* If git fails here, it will say why when it searches. */
+static void drop_ignored(const FileList *list, GPtrArray *paths)
 {
-	if (folder->probe.type != SOURCE_FOLDER)
-		return folder->probe.type == SOURCE_UNREADABLE ? SOURCE_UNREADABLE : SOURCE_ABSENT;
-	SourceType type = listing_type_of(listing, name);
-	if (type != SOURCE_ABSENT)
-		return type;
-	/* The folder may be unreadable, or its file system may spell the name in another way. */
-	g_autofree char *path = path_join(folder->path, name);
-	g_auto(Probe) probe = list->work_tree->probe(list->work_tree, path, &folder->probe);
-	return probe.type;
+	g_autoptr(GList) questions = NULL;
+	for (guint i = paths->len; i-- > 0;)
+		questions = g_list_prepend(questions, paths->pdata[i]);
+	g_autoptr(GHashTable) ignored = git_find_ignored(list->git_folder, questions, NULL);
+	for (guint i = paths->len; ignored && i-- > 0;)
+		if (g_hash_table_contains(ignored, paths->pdata[i]))
+			g_ptr_array_remove_index_fast(paths, i);
 }
 
-/* Brings `file` into line with the work tree, which has `type`. Returns false if it is deleted. */
-static bool update_file(RepoFile *file, SourceType type)
+/* The scan has read every tracked folder, so git need only search among the other entries. */
+static void scan(FileList *list)
 {
-	if (file->is_sparse || type == SOURCE_UNREADABLE)
-		return true;
-	if (file->type == SOURCE_FOLDER && (type == SOURCE_FOLDER || type == SOURCE_ABSENT))
-		return true; /* a submodule without its folder is merely not checked out */
-	if (type == SOURCE_LINK || file->type == SOURCE_FOLDER)
-		file->type = type; /* but a link that git has checked out as a file stays a link */
-	return type == SOURCE_FILE || type == SOURCE_LINK;
-}
-
-/* Goes through the files of `folder` from `next` on, and moves those that are there to `kept`. */
-static void keep_present_files(FileList *list, const Folder *folder, guint *next, guint *kept)
-{
-	Backend *disk = list->work_tree;
-	g_autoptr(Listing) listing = listing_new();
-	if (folder->probe.type == SOURCE_FOLDER)
-		disk->list(disk, folder->path, &folder->probe, listing);
-	RepoFile *files = (RepoFile *)list->tracked->data;
-	const char *first = files[*next].path;
-	while (*next < list->tracked->len &&
-	       strncmp(files[*next].path, first, folder->length) == 0) {
-		RepoFile file = files[*next];
-		const char *name = file.path + folder->length;
-		const char *slash = strchr(name, '/');
-		if (!slash) {
-			if (update_file(&file, find_type(list, folder, listing, name)))
-				files[(*kept)++] = file;
-			++*next;
-			continue;
-		}
-		g_autofree char *child_name = g_strndup(name, slash - name);
-		g_autofree char *path = path_join(folder->path, child_name);
-		Folder child = { path, slash + 1 - file.path, { 0 } };
-		if (folder->probe.type == SOURCE_FOLDER)
-			child.probe = disk->probe(disk, path, &folder->probe);
-		else if (folder->probe.type == SOURCE_UNREADABLE)
-			child.probe.type = SOURCE_UNREADABLE;
-		keep_present_files(list, &child, next, kept);
-		probe_clear(&child.probe);
-	}
-}
-
-/* One listing for each folder is much quicker than `git ls-files -d`, which looks at each file. */
-static void drop_deleted(FileList *list)
-{
-	if (list->tracked->len == 0)
+	g_autoptr(GPtrArray) others = scan_work_tree(list);
+	if (!list->needs_search)
 		return;
-	g_auto(Probe) probe = backend_probe_from_root(list->work_tree, list->git_folder);
-	guint next = 0, kept = 0;
-	keep_present_files(list, &(Folder){ list->git_folder, strlen(list->prefix), probe }, &next,
-			   &kept);
-	g_array_set_size(list->tracked, kept);
+	/* Only the search knows the .gitignore files that a sparse checkout leaves out. */
+	if (others && others->len > MAX_PATHSPECS && !list->is_sparse)
+		drop_ignored(list, others);
+	if (others && others->len == 0)
+		list->needs_search = false;
+	else
+		file_list_start_search(list,
+				       others && others->len <= MAX_PATHSPECS ? others : NULL);
 }
 
 static bool ask_git(FileList *list, const char *work_tree, GError **error)
 {
 	list->git_folder = g_strdup(work_tree);
-	list->search = git_start(work_tree, GIT_ARGUMENTS("ls-files", "-zo", "--exclude-standard"));
 	GBytes *output = git_run(work_tree, GIT_ARGUMENTS("ls-files", "-zst"), error);
 	if (!output)
 		return false;
 	file_list_take_tracked(list, output);
-	list->drop_deleted = drop_deleted;
+	list->needs_search = true;
+	list->scan = scan;
 	return true;
 }
 

@@ -357,3 +357,28 @@ def test_show_runs_no_git(repo):
     add_submodule(repo, "lib", {"CLAUDE.md": "Team."})
     break_git(repo, "-C")
     assert not repo.run("show", "app.ts", "lib/a.ts").stderr
+
+
+def test_deletions_in_a_repository_that_several_threads_scan(repo):
+    names = [f"d{number % 7}/e{number % 3}/{number}" for number in range(17000)]
+    repo.write(dict.fromkeys(names, ""))
+    repo.git("add", "-A")
+    for name in names[::100]:
+        (repo / name).unlink()
+    repo.write({f"d{number}/e1/CLAUDE.md": "Ignored." for number in range(7)} | {".git/info/exclude": "*.md"})
+    left = [name for number, name in enumerate(names) if number % 100]
+    assert paths_counted(repo) == len(left)
+    assert sum(group["files"] for group in repo.json_lines("budget") if group["tokens"]) == sum(
+        "/e1/" in name for name in left)
+
+
+@pytest.mark.parametrize(("more", "ending"), [(0, ""), (300, ""), (300, ".o")], ids=["few", "many", "ignored"])
+def test_the_files_are_those_that_git_lists(repo, more, ending):
+    commit(repo, ".", {"a/t": "", "a/b/t": "", "out/t": "", "was/t": "", "file": ""})
+    repo.call("sh", "-ec", "rm was/t file; git init -q a/nested")
+    repo.write(dict.fromkeys(["a/*", "a/:x", "-n", "a/b/c/d/new", "a/b/x.o", "out/new", "out/d/new", "was/new",
+                              "a/nested/x", "file/x", *(f"a/b/{number}{ending}" for number in range(more))], ""))
+    repo.write({".gitignore": "*.o\nout/\n", "~/.claude/CLAUDE.md": "Mine."})
+    listed = repo.git("ls-files", "-zco", "--exclude-standard").split("\0")
+    assert set(repo.run("reach", repo / "~/.claude/CLAUDE.md").stdout.splitlines()) == {
+        name for name in listed if (repo / name).is_file()}

@@ -110,7 +110,8 @@ Listing *source_peek_list(Source *source, const SourceFile *folder);
 bool source_confine(Source *source, const char *repository, bool (*is_personal)(const char *path),
 		    GError **error);
 
-/* False only if confinement would hide all at the real `path`. It is quick, and never waits. */
+/* False only if the file list tells that no file shows at or below the real `path`. It is quick,
+ * and never waits. */
 bool source_may_show(Source *source, const char *path);
 
 /* Whether confinement hides the file at the real `path`. */

@@ -150,8 +150,9 @@ static void add_file(Settings *settings, Collector *collector, Scope scope, cons
 		     const char *name)
 {
 	g_autofree char *path = path_join(folder, name);
-	if (settings_files_have_source(collector->options, scope))
-		add(settings, collector, scope, path, json_file_load(collector->source, path));
+	if (!settings_files_have_source(collector->options, scope))
+		return;
+	add(settings, collector, scope, path, json_file_load(collector->source, path));
 	collector_report_submodule(collector, scope, KIND_SETTINGS,
 				   source_find(collector->source, path));
 }
