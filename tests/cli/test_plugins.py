@@ -130,6 +130,7 @@ def test_the_mount_follows_every_input(repo, fuse):
         ({f"{COPY}/{MANIFEST}": {"name": "kit", "agents": "./agents"}}, 'plugin.json:3: "agents" must be'),
         ({f"{COPY}/{MANIFEST}": {"name": "kit", "dependencies": ["base"]}}, "plugin.json:4: it depends on"),
         ({f"{COPY}/{MANIFEST}": {"name": "kit", "skills": ["./skills"] * 1001}}, "limit of 1000 declared parts"),
+        ({f"{COPY}/{MANIFEST}": {"name": "kit", "dependencies": ["kit"] * 1001}}, "limit of 1000 declared parts"),
         ({f"{COPY}/{MANIFEST}": {"name": "kit", "description": "x" * 2**20}}, "limit of 1 MiB"),
         ({f"{COPY}/hooks/hooks.json": hooks({})}, "hooks.json:3: a hook that guards a tool"),
     ],
@@ -164,11 +165,22 @@ def test_too_many_plugins_are_refused(repo):
     assert len(reasons) == 201 and "limit of 200 plugins" in reasons[-1]
 
 
+def test_many_plugins_of_one_large_folder_are_cut_short(repo):
+    plugins = [f"p{number}" for number in range(200)]
+    listed = catalogue() | {"plugins": [{"name": name, "source": "./kit"} for name in plugins]}
+    repo.write({f"kit/commands/{number}.md": SKILL + "${CLAUDE_PLUGIN_ROOT}" + "x" * 900_000 for number in range(10)})
+    repo.write({CATALOGUE: listed,
+                ".claude/settings.json": declare(".") | {"enabledPlugins": {f"{name}@shop": True for name in plugins}}})
+    answer = repo.show("a.ts", "--project-only")
+    assert len(names(answer)) == 10 and any("past what ctxfs reads" in reason for _, reason in misses(answer))
+
+
 def test_a_huge_plugin_leaves_room_for_the_others(repo):
     repo.write({f"~/huge/commands/{number}.txt": "" for number in range(10001)})
     repo.write({"~/small/commands/c.md": SKILL, ".claude/commands/own.md": SKILL})
     answer = repo.show("a.ts", "--plugin-dir", repo / "~/huge", "--plugin-dir", repo / "~/small")
-    assert names(answer) == ["own", "small:c"] and any("more entries" in reason for _, reason in misses(answer))
+    assert names(answer) == ["own", "small:c"]
+    assert any("past what ctxfs reads" in reason for _, reason in misses(answer))
 
 
 @pytest.mark.parametrize(

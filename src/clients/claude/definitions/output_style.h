@@ -12,6 +12,5 @@ typedef struct {
 	bool lacks_reminder; /* a plugin forces it, and the settings choose none */
 } OutputStyle;
 
-/* Finds the style that a plugin forces or the settings choose, and adds a decision about each
- * style's file. */
+/* Finds the style that a plugin forces or the settings choose. Each file gets a decision. */
 OutputStyle output_style_load(Collector *collector, const Config *config, const Plugins *plugins);

@@ -12,6 +12,7 @@
 /* Of the entries in the folders of one part. */
 #define MAX_ENTRIES_IN_ONE 10000
 #define MAX_ENTRIES_IN_ALL 50000
+#define MAX_BYTES_IN_ALL (64 << 20) /* of the files there */
 
 static const struct {
 	Kind kind;
@@ -230,7 +231,6 @@ static void read_place(Reading *reading, PluginPlace place, GPtrArray *all)
 {
 	reading->place = place.path;
 	reading->found = g_ptr_array_new();
-	reading->entries_left--;
 	if (place.command)
 		read_named_command(reading, place.command);
 	else if (reading->kind == KIND_SKILL)
@@ -238,11 +238,19 @@ static void read_place(Reading *reading, PluginPlace place, GPtrArray *all)
 	else
 		read_files(reading);
 	g_ptr_array_extend_and_steal(all, g_steal_pointer(&reading->found));
-	if (reading->entries_left < 0)
-		plugin_report_part(
-			reading->plugin, &reading->collector, place.path,
-			(Cause){ .text = "it has more entries than ctxfs reads, so Claude "
-					 "Code may differ" });
+}
+
+static void read_places(Reading *reading, const GArray *places, GPtrArray *all)
+{
+	for (guint i = 0; i < places->len && reading->entries_left >= 0; i++) {
+		PluginPlace place = g_array_index(places, PluginPlace, i);
+		if (reading->entries_left-- > 0)
+			read_place(reading, place, all);
+		if (reading->entries_left < 0)
+			plugin_report_part(reading->plugin, &reading->collector, place.path,
+					   (Cause){ .text = "it is past what ctxfs reads of "
+							    "plugins, so Claude Code may differ" });
+	}
 }
 
 GPtrArray *plugin_files_read(Collector *collector, const Config *config, const Plugins *plugins,
@@ -250,16 +258,17 @@ GPtrArray *plugin_files_read(Collector *collector, const Config *config, const P
 {
 	GPtrArray *all = g_ptr_array_new();
 	long entries_left = MAX_ENTRIES_IN_ALL;
+	size_t bytes_read = 0;
 	for (guint i = 0; i < plugins->len; i++) {
 		const Plugin *plugin = plugins->pdata[i];
 		if (!plugin_gives(plugin, config, parts[part].feature))
 			continue;
-		long allowed = MIN(entries_left, MAX_ENTRIES_IN_ONE);
+		long allowed =
+			bytes_read > MAX_BYTES_IN_ALL ? 0 : MIN(entries_left, MAX_ENTRIES_IN_ONE);
 		Reading reading = { collector_branch(collector, collector->decisions), config,
 				    plugin, parts[part].kind, .entries_left = allowed };
-		const GArray *places = plugin->places[part];
-		for (guint j = 0; j < places->len && reading.entries_left >= 0; j++)
-			read_place(&reading, g_array_index(places, PluginPlace, j), all);
+		read_places(&reading, plugin->places[part], all);
+		bytes_read += reading.collector.bytes_read;
 		entries_left -= allowed - MAX(reading.entries_left, 0);
 	}
 	return all;

@@ -120,7 +120,7 @@ static const char *claim_alias(SkillListing *listing, const Decision *skill)
 		skill->plugin ? g_strconcat(skill->plugin, ":",
 					    definition_without_plugin(skill, given), NULL)
 			      : g_strdup(given);
-	if (strcmp(alias, skill->name) == 0 || is_taken(listing, alias))
+	if (g_strcmp0(alias, skill->name) == 0 || is_taken(listing, alias))
 		return NULL;
 	g_hash_table_add(listing->taken, alias);
 	return g_steal_pointer(&alias); /* which `taken` now owns */

@@ -8,6 +8,8 @@ typedef struct Installs Installs;
 
 /* Never fails: a fault is reported for each plugin that it stops. The caller frees the result. */
 Installs *installs_load(Source *source, const Config *config);
+
+/* Frees it. A plugin keeps what it was given. */
 void installs_free(Installs *installs);
 
 /*

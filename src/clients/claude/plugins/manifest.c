@@ -8,7 +8,7 @@
 
 const cJSON *manifest_first_item(const cJSON *value)
 {
-	return cJSON_IsArray(value) ? value->child : value;
+	return value && cJSON_IsArray(value) ? value->child : value;
 }
 
 const cJSON *manifest_next_item(const cJSON *value, const cJSON *item)

@@ -23,6 +23,8 @@ bool manifest_is_in(Source *source, const char *folder);
 /* Reads the manifest, if there is one, and takes its name. Else refuses, and returns false. */
 bool manifest_read(Plugin *plugin, Collector *collector);
 
-/* Many keys take one item or a list of them. These step through either. `value` may be NULL. */
+/* Many keys take one item or a list of them. The first item of `value`, which may be NULL. */
 const cJSON *manifest_first_item(const cJSON *value);
+
+/* The one after `item`, or NULL. */
 const cJSON *manifest_next_item(const cJSON *value, const cJSON *item);

@@ -8,6 +8,8 @@ typedef struct Marketplaces Marketplaces;
 
 /* It reads a file only once a plugin needs it. The caller frees it. */
 Marketplaces *marketplaces_new(Collector *collector, const Config *config);
+
+/* Frees it. A plugin keeps what it was given. */
 void marketplaces_free(Marketplaces *marketplaces);
 
 /* Gives `plugin` its root and its entry in `marketplace`. Else refuses it, and returns false. */

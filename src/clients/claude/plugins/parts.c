@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#define MAX_DECLARED 1000 /* paths and inline parts, in one plugin */
+#define MAX_DECLARED 1000 /* paths, inline parts and dependencies, in one plugin */
 
 #define HOOKS_FILE "hooks/hooks.json"
 
@@ -269,6 +269,10 @@ void parts_find(Plugin *plugin, Collector *collector)
 {
 	g_autoptr(GHashTable) json_files = g_hash_table_new(g_str_hash, g_str_equal);
 	Search search = { plugin, collector, plugin->decision->file, 0, json_files };
+	search.declared = cJSON_GetArraySize(json_get(plugin->manifest.value, "dependencies")) +
+			  cJSON_GetArraySize(json_get(plugin->entry.value, "dependencies"));
+	if (search.declared > MAX_DECLARED && !admit(&search))
+		return;
 	for (PluginPart part = 0; part < PART_COUNT; part++)
 		find_places(&search, part);
 	find_hooks(&search);

@@ -59,6 +59,8 @@ typedef GPtrArray Plugins;
 
 /* A plugin in `root` that loads so far, with its decision. NULL if `collector` is at its limit. */
 Plugin *plugin_new(Collector *collector, PluginOrigin origin, Scope enabled_by, const char *root);
+
+/* Frees it. Its decision stays with the launch. */
 void plugin_free(Plugin *plugin);
 
 /* Gives it its name, and the id NAME@`marketplace` unless that is NULL. */
