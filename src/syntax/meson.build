@@ -2,6 +2,7 @@ library_sources += files(
   'front_matter.c',
   'glob/braces.c',
   'glob/exclude.c',
+  'glob/gitignore.c',
   'glob/pattern.c',
   'glob/pattern_compile.c',
   'glob/pattern_match.c',

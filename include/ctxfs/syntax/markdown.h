@@ -36,6 +36,12 @@ Markdown *markdown_parse_at(GBytes *body, size_t offset, int first_line, GError 
 /* The same with an offset of 0, so that ranges count from the start of `body`. */
 Markdown *markdown_parse(GBytes *body, int first_line, GError **error);
 
+/*
+ * A new list with the trimmed inside of each comment in `body` that has a line to itself, and is
+ * not in code. It is empty if `body` is past ctxfs's limits.
+ */
+GPtrArray *markdown_find_comment_lines(Span body);
+
 /* Frees `markdown`, which may be NULL, with its mentions. */
 void markdown_free(Markdown *markdown);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Markdown, markdown_free)

@@ -31,6 +31,17 @@ typedef struct YamlValue {
 	YamlSpelling *spelling; /* private; of a string */
 } YamlValue;
 
+/*
+ * Parses a file of ctxfs's own, without the client's repairs and extensions. A tag or a repeated
+ * key is an error, and `<<` is a key like any other. The caller owns the result. NULL, with `error`
+ * set to "LINE: PROBLEM", if it fails.
+ */
+YamlValue *yaml_parse_strict(Span text, GError **error);
+
+/* Drops a reference to a YamlValue. The last one frees it. */
+void yaml_value_unref(gpointer value);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(YamlValue, yaml_value_unref)
+
 /* The value of `key`, or NULL; also if `map` is NULL or no map. */
 const YamlValue *yaml_value_get(const YamlValue *map, const char *key);
 

@@ -89,6 +89,40 @@ Markdown *markdown_parse(GBytes *body, int first_line, GError **error)
 	return markdown_parse_at(body, 0, first_line, error);
 }
 
+static void add_comment_lines(GPtrArray *comments, Span block)
+{
+	for (Span line; text_next_line(&block, &line);) {
+		line = text_trim(line);
+		if (!text_starts_with(line, "<!--"))
+			continue;
+		Span inside = text_skip(line, strlen("<!--"));
+		const char *end = text_find(inside, "-->");
+		if (!end || end + strlen("-->") != line.data + line.length)
+			continue;
+		inside = text_trim((Span){ inside.data, end - inside.data });
+		g_ptr_array_add(comments, g_strndup(inside.data, inside.length));
+	}
+}
+
+GPtrArray *markdown_find_comment_lines(Span body)
+{
+	GPtrArray *comments = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GBytes) bytes = g_bytes_new_static(body.data, body.length);
+	g_autoptr(OffsetMap) map = offset_map_new(NULL);
+	g_autoptr(GBytes) source = normalize_line_ends(bytes, 0, map);
+	g_autoptr(MarkdownTree) tree = markdown_tree_new(text_span(source), NULL);
+	if (!tree)
+		return comments;
+	cmark_iter *walk = cmark_iter_new(tree->root);
+	while (cmark_iter_next(walk) != CMARK_EVENT_DONE) {
+		cmark_node *node = cmark_iter_get_node(walk);
+		if (cmark_node_get_type(node) == CMARK_NODE_HTML_BLOCK)
+			add_comment_lines(comments, markdown_tree_lines(tree, node));
+	}
+	cmark_iter_free(walk);
+	return comments;
+}
+
 void markdown_free(Markdown *markdown)
 {
 	if (!markdown)

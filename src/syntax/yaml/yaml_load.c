@@ -1,6 +1,7 @@
 /* Events, not libyaml's documents: those allow cycles, and cannot be stopped at a depth. */
 #include "yaml_load.h"
 
+#include "ctxfs/base/error.h"
 #include "yaml_cursor.h"
 #include "yaml_dialect.h"
 
@@ -36,6 +37,7 @@ typedef struct {
 	GTree *anchors;       /* name to Anchor */
 	size_t bytes;         /* of all values so far, with aliases expanded */
 	int deepest;          /* the greatest depth reached within the value being loaded */
+	bool is_strict;
 	YamlProblem *problem;
 } Loader;
 
@@ -305,7 +307,12 @@ static bool load_pairs(Loader *loader, const yaml_event_t *start, Nesting nestin
 	for (guint i = 0; i + 1 < children->len; i += 2) {
 		YamlValue *key = children->pdata[i];
 		YamlValue *value = children->pdata[i + 1];
-		if (value->items && g_strcmp0(key->text, "<<") == 0)
+		if (loader->is_strict && key->text && g_tree_lookup(places, key->text)) {
+			*loader->problem = (YamlProblem){ .message = "a key is given twice",
+							  .line = key->line };
+			return false;
+		}
+		if (value->items && !loader->is_strict && g_strcmp0(key->text, "<<") == 0)
 			merge(map, places, value);
 		else
 			put(map, places, key, value, true);
@@ -345,7 +352,7 @@ static const char *anchor_of(const yaml_event_t *event)
 static YamlValue *load_node(Loader *loader, const yaml_event_t *event, Nesting nesting)
 {
 	g_autofree char *tag = tag_of(event);
-	if (tag && !yaml_dialect_allows_tag(tag))
+	if (tag && (loader->is_strict || !yaml_dialect_allows_tag(tag)))
 		return refuse(loader, event->start_mark, BANG_NEEDS_QUOTES);
 	size_t text_bytes = event->type == YAML_SCALAR_EVENT ? event->data.scalar.length : 0;
 	if (!admit(loader, event, VALUE_BYTES + text_bytes, nesting.depth))
@@ -365,7 +372,7 @@ static YamlValue *load_node(Loader *loader, const yaml_event_t *event, Nesting n
 	value->range.start = file_offset(loader, start);
 	value->range.end = file_offset(loader, loader->text_end);
 
-	if (is_enclosed(event) && !nesting.in_flow) {
+	if (is_enclosed(event) && !nesting.in_flow && !loader->is_strict) {
 		Span text = { start, loader->text_end - start };
 		const char *objection = yaml_dialect_check_enclosed(text, nesting.indent);
 		if (objection)
@@ -421,7 +428,7 @@ static YamlValue *load_stream(Loader *loader)
 	return g_steal_pointer(&root);
 }
 
-YamlValue *yaml_load(Span text, YamlOrigin origin, YamlProblem *problem)
+static YamlValue *load_text(Span text, YamlOrigin origin, bool is_strict, YamlProblem *problem)
 {
 	g_autoptr(OffsetMap) map = offset_map_new(origin.map);
 	origin.map = map;
@@ -433,6 +440,7 @@ YamlValue *yaml_load(Span text, YamlOrigin origin, YamlProblem *problem)
 			.origin = origin,
 			.cursor = source->str,
 			.anchors = g_tree_new_full(compare_names, NULL, g_free, free_anchor),
+			.is_strict = is_strict,
 			.problem = problem,
 		};
 		if (!yaml_parser_initialize(&loader.parser))
@@ -440,10 +448,24 @@ YamlValue *yaml_load(Span text, YamlOrigin origin, YamlProblem *problem)
 		yaml_parser_set_input_string(&loader.parser, (const guchar *)source->str,
 					     source->len);
 		YamlValue *root = load_stream(&loader);
-		if (root || !yaml_dialect_respell(source, map, &loader.parser))
+		if (root || is_strict || !yaml_dialect_respell(source, map, &loader.parser))
 			return root;
 	}
 	problem->message = "YAML has too many unusual tags, escapes or keys for its size";
 	problem->over_limit = true;
 	return NULL;
+}
+
+YamlValue *yaml_load(Span text, YamlOrigin origin, YamlProblem *problem)
+{
+	return load_text(text, origin, false, problem);
+}
+
+YamlValue *yaml_parse_strict(Span text, GError **error)
+{
+	YamlProblem problem = { 0 };
+	YamlValue *root = load_text(text, (YamlOrigin){ text.data, NULL, 1 }, true, &problem);
+	if (!root)
+		error_set(error, "%d: %s", problem.line, problem.message);
+	return root;
 }

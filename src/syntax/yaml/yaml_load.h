@@ -28,9 +28,5 @@ YamlValue *yaml_value_new(YamlValueType type, int line);
 /* Adds a reference to `value`, and returns it. */
 YamlValue *yaml_value_ref(YamlValue *value);
 
-/* Drops a reference to a YamlValue. The last one frees it. */
-void yaml_value_unref(gpointer value);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(YamlValue, yaml_value_unref)
-
 /* The type of the unquoted, untagged scalar `text` in the core schema. */
 YamlValueType yaml_plain_type(const char *text);
