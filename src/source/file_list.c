@@ -362,6 +362,11 @@ bool file_list_is_from_git(const FileList *list)
 	return list->git_folder != NULL;
 }
 
+bool file_list_is_stored(const FileList *list)
+{
+	return list->revision != NULL;
+}
+
 bool file_list_is_sparse(const FileList *list)
 {
 	return list->is_sparse;

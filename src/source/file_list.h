@@ -17,7 +17,7 @@ struct FileList {
 	char *repository; /* the outermost work tree */
 	char *prefix;     /* "" for its own files, and "PATH/" for those of a submodule */
 	char *git_folder; /* where git is run for these files; NULL without git */
-	char *revision;   /* NULL for the work tree */
+	char *revision;   /* NULL for the work tree, and "" for the index */
 
 	GArray *tracked, *untracked; /* of RepoFile, each sorted by path */
 	char *git_output;            /* holds most strings of `tracked` */

@@ -1,4 +1,4 @@
-/* The back end that shows a revision where the work tree is, and nothing else. */
+/* The back end that shows a revision or the index where the work tree is, and nothing else. */
 #include "ctxfs/base/path.h"
 #include "disk.h"
 #include "git_tree.h"
@@ -92,4 +92,9 @@ Source *source_new_revision(const char *repository, const char *name, RevisionFo
 	revision->tree.failure = &source->git_failure;
 	revision->tree.files = revision_list_files(revision->disk, repository, name, error);
 	return revision->tree.files ? g_steal_pointer(&source) : NULL;
+}
+
+Source *source_new_index(const char *repository, GError **error)
+{
+	return source_new_revision(repository, NULL, REVISION_AS_CHECKED_OUT, error);
 }

@@ -3,6 +3,7 @@
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/git/config.h"
+#include "ctxfs/git/index.h"
 #include "work_tree.h"
 
 #include <string.h>
@@ -22,6 +23,53 @@ static bool read_tree(FileList *list, const char *git_folder, const char *revisi
 				: "");
 	file_list_take_tracked(list, output);
 	return true;
+}
+
+/* A file that `git add -N` has announced stands in the index as an empty one. */
+static bool drop_announced(FileList *list, GError **error)
+{
+	RepoFile *files = (RepoFile *)list->tracked->data;
+	g_autoptr(GHashTable) staged = NULL;
+	guint kept = 0;
+	for (guint i = 0; i < list->tracked->len; i++) {
+		bool is_empty = git_is_empty_blob(files[i].object);
+		if (is_empty && !staged) {
+			staged = git_list_staged(list->git_folder, error);
+			if (!staged)
+				return false;
+		}
+		if (!is_empty || g_hash_table_contains(staged, files[i].path))
+			files[kept++] = files[i];
+	}
+	g_array_set_size(list->tracked, kept);
+	return true;
+}
+
+static bool read_index(FileList *list, GError **error)
+{
+	list->git_folder = g_strdup(list->repository);
+	list->revision = g_strdup("");
+	g_autoptr(GBytes) output =
+		git_run(list->git_folder, GIT_ARGUMENTS("ls-files", "-zst"), error);
+	if (!output) {
+		g_prefix_error(error, "cannot read the index: ");
+		return false;
+	}
+	g_autoptr(GPtrArray) records = git_split(output);
+	for (guint i = 0; i < records->len; i++) {
+		char *record = records->pdata[i];
+		if (*record == 'M')
+			return error_set(error,
+					 "the index has a conflict in '%s'; resolve and stage it",
+					 strchr(record, '\t') + 1);
+	}
+	file_list_take_tracked(list, g_steal_pointer(&output));
+
+	/* All is read from git, so a sparse checkout leaves nothing out. */
+	list->is_sparse = false;
+	for (guint i = 0; i < list->tracked->len; i++)
+		g_array_index(list->tracked, RepoFile, i).is_sparse = false;
+	return drop_announced(list, error);
 }
 
 /* Adds the git directories in which `parent` may keep `submodule`, also after it was removed. */
@@ -107,5 +155,7 @@ FileList *revision_list_files(Backend *disk, const char *repository, const char 
 	g_autoptr(FileList) list = file_list_new(repository);
 	list->work_tree = disk;
 	list->open_submodule = open_submodule;
-	return read_tree(list, repository, revision, error) ? g_steal_pointer(&list) : NULL;
+	bool is_read =
+		revision ? read_tree(list, repository, revision, error) : read_index(list, error);
+	return is_read ? g_steal_pointer(&list) : NULL;
 }

@@ -181,6 +181,11 @@ Listing *source_peek_list(Source *source, const SourceFile *folder)
 	return node_list(source, (Node *)folder);
 }
 
+void *source_keep_bytes(GBytes *bytes)
+{
+	return g_bytes_ref(bytes);
+}
+
 void *source_load(Source *source, const SourceFile *file, const SourceReader *reader,
 		  GError **error)
 {

@@ -15,7 +15,7 @@ typedef struct RenameCandidate {
 /* Two states of a repository, and what each alone has. */
 typedef struct {
 	const char *repository;
-	const char *before, *after; /* revisions; `after` is NULL for the work tree */
+	const char *before, *after; /* revisions; `after` is NULL for the work tree or the index */
 	GArray *removed, *added;    /* of RenameCandidate */
 	bool is_unsure; /* set if a partial clone lacks content, so that an edited file has no
 			   partner */

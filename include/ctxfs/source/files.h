@@ -28,6 +28,13 @@ Source *source_new_revision(const char *repository, const char *revision, Revisi
 			    GError **error);
 
 /*
+ * The same for what the next commit would have: the index, which in a hook is the one that git has
+ * named. Files are as REVISION_AS_CHECKED_OUT shows them. It also fails if a conflict is
+ * unresolved.
+ */
+Source *source_new_index(const char *repository, GError **error);
+
+/*
  * The files of `repository` as `source` shows it; or NULL, with `error` set, if git fails. A source
  * has one repository. The list belongs to the source. In a source that watches or has files in
  * memory it lasts until the next call to the source, and in any other as long as the source.
@@ -64,6 +71,10 @@ bool file_list_tracks_below(const FileList *list, const char *path);
 
 /* False if the repository is a plain folder. */
 bool file_list_is_from_git(const FileList *list);
+
+/* Whether the list is of a revision or of the index, so that each file's content is its `object`.
+ */
+bool file_list_is_stored(const FileList *list);
 
 /* Whether a sparse checkout leaves any of the files out. */
 bool file_list_is_sparse(const FileList *list);

@@ -67,6 +67,13 @@ typedef struct {
 	GDestroyNotify unref;
 } SourceReader;
 
+/* Initialises a reader whose value is the file's GBytes. */
+#define SOURCE_BYTES_READER(max_bytes)                                                             \
+	{                                                                                          \
+		max_bytes, source_keep_bytes, (GDestroyNotify)g_bytes_unref                        \
+	}
+void *source_keep_bytes(GBytes *bytes);
+
 /* A new source over the disk. Each file stays as it was first seen, unless source_watch() follows.
  */
 Source *source_new(void);
