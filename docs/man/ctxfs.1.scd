@@ -107,7 +107,8 @@ List the paths that _LAYER_ loads for, one a line, from the repository's root.
 Group paths by identical context, and show what each group costs, dearest first.
 
 *--max* _TOKENS_
-	Fail if a path costs more than _TOKENS_.
+	Fail if a path costs more than _TOKENS_. It replaces the limits in
+	_.ctxfs.yaml_.
 
 *--baseline* _FILE_
 	Fail if a path costs more than it does in _FILE_, and more than any *--max*.
@@ -119,13 +120,22 @@ Group paths by identical context, and show what each group costs, dearest first.
 *--all*
 	List every group, not just the first ones.
 
+*--staged*
+	Judge the index in place of the work tree. Implies *--project-only*.
+	The baseline is read from the index too, if it is there.
+
+*--quiet*
+	Print nothing on success, and on failure only what is over budget.
+
 *--json*
 	Print one JSON object for each group.
 
 ## check
 
 Find mistakes in the instruction files. Each finding is printed as
-_file_:_line_: _severity_: _message_ [_code_], with a fix. Errors fail.
+_file_:_line_: _severity_: _message_ [_code_], with a fix. Errors fail, and come
+first; then what costs most. What repeats is folded. _.ctxfs.yaml_, or a line
+*<!-- ctxfs-ignore* _CODE_ *-->* in a Markdown file, waives a finding.
 
 *--fix*
 	Fix the findings where the author's intent is plain, and print what is left.
@@ -139,8 +149,20 @@ _file_:_line_: _severity_: _message_ [_code_], with a fix. Errors fail.
 *--disable* _CODE_[,_CODE_...]
 	Turn off these findings. Repeatable.
 
+*--all*
+	Print every finding, with none folded.
+
+*--since* _REV_
+	Only findings that the revision _REV_ did not have. Implies *--project-only*.
+
+*--staged*
+	Judge the index in place of the work tree. Implies *--project-only*.
+
+*--quiet*
+	Print nothing on success.
+
 *--format* _NAME_
-	*text*, *json*, or *github* for annotations on a pull request.
+	*text*, *json*, *sarif*, or *github* for annotations on a pull request.
 
 *--json*
 	Print one JSON object for each finding.
@@ -150,6 +172,12 @@ _file_:_line_: _severity_: _message_ [_code_], with a fix. Errors fail.
 Show which paths gain, lose or change which layers between two git revisions, or
 between one and the work tree. The default is HEAD against the work tree. It
 needs no checkout, and implies *--project-only*.
+
+*--staged*
+	Compare with the index in place of the work tree.
+
+*--quiet*
+	Print nothing if there is no difference.
 
 *--format* _NAME_
 	*text*, *json*, or *markdown* for a comment on a pull request.

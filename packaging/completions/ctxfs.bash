@@ -7,9 +7,9 @@ _ctxfs_options() {
 	show) echo --summary --json --agents --stdin -z --null ;;
 	why) echo --json ;;
 	reach) echo -z --null ;;
-	budget) echo --json --max --baseline --update-baseline --all ;;
-	check) echo --json --strict --fix --dry-run --disable --format ;;
-	diff) echo --json --all --format ;;
+	budget) echo --json --max --baseline --update-baseline --all --staged --quiet ;;
+	check) echo --json --strict --fix --dry-run --disable --format --all --since --staged --quiet ;;
+	diff) echo --json --all --format --staged --quiet ;;
 	esac
 	echo -h --help --from --agent --add-dir --model --managed-dir --project-only --after-compact --reveal
 	echo --plugin-dir --settings --setting-sources --bare --safe-mode
@@ -29,6 +29,10 @@ _ctxfs_offer_words() {
 	_ctxfs_offer < <(printf '%s\n' "$@")
 }
 
+_ctxfs_offer_revisions() {
+	_ctxfs_offer < <(git for-each-ref --format='%(refname:short)' 2>/dev/null && echo HEAD)
+}
+
 # Offers the values of an option, and fails if it takes none.
 _ctxfs_offer_values() {
 	case $1 in
@@ -36,9 +40,10 @@ _ctxfs_offer_values() {
 	--baseline) compopt -o default ;;
 	--agent) _ctxfs_offer_words general-purpose Explore Plan ;;
 	--model) _ctxfs_offer_words opus sonnet haiku v3 v4.7 ;;
+	--since) _ctxfs_offer_revisions ;;
 	--list) _ctxfs_offer_words all context ;;
 	--format)
-		[[ $command != check ]] || _ctxfs_offer_words text json github
+		[[ $command != check ]] || _ctxfs_offer_words text json github sarif
 		[[ $command != diff ]] || _ctxfs_offer_words text json markdown
 		;;
 	-o | --options | --max-watches | --max | --disable) ;;
@@ -50,7 +55,7 @@ _ctxfs_offer_operands() {
 	case $command in
 	mount | unmount) compopt -o dirnames ;;
 	show | tokens | why | reach) compopt -o default ;;
-	diff) _ctxfs_offer < <(git for-each-ref --format='%(refname:short)' 2>/dev/null && echo HEAD) ;;
+	diff) _ctxfs_offer_revisions ;;
 	esac
 }
 

@@ -44,12 +44,15 @@ complete -c ctxfs -n '__ctxfs_is show why budget check diff' -l json -d 'Print J
 complete -c ctxfs -n '__ctxfs_is budget' -l max -x -d 'Fail if a path costs more'
 complete -c ctxfs -n '__ctxfs_is budget' -l baseline -rF -d 'Fail if a path costs more than it does in this file'
 complete -c ctxfs -n '__ctxfs_is budget' -l update-baseline -d "Write today's costs to the baseline"
-complete -c ctxfs -n '__ctxfs_is budget diff' -l all -d 'List every group'
+complete -c ctxfs -n '__ctxfs_is budget check diff' -l all -d 'List everything'
+complete -c ctxfs -n '__ctxfs_is budget check diff' -l staged -d 'Judge the index in place of the work tree'
+complete -c ctxfs -n '__ctxfs_is budget check diff' -l quiet -d 'Print nothing on success'
+complete -c ctxfs -n '__ctxfs_is check' -l since -xa '(__ctxfs_revisions)' -d 'Only findings that this revision did not have'
 complete -c ctxfs -n '__ctxfs_is check' -l strict -d 'Fail on warnings too'
 complete -c ctxfs -n '__ctxfs_is check' -l fix -d 'Fix the findings where the intent is plain'
 complete -c ctxfs -n '__ctxfs_is check' -l dry-run -d 'With --fix: print a patch, and write nothing'
 complete -c ctxfs -n '__ctxfs_is check' -l disable -x -d 'Turn off a finding'
-complete -c ctxfs -n '__ctxfs_is check' -l format -xa 'text json github' -d 'How to print'
+complete -c ctxfs -n '__ctxfs_is check' -l format -xa 'text json github sarif' -d 'How to print'
 complete -c ctxfs -n '__ctxfs_is diff' -l format -xa 'text json markdown' -d 'How to print'
 
 complete -c ctxfs -n "not $first" -s h -l help -d 'Show help'

@@ -7,7 +7,8 @@ _ctxfs_revisions() {
 
 _ctxfs_command() {
   local json='--json[print JSON, one object a line]'
-  local all='--all[list every group]'
+  local all='--all[list everything]'
+  local -a gate=('--staged[judge the index in place of the work tree]' '--quiet[print nothing on success]')
   local -a null=('(-z --null)'{-z,--null}'[paths end with NUL]') own expl
 
   case $words[1] in
@@ -32,17 +33,18 @@ _ctxfs_command() {
       '--max=[fail if a path costs more]:tokens: '
       '--baseline=[fail if a path costs more than it does in this file]:baseline:_files'
       "--update-baseline[write today's costs to the baseline]"
-      $json $all) ;;
+      $json $all $gate) ;;
     check) own=(
       '--fix[fix the findings where the intent is plain]'
       '--dry-run[with --fix, print a patch and write nothing]'
       '--strict[fail on warnings too]'
       '*--disable=[turn off a finding]:code: '
-      '--format=[how to print]:format:(text json github)'
-      $json) ;;
+      '--format=[how to print]:format:(text json github sarif)'
+      '--since=[only findings that this revision did not have]:revision:_ctxfs_revisions'
+      $json $all $gate) ;;
     diff) own=(
       '--format=[how to print]:format:(text json markdown)'
-      $json $all '1:revision:_ctxfs_revisions' '2:revision:_ctxfs_revisions') ;;
+      $json $all $gate '1:revision:_ctxfs_revisions' '2:revision:_ctxfs_revisions') ;;
   esac
 
   _arguments -S $own \

@@ -27,16 +27,35 @@ static bool read_if_there(const char *path, GString **text, struct stat *status,
 	return *text != NULL;
 }
 
+/* The same from `index`, if it has the file. */
+static bool read_if_staged(const char *path, Source *index, GString **text, GError **error)
+{
+	static const SourceReader reader = SOURCE_BYTES_READER(INPUT_MAX_MIB << 20);
+	g_autofree char *named = path_resolve(NULL, path);
+	const SourceFile *file = source_find(index, named);
+	if (file->type != SOURCE_FILE) { /* the path may reach the repository through a link */
+		g_autofree char *real = realpath(path, NULL);
+		file = real ? source_find(index, real) : file;
+	}
+	if (file->type != SOURCE_FILE)
+		return true;
+	GBytes *bytes = source_load(index, file, &reader, error);
+	if (bytes)
+		*text = g_string_new_len(text_span(bytes).data, (gssize)g_bytes_get_size(bytes));
+	return bytes != NULL;
+}
+
 static bool may_replace(const GString *text)
 {
 	return !text || baseline_may_replace((Span){ text->str, text->len });
 }
 
-Baseline *baseline_file_read(const char *path, TokenFamily family, GError **error)
+Baseline *baseline_file_read(const char *path, Source *index, TokenFamily family, GError **error)
 {
 	g_autoptr(GError) failure = NULL;
 	g_autoptr(GString) text = NULL;
-	bool is_read = read_if_there(path, &text, &(struct stat){ 0 }, &failure);
+	bool is_read = (!index || read_if_staged(path, index, &text, &failure)) &&
+		       (text || read_if_there(path, &text, &(struct stat){ 0 }, &failure));
 	if (is_read && !text)
 		error_set(&failure, "there is no such file");
 	Baseline *baseline =

@@ -3,8 +3,11 @@
 
 #include "ctxfs/query/baseline.h"
 
-/* Fails unless `path` is a sound baseline for `family`. The caller frees the result. */
-Baseline *baseline_file_read(const char *path, TokenFamily family, GError **error);
+/*
+ * Fails unless `path` is a sound baseline for `family`. It is read from `index`, if that is not
+ * NULL and has it, and else from the disk. The caller frees the result.
+ */
+Baseline *baseline_file_read(const char *path, Source *index, TokenFamily family, GError **error);
 
 /*
  * Writes today's costs, in one step, to the file that `path` is or leads to. Fails, and changes

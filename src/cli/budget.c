@@ -15,33 +15,28 @@ static ExitStatus update_baseline(const char *path, const Survey *survey, GStrin
 	return EXIT_YES;
 }
 
-static bool read_max(const char *text, Gate *gate, GError **error)
-{
-	g_autoptr(GString) digits = g_string_new(text);
-	if (g_regex_match_simple("^[0-9]{1,3}(,[0-9]{3})+$", text, G_REGEX_RAW,
-				 0)) /* as ctxfs prints it */
-		g_string_replace(digits, ",", "", 0);
-	guint64 max = 0;
-	if (!g_ascii_string_to_unsigned(digits->str, 10, 0, G_MAXINT32, &max, NULL))
-		return error_set(error, "--max takes a whole number of tokens, not '%s'", text);
-	gate->has_max = true;
-	gate->max = max;
-	return true;
-}
-
 static ExitStatus answer(const Arguments *arguments, const Session *session, const Survey *survey,
 			 GString *out, GError **error)
 {
-	Gate gate = { 0 };
-	if (arguments->max && !read_max(arguments->max, &gate, error))
+	Gate gate = { .has_max = arguments->max != NULL };
+	if (gate.has_max && !configuration_parse_max(arguments->max, &gate.max)) {
+		error_set(error, "--max takes a whole number of tokens, not '%s'", arguments->max);
 		return EXIT_TROUBLE;
+	}
 	if (arguments->update_baseline)
 		return update_baseline(arguments->baseline, survey, arguments->json ? NULL : out,
 				       error);
 
+	g_autoptr(Configuration) configuration = configuration_load(survey, error);
+	if (!configuration)
+		return EXIT_TROUBLE;
+	if (!gate.has_max && configuration_has_budget(configuration))
+		gate.configuration = configuration;
+	Source *index = arguments->staged ? session->source : NULL;
 	TokenFamily family = resolver_launch(session->resolver)->launch->model.family;
 	g_autoptr(Baseline) baseline =
-		arguments->baseline ? baseline_file_read(arguments->baseline, family, error) : NULL;
+		arguments->baseline ? baseline_file_read(arguments->baseline, index, family, error)
+				    : NULL;
 	if (arguments->baseline && !baseline)
 		return EXIT_TROUBLE;
 	gate.baseline = baseline;
@@ -51,6 +46,8 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 
 	if (arguments->json)
 		budget_append_json(budget, out);
+	else if (arguments->quiet)
+		budget_append_verdict(budget, out, output_screen(), arguments->all);
 	else
 		budget_append_text(budget, out, output_screen(), arguments->all);
 	return budget->files_over ? EXIT_NO : EXIT_YES;
@@ -67,7 +64,7 @@ static ExitStatus run(Arguments *arguments)
 const Command budget_command = {
 	.name = "budget",
 	.operands = "",
-	.options = "json max baseline update-baseline all",
+	.options = "json max baseline update-baseline all staged quiet",
 	.summary = "show what paths cost, grouped, the most expensive first",
 	.run = run,
 };

@@ -1,17 +1,21 @@
 /* ctxfs check. */
 #include "survey.h"
 
+#include "ctxfs/git/index.h"
 #include "ctxfs/render/findings.h"
+#include "ctxfs/render/sarif.h"
 #include "fix.h"
+#include "revision.h"
 
 #include <string.h>
 
 enum {
 	AS_TEXT,
 	AS_JSON,
-	AS_GITHUB
+	AS_GITHUB,
+	AS_SARIF
 };
-static const char *const formats[] = { "text", "json", "github", NULL };
+static const char *const formats[] = { "text", "json", "github", "sarif", NULL };
 
 static GPtrArray *split_codes(const GPtrArray *lists)
 {
@@ -24,13 +28,25 @@ static GPtrArray *split_codes(const GPtrArray *lists)
 	return codes;
 }
 
+static Findings *find(const Arguments *arguments, const Survey *survey, GError **error)
+{
+	g_autoptr(GPtrArray) disabled = split_codes(arguments->disabled);
+	g_auto(Revision) revision = { 0 };
+	if (arguments->since)
+		revision.name =
+			git_revision_or_empty(survey->options->repository, arguments->since);
+	Survey since = *survey;
+	if (!revision_open(&revision, REVISION_AS_CHECKED_OUT, &since, error))
+		return NULL;
+	CheckFilter filter = { disabled, revision.name ? &since : NULL, revision.name };
+	return findings_new(survey, filter, arguments->dry_run, error);
+}
+
 static ExitStatus answer(const Arguments *arguments, G_GNUC_UNUSED const Session *session,
 			 const Survey *survey, GString *out, GError **error)
 {
 	int format = output_choose_format(arguments, formats, error);
-	g_autoptr(GPtrArray) disabled = split_codes(arguments->disabled);
-	g_autoptr(Findings) findings =
-		format < 0 ? NULL : findings_new(survey, disabled, arguments->dry_run, error);
+	g_autoptr(Findings) findings = format < 0 ? NULL : find(arguments, survey, error);
 	if (!findings)
 		return EXIT_TROUBLE;
 
@@ -40,8 +56,10 @@ static ExitStatus answer(const Arguments *arguments, G_GNUC_UNUSED const Session
 		findings_append_json(findings, out);
 	else if (format == AS_GITHUB)
 		findings_append_github(findings, out);
+	else if (format == AS_SARIF)
+		sarif_append(findings, CTXFS_VERSION, out);
 	else
-		findings_append_text(findings, out, output_screen());
+		findings_append_text(findings, out, output_screen(), arguments->all);
 	bool fails = findings->counts[SEVERITY_ERROR] ||
 		     (arguments->strict && findings->counts[SEVERITY_WARNING]);
 	return fails ? EXIT_NO : EXIT_YES;
@@ -52,6 +70,8 @@ static ExitStatus run(Arguments *arguments)
 	arguments->with_extras = arguments->with_agents = true;
 	if (arguments->dry_run && !arguments->fix)
 		return complain("--dry-run needs --fix");
+	if (arguments->fix && arguments->staged)
+		return complain("--fix changes the work tree, so it cannot take --staged");
 	ExitStatus status = survey_judge(arguments, answer);
 	if (!arguments->fix || arguments->dry_run || status == EXIT_TROUBLE)
 		return status;
@@ -62,7 +82,7 @@ static ExitStatus run(Arguments *arguments)
 const Command check_command = {
 	.name = "check",
 	.operands = "",
-	.options = "json format strict disable fix dry-run",
+	.options = "json format strict disable all since staged quiet fix dry-run",
 	.summary = "find mistakes in the instruction files",
 	.run = run,
 };

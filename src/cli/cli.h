@@ -22,6 +22,8 @@ typedef struct {
 	bool bare, safe_mode, fix, dry_run;
 	bool help, project_only, after_compact, json, summary, agents, from_stdin, zero;
 	bool foreground, no_events, update_baseline, all, strict, reveal;
+	bool staged, quiet;
+	char *since;
 
 	/* Set by the command, not by an option. */
 	bool with_extras, with_guards, with_agents;
@@ -88,6 +90,8 @@ char *session_path(const Session *session, const char *operand, GError **error);
  * The real path of the folder that `operand` names; for NULL, of git's root or the current folder.
  */
 char *folder_from_operand(const char *operand, GError **error);
+
+#define INPUT_MAX_MIB 256
 
 /* input.c: the whole of the file `operand`; "-" is standard input. */
 GString *input_read(const char *operand, GError **error);

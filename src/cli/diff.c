@@ -1,9 +1,10 @@
 /* ctxfs diff. */
 #include "survey.h"
 
-#include "ctxfs/engine/client.h"
 #include "ctxfs/git/git.h"
+#include "ctxfs/git/index.h"
 #include "ctxfs/render/diff.h"
+#include "revision.h"
 
 #include <string.h>
 
@@ -13,37 +14,6 @@ enum {
 	AS_MARKDOWN
 };
 static const char *const formats[] = { "text", "json", "markdown", NULL };
-
-/* One revision of the session's repository. */
-typedef struct {
-	char *name;
-	Source *source;
-	Resolver *resolver;
-} Revision;
-
-static void revision_clear(Revision *revision)
-{
-	g_clear_pointer(&revision->resolver, resolver_free);
-	g_clear_pointer(&revision->source, source_free);
-	g_free(revision->name);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Revision, revision_clear)
-
-static bool revision_open(Revision *revision, RevisionForm form, const Survey *survey,
-			  DiffSide *side, GError **error)
-{
-	const char *repository = survey->options->repository;
-	*side = (DiffSide){ *survey, revision->name };
-	if (!revision->name)
-		return true;
-	revision->source = source_new_revision(repository, revision->name, form, error);
-	if (!revision->source || !source_confine(revision->source, repository,
-						 survey->options->client->is_personal, error))
-		return false;
-	revision->resolver = side->survey.resolver =
-		resolver_new(revision->source, survey->options);
-	return true;
-}
 
 static char *find_merge_base(const char *repository, const char *one, const char *other,
 			     GError **error)
@@ -67,8 +37,13 @@ static bool name_revisions(const Arguments *arguments, const char *repository, R
 {
 	const char *first = arguments_operand(arguments, 0);
 	const char *dots = arguments->operands->len == 1 ? strstr(first, "..") : NULL;
+	if (arguments->staged && (dots || arguments->operands->len > 1))
+		return error_set(error,
+				 "--staged compares one revision with the index; name only one");
 	if (!dots) {
-		before->name = g_strdup(first ? first : "HEAD");
+		const char *name = first ? first : "HEAD";
+		before->name = arguments->staged ? git_revision_or_empty(repository, name)
+						 : g_strdup(name);
 		after->name = g_strdup(arguments_operand(arguments, 1));
 		return true;
 	}
@@ -85,14 +60,14 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 {
 	g_auto(Revision) old = { 0 };
 	g_auto(Revision) new = { 0 };
-	DiffSide before, after;
 	int format = output_choose_format(arguments, formats, error);
 	if (format < 0 ||
 	    !name_revisions(arguments, session->options.repository, &old, &new, error))
 		return EXIT_TROUBLE;
 	RevisionForm form = new.name ? REVISION_AS_STORED : REVISION_AS_CHECKED_OUT;
-	if (!revision_open(&old, form, survey, &before, error) ||
-	    !revision_open(&new, form, survey, &after, error))
+	DiffSide before = { *survey, old.name }, after = { *survey, new.name };
+	if (!revision_open(&old, form, &before.survey, error) ||
+	    !revision_open(&new, form, &after.survey, error))
 		return EXIT_TROUBLE;
 	if (arguments->agent && !agent_is_known(before.survey.resolver, NULL) &&
 	    !agent_is_known(after.survey.resolver, error))
@@ -120,7 +95,7 @@ const Command diff_command = {
 	.name = "diff",
 	.operands = "[REV [REV]]",
 	.max_operands = 2,
-	.options = "json format all",
+	.options = "json format all staged quiet",
 	.summary = "show how contexts change; by default from HEAD to the work tree",
 	.run = run,
 };

@@ -5,16 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MAX_MIB 256
-
 static GString *read_all(FILE *stream, GError **error)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	char block[BUFSIZ];
 	for (size_t length; (length = fread(block, 1, sizeof(block), stream)) > 0;) {
 		g_string_append_len(text, block, (gssize)length);
-		if (text->len > MAX_MIB << 20) {
-			error_set(error, "it is larger than %d MiB", MAX_MIB);
+		if (text->len > INPUT_MAX_MIB << 20) {
+			error_set(error, "it is larger than %d MiB", INPUT_MAX_MIB);
 			return NULL;
 		}
 	}

@@ -70,7 +70,7 @@ bool launch_options_fill(Session *session, const Arguments *arguments, GError **
 	options->setting_sources = g_strdup(arguments->setting_sources);
 	options->bare = arguments->bare;
 	options->safe_mode = arguments->safe_mode;
-	options->project_only = arguments->project_only;
+	options->project_only = arguments->project_only || arguments->staged || arguments->since;
 	options->after_compact = arguments->after_compact;
 	options->reveal = arguments->reveal;
 	options->with_extras = arguments->with_extras;

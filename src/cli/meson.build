@@ -12,6 +12,7 @@ program_sources += files(
   'output.c',
   'progress.c',
   'reach.c',
+  'revision.c',
   'session.c',
   'show.c',
   'survey.c',

@@ -30,11 +30,11 @@ static void *paint(void *data)
 	return NULL;
 }
 
-Progress *progress_start(void)
+Progress *progress_start(bool is_hidden)
 {
 	Progress *progress = g_new0(Progress, 1);
 	progress->end = g_async_queue_new();
-	if (isatty(STDERR_FILENO))
+	if (!is_hidden && isatty(STDERR_FILENO))
 		progress->painter = g_thread_try_new("progress", paint, progress, NULL);
 	return progress;
 }

@@ -64,6 +64,16 @@ bool agent_is_known(Resolver *resolver, GError **error)
 			 names->str);
 }
 
+/* The disk has served to find the repository. From here on, the source shows the index. */
+static bool change_to_index(Session *session, GError **error)
+{
+	session_forget(session);
+	session->source = source_new_index(session->options.repository, error);
+	if (session->source)
+		session->resolver = resolver_new(session->source, &session->options);
+	return session->source != NULL;
+}
+
 Session *session_open(const Arguments *arguments, const char *folder, GError **error)
 {
 	g_autoptr(Session) session = g_new0(Session, 1);
@@ -74,6 +84,8 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 	session->resolver = resolver_new(session->source, options);
 	if (!locate(session, arguments->from ? arguments->from : folder, error) ||
 	    !launch_options_fill(session, arguments, error))
+		return NULL;
+	if (arguments->staged && !change_to_index(session, error))
 		return NULL;
 	if (options->project_only && !source_confine(session->source, options->repository,
 						     options->client->is_personal, error))

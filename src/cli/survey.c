@@ -14,7 +14,7 @@ typedef struct {
 
 static ExitStatus ask(const Arguments *arguments, Inquiry *inquiry, GError **error)
 {
-	g_autoptr(Progress) progress = progress_start();
+	g_autoptr(Progress) progress = progress_start(arguments->quiet);
 	g_autoptr(Session) session = session_open(arguments, NULL, error);
 	if (!session)
 		return EXIT_TROUBLE;
@@ -35,6 +35,8 @@ static ExitStatus answer(const Arguments *arguments, Question question, SurveySt
 	g_autofree char *unknown = inquiry.gaps.unknown;
 	if (error)
 		return complain("%s", error->message);
+	if (arguments->quiet && status == EXIT_YES)
+		return status;
 	g_autofree char *left_out = survey_gaps_describe(&inquiry.gaps);
 	if (unknown)
 		complain("%s", unknown);

@@ -8,8 +8,8 @@
  */
 typedef struct Progress Progress;
 
-/* Starts the display, which the caller ends. */
-Progress *progress_start(void);
+/* Starts the display, which the caller ends. A hidden one only counts. */
+Progress *progress_start(bool is_hidden);
 
 /* A survey with the session's resolver that counts towards `progress`. */
 Survey progress_survey(Progress *progress, const Session *session);
@@ -24,7 +24,7 @@ typedef ExitStatus (*Question)(const Arguments *arguments, const Session *sessio
 
 /*
  * Opens a session, asks `question` with a display of progress, and prints the answer. What the
- * survey could not see goes to stderr.
+ * survey could not see goes to stderr. With --quiet, a success prints neither.
  */
 ExitStatus survey_answer(const Arguments *arguments, Question question);
 

@@ -46,14 +46,28 @@ static BudgetGroup *group_of(Tally *tally, const Context *context)
 	return group;
 }
 
+bool gate_is_set(const Gate *gate)
+{
+	return gate->has_max || gate->baseline || gate->configuration;
+}
+
+/* What `max` and the baseline allow `path`. It is exact only if that is less than `cost`. */
+static size_t allowed_by_options(const Gate *gate, const char *path, size_t cost)
+{
+	if (!gate->baseline)
+		return gate->has_max ? gate->max : SIZE_MAX;
+	size_t max = gate->has_max ? gate->max : 0;
+	size_t before = cost > max ? baseline_cost(gate->baseline, path) : 0;
+	return MAX(max, before);
+}
+
 static void hold_against_gate(Budget *budget, BudgetGroup *group, const char *path)
 {
 	const Gate *gate = &budget->gate;
-	size_t allowed = gate->has_max ? gate->max : 0;
-	if (gate->baseline && group->cost.total > allowed) {
-		size_t before = baseline_cost(gate->baseline, path);
-		allowed = MAX(allowed, before);
-	}
+	size_t allowed = allowed_by_options(gate, path, group->cost.total);
+	size_t max = gate->configuration ? configuration_max(gate->configuration, path) : SIZE_MAX;
+	budget->is_over_configured_max |= group->cost.total > max;
+	allowed = MIN(allowed, max);
 	if (group->cost.total <= allowed)
 		return;
 	if (group->files_over == 0 || allowed < group->allowed) {
@@ -73,7 +87,7 @@ static void visit(const char *path, const Context *context, void *data)
 		group->example = path;
 	group->files++;
 	budget->files++;
-	if (budget->gate.has_max || budget->gate.baseline)
+	if (gate_is_set(&budget->gate))
 		hold_against_gate(budget, group, path);
 }
 

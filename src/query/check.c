@@ -3,32 +3,84 @@
 #include "ctxfs/base/error.h"
 #include "ctxfs/query/effects.h"
 #include "ctxfs/query/finding_set.h"
+#include "renamed_files.h"
+#include "waivers.h"
 
 #include <string.h>
 
-static int by_place(const void *a, const void *b)
+static int worst_first(const void *a, const void *b)
 {
 	const Finding *one = *(Finding *const *)a;
 	const Finding *other = *(Finding *const *)b;
+	if (finding_severity(one) != finding_severity(other))
+		return (int)finding_severity(one) - (int)finding_severity(other);
+	if (one->tokens != other->tokens)
+		return one->tokens > other->tokens ? -1 : 1;
 	int order = strcmp(one->file, other->file);
 	if (!order)
 		order = one->line - other->line;
-	if (!order)
-		order = (int)finding_severity(one) - (int)finding_severity(other);
 	return order ? order : strcmp(one->message, other->message);
 }
 
-static bool find_codes(const GPtrArray *names, bool *is_named, GError **error)
+static bool read_codes(const GPtrArray *names, bool *is_disabled, GError **error)
 {
-	for (guint i = 0; i < names->len; i++) {
+	for (guint i = 0; names && i < names->len; i++) {
 		FindingCode code;
 		if (!finding_code_find(names->pdata[i], &code))
 			return error_set(
 				error,
 				"unknown code '%s'; use one that a finding shows in brackets",
 				(char *)names->pdata[i]);
-		is_named[code] = true;
+		is_disabled[code] = true;
 	}
+	return true;
+}
+
+/* The findings of one state, less what is disabled and what that state itself waives. */
+static Findings *check_state(const Survey *survey, const Configuration *configuration,
+			     const bool *is_disabled, GError **error)
+{
+	GPtrArray *all = findings_collect(survey, error);
+	if (!all)
+		return NULL;
+	g_ptr_array_sort(all, worst_first);
+	Findings *findings = g_new(Findings, 1);
+	*findings = (Findings){ survey->options, all, .findings = g_ptr_array_new() };
+	g_autoptr(Waivers) waivers = waivers_new(survey, configuration);
+	for (guint i = 0; i < all->len; i++) {
+		Finding *finding = all->pdata[i];
+		if (is_disabled[finding->code])
+			continue;
+		bool is_named = waivers_cover(waivers, finding);
+		bool is_binding = finding_code_describe(finding->code)->force == BINDING;
+		if (is_named && !is_binding)
+			findings->waived++;
+		else
+			g_ptr_array_add(findings->findings, finding);
+	}
+	return findings;
+}
+
+static bool drop_old(Findings *findings, const Survey *survey, CheckFilter filter,
+		     const bool *is_disabled, GError **error)
+{
+	/*
+	 * A fault of the old state must not stop the change that repairs it. A broken configuration
+	 * waives nothing, and what cannot be seen there has no findings.
+	 */
+	Survey since = *filter.since;
+	since.strictness = SURVEY_LENIENT;
+	since.gaps = NULL;
+	g_autoptr(Configuration) configuration = configuration_load(&since, NULL);
+	g_autoptr(Findings) old = check_state(&since, configuration, is_disabled, error);
+	g_autoptr(GHashTable) renames =
+		old ? renamed_files_find(&since, filter.revision, survey, error) : NULL;
+	if (!renames)
+		return false;
+	g_autoptr(GPtrArray) present = findings->findings;
+	findings->findings = findings_subtract_renamed(present, old->findings,
+						       survey->options->repository, renames);
+	findings->old = present->len - findings->findings->len;
 	return true;
 }
 
@@ -41,30 +93,38 @@ static bool try_fixes(Findings *findings, const Survey *survey, bool as_patch, G
 	for (guint i = reported->len; i-- > 0;)
 		if (((Finding *)reported->pdata[i])->is_moot)
 			g_ptr_array_remove_index(reported, i);
+	g_ptr_array_sort(reported, worst_first); /* again, as some costs are known only now */
 	findings->repair = repair_plan(survey, findings->all, reported, as_patch, error);
 	return findings->repair != NULL;
 }
 
-Findings *findings_new(const Survey *survey, const GPtrArray *disabled, bool as_patch,
-		       GError **error)
+static void count(Findings *findings, const Survey *survey, const Configuration *configuration)
+{
+	g_autoptr(Waivers) waivers = waivers_new(survey, configuration);
+	for (guint i = 0; i < findings->findings->len; i++) {
+		const Finding *finding = findings->findings->pdata[i];
+		findings->counts[finding_severity(finding)]++;
+		if (finding_code_describe(finding->code)->force == BINDING)
+			findings->binding += waivers_cover(waivers, finding);
+	}
+}
+
+Findings *findings_new(const Survey *survey, CheckFilter filter, bool as_patch, GError **error)
 {
 	bool is_disabled[FINDING_COUNT] = { 0 };
-	GPtrArray *all =
-		find_codes(disabled, is_disabled, error) ? findings_collect(survey, error) : NULL;
-	if (!all)
+	if (!read_codes(filter.disabled, is_disabled, error))
 		return NULL;
-	g_autoptr(Findings) findings = g_new0(Findings, 1);
-	findings->options = survey->options;
-	findings->all = all;
-	findings->findings = g_ptr_array_new();
-	g_ptr_array_sort(all, by_place);
-	for (guint i = 0; i < all->len; i++)
-		if (!is_disabled[((Finding *)all->pdata[i])->code])
-			g_ptr_array_add(findings->findings, all->pdata[i]);
+	g_autoptr(Configuration) configuration = configuration_load(survey, error);
+	g_autoptr(Findings) findings =
+		configuration ? check_state(survey, configuration, is_disabled, error) : NULL;
+	if (!findings)
+		return NULL;
+	if (filter.since && findings->findings->len > 0 &&
+	    !drop_old(findings, survey, filter, is_disabled, error))
+		return NULL;
 	if (!try_fixes(findings, survey, as_patch, error))
 		return NULL;
-	for (guint i = 0; i < findings->findings->len; i++)
-		findings->counts[finding_severity(findings->findings->pdata[i])]++;
+	count(findings, survey, configuration);
 	return g_steal_pointer(&findings);
 }
 

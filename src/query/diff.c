@@ -237,6 +237,7 @@ static bool compare_all(Comparison *comparison, GError **error)
 		return false;
 	g_autoptr(GArray) removed = g_array_new(FALSE, FALSE, sizeof(RenameCandidate));
 	g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(RenameCandidate));
+	bool is_stored = file_list_is_stored(files_of(comparison->after));
 	guint next_old = 0;
 	for (guint i = 0; i < new->len; i++) {
 		RepoFile *is = new->pdata[i];
@@ -247,7 +248,7 @@ static bool compare_all(Comparison *comparison, GError **error)
 		if (order == 0)
 			compare(comparison, answers[next_old++], is, NULL);
 		else
-			add_candidate(added, is, comparison->after->revision || is->is_sparse);
+			add_candidate(added, is, is_stored || is->is_sparse);
 	}
 	while (next_old < old->len)
 		add_candidate(removed, old->pdata[next_old++], true);

@@ -3,6 +3,7 @@ library_sources += files(
   'baseline.c',
   'budget.c',
   'check.c',
+  'configuration.c',
   'diff.c',
   'finding_set.c',
   'fix/draft.c',
@@ -11,6 +12,8 @@ library_sources += files(
   'fix/repair.c',
   'layer_name.c',
   'reach.c',
+  'renamed_files.c',
   'survey.c',
+  'waivers.c',
   'why.c',
 )

@@ -73,18 +73,21 @@ static void append_excess(const Budget *budget, GString *out, Screen screen, gui
 	append_rest(out, MIN(groups, most), groups, "more group");
 }
 
-static void append_verdict(const Budget *budget, GString *out, Screen screen, guint most)
+void budget_append_verdict(const Budget *budget, GString *out, Screen screen, bool whole)
 {
-	g_string_append_c(out, '\n');
 	if (budget->files_over == 0) {
 		display_append_styled(out, screen, STYLE_GREEN, "Every path is within budget.\n");
 		return;
 	}
 	display_append_styled(out, screen, STYLE_RED, "Over budget:");
 	g_string_append_printf(out, " %s.\n\n", display_count(budget->files_over, "path").text);
-	append_excess(budget, out, screen, most);
-	g_string_append_printf(out, "\n'ctxfs show --summary PATH' lists what one loads%s.\n",
-			       budget->gate.baseline ? "; --update-baseline accepts the rise" : "");
+	append_excess(budget, out, screen, whole ? G_MAXUINT : FIRST_GROUPS);
+	g_string_append(out, "\n'ctxfs show --summary PATH' lists what one loads");
+	if (budget->is_over_configured_max)
+		g_string_append(out, "; the limit is in " CONFIGURATION_NAME);
+	else if (budget->gate.baseline)
+		g_string_append(out, "; --update-baseline accepts the rise");
+	g_string_append(out, ".\n");
 }
 
 void budget_append_text(const Budget *budget, GString *out, Screen screen, bool whole)
@@ -97,8 +100,8 @@ void budget_append_text(const Budget *budget, GString *out, Screen screen, bool 
 		append_groups(budget, out, screen, whole ? G_MAXUINT : FIRST_GROUPS);
 		append_layers(budget, out, screen, whole ? G_MAXUINT : FIRST_LAYERS);
 	}
-	if (budget->gate.has_max || budget->gate.baseline)
-		append_verdict(budget, out, screen, whole ? G_MAXUINT : FIRST_GROUPS);
+	if (gate_is_set(&budget->gate))
+		budget_append_verdict(budget, g_string_append_c(out, '\n'), screen, whole);
 }
 
 void budget_append_json(const Budget *budget, GString *out)

@@ -1,8 +1,11 @@
 #include "ctxfs/render/findings.h"
 
 #include "ctxfs/base/json_out.h"
+#include "finding_folds.h"
 
 #include <string.h>
+
+#define FIRST_PLACES 3 /* that a fold names */
 
 static const struct {
 	const char *name, *style, *github;
@@ -12,33 +15,74 @@ static const struct {
 	[SEVERITY_NOTE] = { "note", STYLE_BLUE, "notice" },
 };
 
-static void append_counts(const Findings *findings, GString *out)
+static void append_place(const Findings *findings, const Finding *finding, GString *out)
 {
-	if (findings->findings->len == 0) {
-		g_string_append(out, "No findings.\n");
-		return;
+	g_autofree char *file = display_text(display_relative(findings->options, finding->file));
+	g_string_append_printf(out, "%s:%d", file, finding->line);
+}
+
+static void append_finding(const Findings *findings, const Finding *finding, GString *out,
+			   Screen screen)
+{
+	Severity severity = finding_severity(finding);
+	append_place(findings, finding, out);
+	display_append_styled(g_string_append(out, ": "), screen, severities[severity].style,
+			      severities[severity].name);
+	g_string_append_printf(out, ": %s [%s]\n  fix: %s\n", finding->message,
+			       finding_code_describe(finding->code)->name, finding->fix);
+}
+
+static void append_others(const Findings *findings, const Fold *fold, GString *out)
+{
+	const GPtrArray *others = fold->others;
+	g_string_append_printf(out,
+			       "  and %s more %s (%s in all): ", display_number(others->len).text,
+			       fold->are_alike ? "like it" : "with this code",
+			       display_number(others->len + 1).text);
+	for (guint i = 0; i < MIN(others->len, FIRST_PLACES); i++)
+		append_place(findings, others->pdata[i], g_string_append(out, i ? ", " : ""));
+	g_string_append(out, others->len > FIRST_PLACES ? ", ...\n" : "\n");
+}
+
+/* Returns whether anything was folded. */
+static bool append_folded(const Findings *findings, GString *out, Screen screen)
+{
+	g_autoptr(GArray) folds = finding_folds_new(findings->findings);
+	for (guint i = 0; i < folds->len; i++) {
+		const Fold *fold = &g_array_index(folds, Fold, i);
+		append_finding(findings, fold->first, out, screen);
+		if (fold->others->len > 0)
+			append_others(findings, fold, out);
 	}
-	for (Severity severity = 0; severity < SEVERITY_COUNT; severity++)
+	return folds->len < findings->findings->len;
+}
+
+static void append_totals(const Findings *findings, GString *out, bool is_folded)
+{
+	if (findings->findings->len == 0)
+		g_string_append(out, findings->old ? "No new findings" : "No findings");
+	for (Severity severity = 0; findings->findings->len && severity < SEVERITY_COUNT;
+	     severity++)
 		g_string_append_printf(
 			out, "%s%s", severity ? ", " : "\n",
 			display_count(findings->counts[severity], severities[severity].name).text);
-	g_string_append(out, ".\n");
+	if (findings->old)
+		g_string_append_printf(out, "; %s not new", display_number(findings->old).text);
+	if (findings->waived)
+		g_string_append_printf(out, "; %s waived", display_number(findings->waived).text);
+	if (findings->binding)
+		g_string_append_printf(out, "; %s that only --disable can turn off",
+				       display_number(findings->binding).text);
+	g_string_append(out, is_folded ? ". --all lists each one.\n" : ".\n");
 }
 
-void findings_append_text(const Findings *findings, GString *out, Screen screen)
+void findings_append_text(const Findings *findings, GString *out, Screen screen, bool whole)
 {
-	for (guint i = 0; i < findings->findings->len; i++) {
-		const Finding *finding = findings->findings->pdata[i];
-		g_autofree char *file =
-			display_text(display_relative(findings->options, finding->file));
-		g_string_append_printf(out, "%s:%d: ", file, finding->line);
-		display_append_styled(out, screen, severities[finding_severity(finding)].style,
-				      severities[finding_severity(finding)].name);
-		g_string_append_printf(out, ": %s [%s]\n  fix: %s\n", finding->message,
-				       finding_code_describe(finding->code)->name, finding->fix);
-	}
-	if (screen.is_terminal)
-		append_counts(findings, out);
+	for (guint i = 0; whole && i < findings->findings->len; i++)
+		append_finding(findings, findings->findings->pdata[i], out, screen);
+	bool is_folded = !whole && append_folded(findings, out, screen);
+	if (screen.is_terminal || findings->findings->len || findings->waived || findings->old)
+		append_totals(findings, out, is_folded);
 }
 
 void findings_append_json(const Findings *findings, GString *out)

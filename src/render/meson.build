@@ -2,6 +2,7 @@ library_sources += files(
   'agents.c',
   'budget.c',
   'diff.c',
+  'finding_folds.c',
   'findings.c',
   'patch.c',
   'report/extras.c',
@@ -10,5 +11,6 @@ library_sources += files(
   'report/launch.c',
   'report/report.c',
   'report/text.c',
+  'sarif.c',
   'why.c',
 )

@@ -299,7 +299,8 @@ def test_every_code_is_tested_and_documented():
 def test_an_accident_is_reported_with_its_line_and_waste(repo):
     set_up(repo, {RULE: "---\nnote: x\nglobs: src/**\n---\nConfidential words.\n"})
     tokens = repo.show("a.c")["tokens"]["launch"]
-    first, second = repo.run("check", status=1).stdout.splitlines()
+    first, second, _, totals = repo.run("check", status=1).stdout.splitlines()
+    assert totals == "1 error, 0 warnings, 0 notes."
     assert re.fullmatch(rf"\.claude/rules/r\.md:3: error: .*\({tokens} tokens\).* \[front-matter-foreign\]", first)
     assert second.startswith("  fix: ") and "Confidential" not in first + second
 

@@ -2,13 +2,21 @@
 #pragma once
 
 #include "ctxfs/query/baseline.h"
+#include "ctxfs/query/configuration.h"
 
-/* A path may cost the higher of the two that are set. With neither, it may cost anything. */
+/*
+ * A path may cost the higher of `max` and the baseline, of those that are set; and in any case no
+ * more than the configuration allows it. With none of the three, it may cost anything.
+ */
 typedef struct {
 	bool has_max;
 	size_t max;
 	Baseline *baseline;
+	const Configuration *configuration; /* NULL unless its `budget` counts */
 } Gate;
+
+/* Whether any of the three is set. */
+bool gate_is_set(const Gate *gate);
 
 /* Paths with the same layers. */
 typedef struct {
@@ -28,6 +36,7 @@ typedef struct {
 	Gate gate;
 	GPtrArray *groups; /* of BudgetGroup, the most expensive first */
 	size_t files, files_over;
+	bool is_over_configured_max; /* for some path, so that a new baseline would not do */
 } Budget;
 
 /* Fails if the survey does. The caller frees the result, before the survey's resolver. */

@@ -1,23 +1,31 @@
 /* Mistakes in a repository's instruction files. docs/findings.md has a row for each code. */
 #pragma once
 
-#include "ctxfs/engine/checker.h"
+#include "ctxfs/engine/finding.h"
 #include "ctxfs/query/repair.h"
+
+/* Which findings to leave out, besides those that the repository waives. It owns nothing. */
+typedef struct {
+	const GPtrArray *disabled; /* names of codes; may be NULL */
+	const Survey *since;       /* of a revision whose findings are old; may be NULL */
+	const char *revision;      /* git's name for that revision */
+} CheckFilter;
 
 /* All that was found. */
 typedef struct {
 	const LaunchOptions *options;
-	GPtrArray *all;      /* owns every Finding */
-	GPtrArray *findings; /* those that are reported, by file and line */
+	GPtrArray *all;      /* of Finding, which it owns: the whole of findings_collect() */
+	GPtrArray *findings; /* those to report: errors first, then by cost, then by place */
 	Repair *repair;      /* of those */
-	size_t counts[SEVERITY_COUNT];
+	size_t counts[SEVERITY_COUNT]; /* of `findings` */
+	size_t binding;                /* how many of those the repository tries to waive */
+	size_t waived, old;            /* how many are left out; a disabled one counts nowhere */
 } Findings;
 
 /*
- * Checks the repository, but not for the codes in `disabled`. Fails if one of those is no code, or
- * if the survey does. `as_patch` is as for repair_plan(). The caller frees the result.
+ * Checks the repository. The caller frees the result. Fails if a disabled name is no code, if the
+ * repository's configuration is wrong, or if a survey fails. `as_patch` is as for repair_plan().
  */
-Findings *findings_new(const Survey *survey, const GPtrArray *disabled, bool as_patch,
-		       GError **error);
+Findings *findings_new(const Survey *survey, CheckFilter filter, bool as_patch, GError **error);
 void findings_free(Findings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)

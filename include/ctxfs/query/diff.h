@@ -6,7 +6,7 @@
 /* One of the two states. */
 typedef struct {
 	Survey survey;        /* of a confined source */
-	const char *revision; /* NULL for the work tree */
+	const char *revision; /* NULL for the work tree or the index */
 } DiffSide;
 
 /* The layers by which two contexts differ. Each list is of names, sorted. */

@@ -11,10 +11,24 @@
 GPtrArray *findings_collect(const Survey *survey, GError **error);
 
 /*
- * A new list of those of `after` that `before` does not have. It owns none. A finding is the same
- * if only its line, its numbers or its example differ; of several alike, only the surplus is new.
+ * A new list of those of `after` that `before` does not have, in their order. It owns none. A
+ * finding is the same if only its line, its numbers or its example differ; of several alike, only
+ * the surplus is new.
  */
 GPtrArray *findings_subtract(const GPtrArray *after, const GPtrArray *before);
 
-/* A new string that is equal for findings that are the same in that sense. */
+/*
+ * The same where files have moved, which makes no finding new. `renames` is from old paths to new
+ * ones, relative to `repository`.
+ */
+GPtrArray *findings_subtract_renamed(const GPtrArray *after, const GPtrArray *before,
+				     const char *repository, GHashTable *renames);
+
+/* A new string that is equal for findings that are the same in the sense of findings_subtract(). */
 char *finding_identity(const Finding *finding);
+
+/* The same with `file` in place of the finding's own, such as one that is equal in every clone. */
+char *finding_identity_at(const Finding *finding, const char *file);
+
+/* A new string that is equal for findings whose messages differ only in names and numbers. */
+char *finding_shape(const Finding *finding);
