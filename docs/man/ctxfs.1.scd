@@ -254,6 +254,14 @@ It takes mount options from its variable CTXFS_OPTIONS.
 *NO_COLOR*
 	Turns colour off.
 
+# FILES
+
+_.ctxfs.yaml_
+	At the repository's root, and optional. Its list *ignore* has entries with a
+	*code* that *check* waives. Its list *budget* has entries with a *max* in
+	tokens; the last that matches a path counts. An entry may have *paths*, with
+	patterns as in *gitignore*(5).
+
 # EXIT STATUS
 
 *0*

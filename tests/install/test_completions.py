@@ -88,7 +88,7 @@ def test_values_and_operands(repo, complete):
         "ctxfs show --from s": {"src"},
         "ctxfs budget --baseline se": {"setup.py"},
         "ctxfs mount --list ": {"all", "context"},
-        "ctxfs check --format ": {"text", "json", "github"},
+        "ctxfs check --format ": {"text", "json", "github", "sarif"},
         "ctxfs diff --format ": {"text", "json", "markdown"},
         "ctxfs show --model v": {"v3", "v4.7"},
         "ctxfs diff ": {"HEAD", "main"},

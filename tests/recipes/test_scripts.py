@@ -73,13 +73,48 @@ def test_a_loop_with_entr(mounted, need):
         loop.wait()
 
 
+def commit_with_hook(repo, *words, status):
+    """All that the commit prints."""
+    repo.write({".git/hooks/pre-commit": block("A pre-commit hook")})
+    (repo / ".git/hooks/pre-commit").chmod(0o755)
+    done = repo.call("git", "-c", "user.name=dev", "-c", "user.email=dev@example.invalid", "commit", "-qm", "Edit",
+                     *words, status=status)
+    return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("how", ["staged", "all", "named"])
 @pytest.mark.parametrize("edit, complaint", [(CHEAPER, None), (DEARER, "baseline"), (MISTAKEN, "error:")])
-def test_a_pre_commit_hook(gated, edit, complaint):
-    gated.write({".git/hooks/pre-commit": block("A pre-commit hook"), **edit})
-    (gated / ".git/hooks/pre-commit").chmod(0o755)
-    done = gated.call("git", "-c", "user.name=dev", "-c", "user.email=dev@example.invalid", "commit", "-am", "Edit",
-                      status=1 if complaint else 0)
-    assert (complaint or "1 file changed") in done.stdout + done.stderr
+def test_a_pre_commit_hook(gated, edit, complaint, how):
+    gated.write(edit)
+    if how == "staged":
+        gated.git("add", "-A")
+    words = {"staged": [], "all": ["-a"], "named": list(edit)}[how]
+    output = commit_with_hook(gated, *words, status=1 if complaint else 0)
+    assert complaint in output if complaint else output == ""
+
+
+def test_the_hook_passes_over_what_is_not_in_the_commit(gated):
+    gated.write(MISTAKEN)
+    gated.git("add", "-A")
+    gated.write({"notes.txt": "", **DEARER})
+    gated.git("add", "notes.txt")
+    assert commit_with_hook(gated, "notes.txt", status=0) == ""
+
+
+def test_the_hook_passes_over_an_old_error_and_an_old_excess(gated):
+    gated.write({**MISTAKEN, ".ctxfs.yaml": "budget:\n  - max: 1\n"})
+    gated.call("sh", "-ec", block("A baseline"))
+    gated.commit()
+    gated.write(CHEAPER)
+    assert commit_with_hook(gated, "-a", status=0) == ""
+
+
+@pytest.mark.parametrize("text, status", [("Be brief.", 0), ("@gone.md", 1)])
+def test_the_hook_judges_a_first_commit(repo, text, status):
+    repo.write({"CLAUDE.md": text})
+    repo.git("add", "-A")
+    output = commit_with_hook(repo, status=status)
+    assert "[import-missing]" in output if status else output == ""
 
 
 def run_ci_job(repo):

@@ -116,7 +116,9 @@ GPtrArray *markdown_find_comment_lines(Span body)
 	cmark_iter *walk = cmark_iter_new(tree->root);
 	while (cmark_iter_next(walk) != CMARK_EVENT_DONE) {
 		cmark_node *node = cmark_iter_get_node(walk);
-		if (cmark_node_get_type(node) == CMARK_NODE_HTML_BLOCK)
+		cmark_node_type type = cmark_node_get_type(node);
+		bool is_start = cmark_iter_get_event_type(walk) == CMARK_EVENT_ENTER;
+		if (is_start && (type == CMARK_NODE_HTML_BLOCK || type == CMARK_NODE_PARAGRAPH))
 			add_comment_lines(comments, markdown_tree_lines(tree, node));
 	}
 	cmark_iter_free(walk);
