@@ -1,11 +1,14 @@
 """A throwaway home with a repository in it, and the ctxfs under test."""
 
 import contextlib
+import fcntl
 import json
 import os
 import pty
 import re
+import struct
 import subprocess
+import termios
 import time
 from pathlib import Path
 
@@ -83,9 +86,10 @@ class Repository:
     def run(self, *words, **options):
         return self.call(CTXFS, *words, **options)
 
-    def run_on_terminal(self, *words):
-        """All that the command prints, to a terminal."""
+    def run_on_terminal(self, *words, columns=0):
+        """All that the command prints, to a terminal. With 0 columns, its width is not known."""
         ours, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 0, columns, 0, 0))
         with subprocess.Popen([CTXFS, *words], cwd=self.path, env=self.env, stdout=theirs, stderr=theirs):
             os.close(theirs)
             output = b""

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define BAR_COLUMNS 16
-
 /* Control characters, and those that break a line or turn the rest of it around. */
 static bool is_unruly(gunichar c)
 {
@@ -136,12 +134,13 @@ static void append_blocks(GString *out, Screen screen, const char *style, const 
 		display_append_styled(out, screen, style, blocks->str);
 }
 
-void display_append_bar(GString *out, Screen screen, size_t launch, size_t access, size_t most)
+size_t display_append_bar(GString *out, Screen screen, Bar bar, size_t columns)
 {
-	if (most == 0)
-		return;
-	size_t whole = ((launch + access) * BAR_COLUMNS + most - 1) / most;
-	size_t at_launch = access ? launch * BAR_COLUMNS / most : whole;
+	if (bar.most == 0)
+		return 0;
+	size_t whole = ((bar.launch + bar.access) * columns + bar.most - 1) / bar.most;
+	size_t at_launch = bar.access ? bar.launch * columns / bar.most : whole;
 	append_blocks(out, screen, STYLE_BLUE, "█", at_launch);
 	append_blocks(out, screen, STYLE_GREEN, "▒", whole - at_launch);
+	return whole;
 }

@@ -8,4 +8,5 @@ library_sources += files(
   'table.c',
   'text.c',
   'word_list.c',
+  'wrap.c',
 )

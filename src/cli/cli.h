@@ -55,6 +55,7 @@ const char *arguments_operand(const Arguments *arguments, guint index);
 /* Prints a line for each of the options `names`. */
 void options_print_help(const char *names);
 
+#define HELP_TERM_COLUMNS 28
 #define DEFAULT_MOUNT_POINT "ctxfs"
 #define LAUNCH_OPTIONS                                                                             \
 	"from agent add-dir model managed-dir project-only after-compact reveal "                  \
@@ -98,10 +99,17 @@ GString *input_read(const char *operand, GError **error);
 
 /* output.c */
 
-/* Prints "ctxfs: MESSAGE" as one line. Returns EXIT_TROUBLE. */
+/* Prints "ctxfs: MESSAGE" as one line, which only a terminal wraps. Returns EXIT_TROUBLE. */
 ExitStatus complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* What standard output is. */
 Screen output_screen(void);
+
+/* Prints `text` and a line feed, wrapped to the terminal. */
+void output_prose(const char *text);
+
+/* Prints a line of --help: `term`, padded to `term_columns`, and then its `meaning`, wrapped. */
+void output_definition(const char *term, size_t term_columns, const char *meaning);
 
 /* Prints the text of layers: to a terminal with its control characters escaped. */
 void output_document(Span text);

@@ -31,19 +31,20 @@ static void print_launch_options(void)
 {
 	puts("\nOptions that describe the launch:");
 	options_print_help(LAUNCH_OPTIONS);
-	puts("\nExit status: 0 yes or clean; 1 no, findings, over budget or different; 2 trouble.");
+	output_prose("\nExit status: 0 yes or clean; 1 no, findings, over budget or different; 2 "
+		     "trouble.");
 }
 
 static ExitStatus print_overview(void)
 {
-	puts("Shows which instructions Claude Code holds when it works on a file.\n\n"
-	     "usage: ctxfs COMMAND [OPTION...] [OPERAND...]\n"
-	     "       ctxfs COMMAND --help\n"
-	     "       ctxfs --version\n\nCommands:");
+	output_prose("Shows which instructions Claude Code holds when it works on a file.\n\n"
+		     "usage: ctxfs COMMAND [OPTION...] [OPERAND...]\n"
+		     "       ctxfs COMMAND --help\n"
+		     "       ctxfs --version\n\nCommands:");
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
 		g_autofree char *usage =
-			g_strjoin(" ", commands[i]->name, commands[i]->operands, NULL);
-		printf("  %-26s %s\n", usage, commands[i]->summary);
+			g_strdup_printf("  %s %s", commands[i]->name, commands[i]->operands);
+		output_definition(usage, HELP_TERM_COLUMNS, commands[i]->summary);
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
 		if (*commands[i]->options)
@@ -56,8 +57,10 @@ static ExitStatus print_overview(void)
 
 static ExitStatus print_help(const Command *command)
 {
-	printf("usage: ctxfs %s [OPTION...] %s\n\n%c%s.\n\nOptions:\n", command->name,
-	       command->operands, g_ascii_toupper(*command->summary), command->summary + 1);
+	g_autofree char *head = g_strdup_printf(
+		"usage: ctxfs %s [OPTION...] %s\n\n%c%s.\n\nOptions:", command->name,
+		command->operands, g_ascii_toupper(*command->summary), command->summary + 1);
+	output_prose(head);
 	options_print_help(command->options);
 	options_print_help("help");
 	print_launch_options();

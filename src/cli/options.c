@@ -242,7 +242,9 @@ void options_print_help(const char *names)
 		if (!word_list_has(names, option->name))
 			continue;
 		char letter[] = { '-', option->letter, ',', '\0' };
-		g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
-		printf("  %3s --%-20s %s\n", option->letter ? letter : "", usage, option->help);
+		g_autofree char *name = g_strjoin(" ", option->name, option->value, NULL);
+		g_autofree char *usage =
+			g_strdup_printf("  %3s --%s", option->letter ? letter : "", name);
+		output_definition(usage, HELP_TERM_COLUMNS, option->help);
 	}
 }

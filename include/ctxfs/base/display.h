@@ -41,10 +41,16 @@ Phrase display_count(size_t number, const char *noun);
 typedef struct {
 	bool is_terminal;
 	bool colour;
+	size_t columns; /* that text for people must fit (see wrap.h); 0 for no limit */
 } Screen;
 
 /* Appends `text`, in `style` if the screen has colour. */
 void display_append_styled(GString *out, Screen screen, const char *style, const char *text);
 
-/* Appends a bar of `launch` and then `access` tokens, on a scale that ends at `most`. */
-void display_append_bar(GString *out, Screen screen, size_t launch, size_t access, size_t most);
+/* Two amounts of tokens, on a scale that ends at `most`. */
+typedef struct {
+	size_t launch, access, most;
+} Bar;
+
+/* Appends `bar`, where the whole scale takes `columns`. Returns the columns that it took. */
+size_t display_append_bar(GString *out, Screen screen, Bar bar, size_t columns);

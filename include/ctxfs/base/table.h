@@ -1,4 +1,7 @@
-/* A Markdown table whose columns line up, so that it reads well raw. */
+/*
+ * A Markdown table whose columns line up, so that it reads well raw. On a screen that is too narrow
+ * it gives up its bars, then its frame, then the columns that may go; and last its text wraps.
+ */
 #pragma once
 
 #include "ctxfs/base/display.h"
@@ -11,7 +14,7 @@ typedef struct Table Table;
 
 /*
  * A table of at most 8 columns, which the caller frees. A ">" before a heading aligns its column to
- * the right.
+ * the right. A "?" before that, as in "?>lines", lets a narrow screen leave the column out.
  */
 Table *table_new(const char *const *headings);
 
