@@ -92,33 +92,36 @@ static bool has_converting_attribute(GitConversions *conversions, const char *pa
 }
 
 /*
- * Whether the index has `object` at `path`, with the file's present time and size. Git's own test
+ * Whether `details`, from `ls-files --debug`, have the file's present time and size. Git's own test
  * runs the filter for a file that is about as old as the index.
  */
-static bool index_vouches_for(const char *work_tree, const char *path, const char *object)
+static bool has_same_status(const char *work_tree, const char *path, const char *details)
 {
 	g_autofree char *file = path_join(work_tree, path);
-	g_autoptr(GBytes) output = git_run(
-		work_tree,
-		GIT_ARGUMENTS("--literal-pathspecs", "ls-files", "-zs", "--debug", "--", path),
-		NULL);
 	struct stat status;
-	if (!output || lstat(file, &status) < 0)
+	if (lstat(file, &status) < 0)
 		return false;
-	g_autoptr(GPtrArray) records = git_split(output);
-	g_autofree char *entry = g_strdup_printf(" %s 0\t", object);
 	g_autofree char *time = g_strdup_printf("mtime: %u:%u\n", (unsigned)status.st_mtim.tv_sec,
 						(unsigned)status.st_mtim.tv_nsec);
 	g_autofree char *size = g_strdup_printf("size: %u\t", (unsigned)status.st_size);
-	return records->len == 2 && strstr(records->pdata[0], entry) &&
-	       strstr(records->pdata[1], time) && strstr(records->pdata[1], size);
+	return strstr(details, time) && strstr(details, size);
 }
 
 bool git_conversions_explain(GitConversions *conversions, const char *path, const char *object)
 {
 	if (!has_converting_attribute(conversions, path))
 		return false;
-	if (index_vouches_for(conversions->work_tree, path, object))
+	g_autoptr(GBytes) output = git_run(
+		conversions->work_tree,
+		GIT_ARGUMENTS("--literal-pathspecs", "ls-files", "-zst", "--debug", "--", path),
+		NULL);
+	g_autoptr(GPtrArray) records = output ? git_split(output) : g_ptr_array_new();
+	const char *entry = records->len == 2 ? records->pdata[0] : "";
+	g_autofree char *wanted = g_strdup_printf(" %s 0\t", object);
+	if (*entry == 'S')
+		return false;
+	if (strstr(entry, wanted) &&
+	    has_same_status(conversions->work_tree, path, records->pdata[1]))
 		return true;
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 	g_ptr_array_add(paths, (char *)path);

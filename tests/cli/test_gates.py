@@ -50,7 +50,8 @@ def paths_counted(repo, *words, **options):
 
 def changed(repo, *words, **options):
     groups = repo.json_lines("diff", *words, status=1, **options)
-    return {os.path.basename(file) for group in groups for key in ("added", "removed", "changed") for file in group[key]}
+    files = [file for group in groups for key in ("added", "removed", "changed") for file in group[key]]
+    return set(map(os.path.basename, files))
 
 
 @pytest.mark.parametrize(("path", "files", "links"), [
@@ -274,6 +275,10 @@ def test_a_clean_tree_has_no_diff_whatever_git_converts(repo, attributes):
     if "filter" not in attributes:
         os.utime(repo / there / "CLAUDE.md", (1, 1))
         assert repo.run("diff", cwd=there).stdout == ""
+    assert not (repo / "~/ran").exists()
+    repo.call("git", "update-index", "--skip-worktree", "more.md", cwd=there)
+    assert repo.run("diff", cwd=there).stdout == ""
+    (repo / "~/ran").unlink(missing_ok=True)  # Git may run the filter as it writes its index.
     text = (repo / there / "CLAUDE.md").read_bytes()
     repo.write({f"{there}/CLAUDE.md": b"B" + text[1:]})
     assert "CLAUDE.md" in changed(repo, cwd=there)

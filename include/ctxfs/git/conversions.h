@@ -22,6 +22,7 @@ void git_conversions_free(GitConversions *conversions);
 
 /*
  * Whether the regular file at `path` is the blob `object` after a conversion other than of its line
- * ends, and has not been edited since. False if git fails.
+ * ends, and has not been edited since. False if git fails, or is told to skip the work tree's
+ * copy of the file.
  */
 bool git_conversions_explain(GitConversions *conversions, const char *path, const char *object);
