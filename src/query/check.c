@@ -36,6 +36,36 @@ static bool read_codes(const GPtrArray *names, bool *is_disabled, GError **error
 	return true;
 }
 
+static bool is_binding(const Finding *finding)
+{
+	return finding_code_describe(finding->code)->force == BINDING;
+}
+
+/* Fills the list to report. What turns out to be moot is neither reported nor counted as waived. */
+static bool choose(Findings *findings, const Survey *survey, const Configuration *configuration,
+		   const bool *is_disabled, GError **error)
+{
+	g_autoptr(GPtrArray) enabled = g_ptr_array_new();
+	for (guint i = 0; i < findings->all->len; i++)
+		if (!is_disabled[((Finding *)findings->all->pdata[i])->code])
+			g_ptr_array_add(enabled, findings->all->pdata[i]);
+	if (!effects_measure(survey, enabled, error))
+		return false;
+	g_ptr_array_sort(enabled, worst_first); /* again, as some costs are known only now */
+
+	g_autoptr(Waivers) waivers = waivers_new(survey, configuration);
+	for (guint i = 0; i < enabled->len; i++) {
+		Finding *finding = enabled->pdata[i];
+		if (finding->is_moot)
+			continue;
+		if (!is_binding(finding) && waivers_cover(waivers, finding))
+			findings->waived++;
+		else
+			g_ptr_array_add(findings->findings, finding);
+	}
+	return true;
+}
+
 /* The findings of one state, less what is disabled and what that state itself waives. */
 static Findings *check_state(const Survey *survey, const Configuration *configuration,
 			     const bool *is_disabled, GError **error)
@@ -44,21 +74,10 @@ static Findings *check_state(const Survey *survey, const Configuration *configur
 	if (!all)
 		return NULL;
 	g_ptr_array_sort(all, worst_first);
-	Findings *findings = g_new(Findings, 1);
+	g_autoptr(Findings) findings = g_new(Findings, 1);
 	*findings = (Findings){ survey->options, all, .findings = g_ptr_array_new() };
-	g_autoptr(Waivers) waivers = waivers_new(survey, configuration);
-	for (guint i = 0; i < all->len; i++) {
-		Finding *finding = all->pdata[i];
-		if (is_disabled[finding->code])
-			continue;
-		bool is_named = waivers_cover(waivers, finding);
-		bool is_binding = finding_code_describe(finding->code)->force == BINDING;
-		if (is_named && !is_binding)
-			findings->waived++;
-		else
-			g_ptr_array_add(findings->findings, finding);
-	}
-	return findings;
+	bool is_chosen = choose(findings, survey, configuration, is_disabled, error);
+	return is_chosen ? g_steal_pointer(&findings) : NULL;
 }
 
 static bool drop_old(Findings *findings, const Survey *survey, CheckFilter filter,
@@ -84,28 +103,13 @@ static bool drop_old(Findings *findings, const Survey *survey, CheckFilter filte
 	return true;
 }
 
-/* Learns what the fix of each reported finding does, and drops those that turn out to be moot. */
-static bool try_fixes(Findings *findings, const Survey *survey, bool as_patch, GError **error)
-{
-	GPtrArray *reported = findings->findings;
-	if (!effects_measure(survey, reported, error))
-		return false;
-	for (guint i = reported->len; i-- > 0;)
-		if (((Finding *)reported->pdata[i])->is_moot)
-			g_ptr_array_remove_index(reported, i);
-	g_ptr_array_sort(reported, worst_first); /* again, as some costs are known only now */
-	findings->repair = repair_plan(survey, findings->all, reported, as_patch, error);
-	return findings->repair != NULL;
-}
-
 static void count(Findings *findings, const Survey *survey, const Configuration *configuration)
 {
 	g_autoptr(Waivers) waivers = waivers_new(survey, configuration);
 	for (guint i = 0; i < findings->findings->len; i++) {
 		const Finding *finding = findings->findings->pdata[i];
 		findings->counts[finding_severity(finding)]++;
-		if (finding_code_describe(finding->code)->force == BINDING)
-			findings->binding += waivers_cover(waivers, finding);
+		findings->binding += is_binding(finding) && waivers_cover(waivers, finding);
 	}
 }
 
@@ -122,7 +126,8 @@ Findings *findings_new(const Survey *survey, CheckFilter filter, bool as_patch, 
 	if (filter.since && findings->findings->len > 0 &&
 	    !drop_old(findings, survey, filter, is_disabled, error))
 		return NULL;
-	if (!try_fixes(findings, survey, as_patch, error))
+	findings->repair = repair_plan(survey, findings->all, findings->findings, as_patch, error);
+	if (!findings->repair)
 		return NULL;
 	count(findings, survey, configuration);
 	return g_steal_pointer(&findings);

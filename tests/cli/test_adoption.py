@@ -42,7 +42,8 @@ def over(repo, *words):
 
 
 def test_errors_come_first_and_then_what_costs_most(repo):
-    repo.write({"a/CLAUDE.md": LONG, "src/a.ts": "", RULE: MISTAKEN, ".claude/rules/z.md": MISTAKEN + "More words. " * 9})
+    repo.write({"a/CLAUDE.md": LONG, "src/a.ts": "", RULE: MISTAKEN})
+    repo.write({".claude/rules/z.md": MISTAKEN + "More words. " * 9})
     findings = repo.json_lines("check", status=1)
     assert [repo.name_of(one["file"]) for one in findings] == [".claude/rules/z.md", RULE, "a/CLAUDE.md"]
     assert findings[0]["tokens"] > findings[1]["tokens"] > 0
@@ -130,7 +131,8 @@ def test_patterns_match_what_git_would_ignore(repo):
     repo.commit()
     rng = random.Random(12)
     for _ in range(120):
-        patterns = [rng.choice(["", "", "!"]) + rng.choice(["", "", "/"]) + "/".join(rng.choices(parts, k=rng.randint(1, 3)))
+        patterns = [rng.choice(["", "", "!"]) + rng.choice(["", "", "/"])
+                    + "/".join(rng.choices(parts, k=rng.randint(1, 3)))
                     + rng.choice(["", "", "/", " "]) for _ in range(rng.randint(1, 4))]
         repo.write({CONFIG: json.dumps({"budget": [{"max": 0, "paths": patterns}]}, ensure_ascii=False),
                     "~/patterns": "\n".join(patterns)})
@@ -141,7 +143,7 @@ def test_patterns_match_what_git_would_ignore(repo):
 
 
 def test_the_last_matching_budget_counts_and_max_replaces_them_all(repo):
-    repo.write({"CLAUDE.md": "Short.", "legacy/CLAUDE.md": LONG, "legacy/a.c": "", "new/CLAUDE.md": LONG, "new/a.c": ""})
+    repo.write({"legacy/CLAUDE.md": LONG, "legacy/a.c": "", "new/CLAUDE.md": LONG, "new/a.c": ""})
     repo.write({CONFIG: 'budget:\n  - max: 100\n  - max: 20,000\n    paths: ["legacy/**"]\n'})
     assert over(repo) == {"new/a.c": 100}
     assert CONFIG in repo.run("budget", status=1).stdout.splitlines()[-1]
@@ -240,6 +242,14 @@ def test_a_large_launch_is_not_new_when_another_layer_becomes_the_largest(repo):
     repo.commit()
     repo.write({"CLAUDE.md": "word " * 7000})
     assert (found(repo), found(repo, "--since", "HEAD")) == ([("launch-too-large", RULE)], [])
+
+
+def test_a_harmless_pattern_that_becomes_harmful_is_new(repo):
+    repo.write({RULE: scoped("src/**", "*.ts"), "src/a.c": "", "lib/src/a.ts": ""})
+    repo.commit()
+    assert found(repo) == []
+    repo.write({"lib/src/b.c": ""})
+    assert found(repo, "--since", "HEAD") == [("pattern-too-wide", RULE)]
 
 
 def test_each_state_has_its_own_waivers(flawed):
@@ -360,7 +370,8 @@ def test_sarif_is_valid_by_its_schema(repo, need):
     (run,) = log["runs"]
     rules = run["tool"]["driver"]["rules"]
     places = [result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in run["results"]]
-    assert {(result["level"], unquote(uri, errors="surrogateescape")) for result, uri in zip(run["results"], places)} == {
+    files = [unquote(uri, errors="surrogateescape") for uri in places]
+    assert {(result["level"], file) for result, file in zip(run["results"], files)} == {
         ("error", odd), ("warning", "CLAUDE.md"), ("warning", f"file://{repo.home}/.claude/CLAUDE.md"), ("note", RULE)}
     assert all(rules[result["ruleIndex"]]["id"] == result["ruleId"] for result in run["results"])
     run["results"][0]["level"] = "fatal"

@@ -73,12 +73,12 @@ def test_a_loop_with_entr(mounted, need):
         loop.wait()
 
 
-def commit_with_hook(repo, *words, status):
+def commit_with_hook(repo, *words, **options):
     """All that the commit prints."""
     repo.write({".git/hooks/pre-commit": block("A pre-commit hook")})
     (repo / ".git/hooks/pre-commit").chmod(0o755)
     done = repo.call("git", "-c", "user.name=dev", "-c", "user.email=dev@example.invalid", "commit", "-qm", "Edit",
-                     *words, status=status)
+                     *words, **options)
     return done.stdout + done.stderr
 
 
@@ -99,6 +99,12 @@ def test_the_hook_passes_over_what_is_not_in_the_commit(gated):
     gated.write({"notes.txt": "", **DEARER})
     gated.git("add", "notes.txt")
     assert commit_with_hook(gated, "notes.txt", status=0) == ""
+
+
+def test_the_hook_works_in_a_linked_worktree(gated):
+    gated.git("worktree", "add", "-q", gated / "~/linked")
+    gated.write({f"~/linked/{name}": text for name, text in MISTAKEN.items()})
+    assert "error:" in commit_with_hook(gated, "-a", status=1, cwd="~/linked/src")
 
 
 def test_the_hook_passes_over_an_old_error_and_an_old_excess(gated):
