@@ -14,6 +14,7 @@ library_sources += files(
   'markdown/markdown_limits.c',
   'markdown/markdown_tree.c',
   'markdown/mentions.c',
+  'markdown/snippets.c',
   'offset_map.c',
   'yaml/yaml_cursor.c',
   'yaml/yaml_dialect.c',
