@@ -2,6 +2,7 @@ library_sources += files(
   'batch.c',
   'config.c',
   'conversions.c',
+  'history.c',
   'index.c',
   'objects.c',
   'renames.c',

@@ -33,12 +33,12 @@ void git_objects_free(GitObjects *objects)
 	g_free(objects);
 }
 
-/* Reads "NAME blob SIZE". Returns the size, or -1 for any other answer. */
-static ssize_t read_header(FILE *answers)
+/* Reads "NAME TYPE SIZE". Returns the size, or -1 for any other answer. `type` has its spaces. */
+static ssize_t read_header(FILE *answers, const char *type)
 {
 	char header[128];
-	const char *size = fgets(header, sizeof(header), answers) ? strstr(header, " blob ") : NULL;
-	return size ? strtol(size + strlen(" blob "), NULL, 10) : -1;
+	const char *size = fgets(header, sizeof(header), answers) ? strstr(header, type) : NULL;
+	return size ? strtol(size + strlen(type), NULL, 10) : -1;
 }
 
 /* Some versions of git say "missing" in a partial clone, and others exit. */
@@ -53,7 +53,8 @@ static void explain_absence(GitObjects *objects, const char *object, GError **er
 			  object);
 }
 
-GBytes *git_objects_read(GitObjects *objects, const char *object, size_t max_bytes, GError **error)
+static GBytes *read_object(GitObjects *objects, const char *object, const char *type,
+			   size_t max_bytes, GError **error)
 {
 	g_autofree char *request = g_strconcat(object, "\n", NULL);
 	FILE *answers = git_batch_send(&objects->batch, objects->repository,
@@ -61,7 +62,7 @@ GBytes *git_objects_read(GitObjects *objects, const char *object, size_t max_byt
 				       strlen(request), error);
 	if (!answers)
 		return NULL;
-	ssize_t size = read_header(answers);
+	ssize_t size = read_header(answers, type);
 	bool is_too_large = size > (ssize_t)max_bytes;
 	g_autofree char *data = size < 0 || is_too_large ? NULL : g_malloc(size + 1);
 	if (data && fread(data, size + 1, 1, answers) == 1) /* a line feed follows */
@@ -74,4 +75,15 @@ GBytes *git_objects_read(GitObjects *objects, const char *object, size_t max_byt
 	else
 		explain_absence(objects, object, error);
 	return NULL;
+}
+
+GBytes *git_objects_read(GitObjects *objects, const char *object, size_t max_bytes, GError **error)
+{
+	return read_object(objects, object, " blob ", max_bytes, error);
+}
+
+GBytes *git_objects_read_tree(GitObjects *objects, const char *tree, size_t max_bytes,
+			      GError **error)
+{
+	return read_object(objects, tree, " tree ", max_bytes, error);
 }

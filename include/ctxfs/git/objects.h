@@ -27,5 +27,9 @@ void git_objects_free(GitObjects *objects);
  */
 GBytes *git_objects_read(GitObjects *objects, const char *object, size_t max_bytes, GError **error);
 
+/* The same for a tree, in git's binary form. `tree` may also be "COMMIT^{tree}". */
+GBytes *git_objects_read_tree(GitObjects *objects, const char *tree, size_t max_bytes,
+			      GError **error);
+
 /* Ends the git that is running, and closes its descriptor. The next read starts another. */
 void git_objects_close(GitObjects *objects);

@@ -1,0 +1,182 @@
+#include "ctxfs/git/history.h"
+
+#include "ctxfs/git/git.h"
+#include "ctxfs/git/objects.h"
+
+#include <string.h>
+
+#define MAX_COMMITS "1000" /* first parents only */
+
+enum {
+	RECENT_COMMITS = 16,  /* that are all looked at */
+	CHANCE_TIMES_AGE = 6, /* of an older one: so about 4 are chosen each time the age doubles */
+	MAX_TREE_BYTES = 32 << 20, /* of all trees together */
+};
+
+/* One version of a folder. */
+typedef struct {
+	GBytes *bytes;       /* records of "MODE NAME", a NUL, and an object's name in binary */
+	GHashTable *records; /* by name */
+} Tree;
+
+struct GitHistory {
+	char *repository;
+	GitObjects *objects;
+	GPtrArray *roots;  /* the name of each commit's tree, the latest first; NULL until needed */
+	GHashTable *trees; /* by name */
+	size_t hash_bytes; /* the length of an object's name in binary */
+	size_t tree_bytes; /* read so far */
+	HistoryGap gap;
+};
+
+static void tree_free(void *data)
+{
+	Tree *tree = data;
+	g_hash_table_unref(tree->records);
+	g_bytes_unref(tree->bytes);
+	g_free(tree);
+}
+
+/*
+ * The choice goes by a commit's name, which is as good as random. So a commit that has dropped out
+ * never comes back, and no new commit brings a finding about an old path.
+ */
+static bool is_chosen(const char *commit, guint age)
+{
+	guint64 lot = 0;
+	for (int i = 0; i < 8; i++)
+		lot = lot * 16 + g_ascii_xdigit_value(commit[i]);
+	return age < RECENT_COMMITS || (lot * age >> 32) < CHANCE_TIMES_AGE;
+}
+
+static void choose_commits(GitHistory *history, const char *lines)
+{
+	guint age = 0;
+	for (const char *end; (end = strchr(lines, '\n')); lines = end + 1, age++) {
+		int length = (int)(end - lines);
+		history->hash_bytes = length / 2;
+		if (is_chosen(lines, age) || !end[1])
+			g_ptr_array_add(history->roots,
+					g_strdup_printf("%.*s^{tree}", length, lines));
+	}
+}
+
+GitHistory *git_history_new(const char *repository)
+{
+	GitHistory *history = g_new0(GitHistory, 1);
+	history->objects = git_objects_new(repository);
+	history->repository = g_strdup(repository);
+	history->trees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, tree_free);
+	return history;
+}
+
+static void list_commits(GitHistory *history)
+{
+	const char *repository = history->repository;
+	history->roots = g_ptr_array_new_with_free_func(g_free);
+	GitJob *job = git_start(repository, GIT_ARGUMENTS("rev-list", "--first-parent", "-n",
+							  MAX_COMMITS, "HEAD", "--"));
+	g_autoptr(GBytes) shallow =
+		git_run(repository, GIT_ARGUMENTS("rev-parse", "--is-shallow-repository"), NULL);
+	g_autoptr(GBytes) commits = git_finish(job, NULL); /* fails before the first commit */
+	if (shallow && g_str_has_prefix(g_bytes_get_data(shallow, NULL), "true"))
+		history->gap = HISTORY_SHALLOW;
+	if (commits)
+		choose_commits(history, g_bytes_get_data(commits, NULL));
+}
+
+void git_history_free(GitHistory *history)
+{
+	g_hash_table_unref(history->trees);
+	g_clear_pointer(&history->roots, g_ptr_array_unref);
+	g_free(history->repository);
+	git_objects_free(history->objects);
+	g_free(history);
+}
+
+/* Takes over `bytes`. */
+static Tree *tree_new(GBytes *bytes, size_t hash_bytes)
+{
+	Tree *tree = g_new(Tree, 1);
+	*tree = (Tree){ bytes, g_hash_table_new(g_str_hash, g_str_equal) };
+	size_t size = 0;
+	const char *record = g_bytes_get_data(bytes, &size);
+	while (size > 0) {
+		size_t length = strnlen(record, size) + 1 + hash_bytes;
+		const char *space = length <= size ? strchr(record, ' ') : NULL;
+		if (!space)
+			break;
+		g_hash_table_insert(tree->records, (char *)space + 1, (char *)record);
+		record += length;
+		size -= length;
+	}
+	return tree;
+}
+
+static const Tree *load_tree(GitHistory *history, const char *name)
+{
+	Tree *tree = g_hash_table_lookup(history->trees, name);
+	if (tree || history->tree_bytes == MAX_TREE_BYTES)
+		return tree;
+	g_autoptr(GError) error = NULL;
+	GBytes *bytes = git_objects_read_tree(history->objects, name,
+					      MAX_TREE_BYTES - history->tree_bytes, &error);
+	if (!bytes) { /* each further failure would cost a new process */
+		history->tree_bytes = MAX_TREE_BYTES;
+		if (g_error_matches(error, GIT_OBJECTS_ERROR, GIT_OBJECTS_NOT_FETCHED))
+			history->gap = HISTORY_PARTIAL;
+		return NULL;
+	}
+	history->tree_bytes += g_bytes_get_size(bytes);
+	tree = tree_new(bytes, history->hash_bytes);
+	g_hash_table_insert(history->trees, g_strdup(name), tree);
+	return tree;
+}
+
+static PastFile find_parts(GitHistory *history, guint commit, char **parts)
+{
+	static const char digits[] = "0123456789abcdef";
+	PastFile file = { .is_folder = true, .commit = commit };
+	for (const char *folder = history->roots->pdata[commit]; *parts; folder = file.object) {
+		const Tree *tree = file.is_folder ? load_tree(history, folder) : NULL;
+		const char *record = tree ? g_hash_table_lookup(tree->records, *parts++) : NULL;
+		if (!record)
+			return (PastFile){ 0 };
+		const guchar *hash = (const guchar *)record + strlen(record) + 1;
+		for (size_t i = 0; i < MIN(history->hash_bytes, sizeof(file.object) / 2); i++) {
+			file.object[2 * i] = digits[hash[i] / 16];
+			file.object[2 * i + 1] = digits[hash[i] % 16];
+		}
+		file.is_folder = *record == '4';
+	}
+	return file;
+}
+
+PastFile git_history_find_at(GitHistory *history, guint commit, const char *path)
+{
+	g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+	return find_parts(history, commit, parts);
+}
+
+PastFile git_history_find(GitHistory *history, const char *path)
+{
+	g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+	PastFile file = { 0 };
+	if (!history->roots)
+		list_commits(history);
+	for (guint commit = 0; commit < history->roots->len && !*file.object; commit++)
+		file = find_parts(history, commit, parts);
+	return file;
+}
+
+GBytes *git_history_read(GitHistory *history, const PastFile *file, size_t max_bytes)
+{
+	if (!*file->object || file->is_folder)
+		return NULL;
+	return git_objects_read(history->objects, file->object, max_bytes, NULL);
+}
+
+HistoryGap git_history_gap(const GitHistory *history)
+{
+	return history->gap;
+}
