@@ -56,6 +56,17 @@ library_sources += files(
   'claude/settings/settings_files.c',
   'claude/settings/stray_hooks.c',
   'secrets.c',
+  'text_checks/commands.c',
+  'text_checks/credentials.c',
+  'text_checks/front_matter_characters.c',
+  'text_checks/hidden_text.c',
+  'text_checks/makefile.c',
+  'text_checks/path_index.c',
+  'text_checks/path_mentions.c',
+  'text_checks/prose.c',
+  'text_checks/stale_paths.c',
+  'text_checks/tasks.c',
+  'text_checks/text_checks.c',
 )
 subdir('claude/plugins')
 subdir('claude/settings')

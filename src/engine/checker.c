@@ -111,6 +111,17 @@ Finding *checker_report(Checker *checker, FindingCode code, const char *file, in
 	return NULL;
 }
 
+void checker_withdraw(Checker *checker, FindingCode code, const char *file)
+{
+	for (guint i = checker->findings->len; i-- > 0;) {
+		const Finding *finding = checker->findings->pdata[i];
+		if (finding->code == code && strcmp(finding->file, file) == 0) {
+			g_hash_table_remove(checker->excuses, finding);
+			g_ptr_array_remove_index_fast(checker->findings, i);
+		}
+	}
+}
+
 Finding *checker_report_miss(Checker *checker, FindingCode code, const Decision *decision)
 {
 	const Context *launch = checker->inventory->launch;

@@ -13,6 +13,9 @@ GPtrArray *findings_collect(const Survey *survey, GError **error)
 	if (!survey_run(survey, checker_add_path, checker, error))
 		return NULL;
 	checker->files = source_files(checker->source, survey->options->repository, NULL);
+	g_autoptr(GitHistory) own =
+		survey->history ? NULL : git_history_new(survey->options->repository);
+	checker->history = own ? own : survey->history;
 	return checker_run(checker);
 }
 

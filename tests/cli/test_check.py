@@ -239,6 +239,11 @@ CODES = {
         {**agent(""), ".claude/agents/README.md": "About."},
     ],
     "agent-skill-missing": [agent("skills: s, gone"), agent("skills: s, plugin:skill")],
+    "path-stale": [{"CLAUDE.md": "`src/g.ts`"}, {"CLAUDE.md": "`gen/g.ts`"}],
+    "command-stale": [{"CLAUDE.md": f"`make {name}`", "Makefile": "lint:"} for name in ("lnit", "lint")],
+    "secret-pasted": [{"CLAUDE.md": "AKIA" + key} for key in ("Q7ZP2MXK4WJD6RTB", "IOSFODNN7EXAMPLE")],
+    "text-hidden": [{"CLAUDE.md": "a\u202eb"}, {"CLAUDE.md": "a\u200db"}],
+    "front-matter-character": [rule("paths:\u00a0'*.ts'"), rule("paths: '*.ts'\nnote: a\u00a0b")],
     "local-file-shared": [
         {"CLAUDE.local.md": "x"},
         {".claude/settings.local.json": {}},
@@ -293,7 +298,7 @@ def test_numbered_rules_out_of_order(repo):
 def test_every_code_is_tested_and_documented():
     table = (PROJECT / "include/ctxfs/engine/finding_codes.def").read_text()
     implemented = re.findall(r'(?m)^FINDING\(\w+, "([a-z-]+)"', table)
-    assert sorted(implemented) == sorted(documented()) == sorted([*CODES, "rule-order"])
+    assert sorted(implemented) == sorted(documented()) == sorted([*CODES, "history-missing", "rule-order"])
 
 
 def test_an_accident_is_reported_with_its_line_and_waste(repo):

@@ -4,6 +4,7 @@
 #include "ctxfs/base/display.h"
 #include "ctxfs/engine/finding.h"
 #include "ctxfs/engine/inventory.h"
+#include "ctxfs/git/history.h"
 #include "ctxfs/source/files.h"
 
 /* A repository with the context of each of its files, and the findings so far. */
@@ -13,6 +14,7 @@ typedef struct {
 	const Launch *launch;
 	Inventory *inventory;
 	FileList *files;     /* the caller sets it before any check runs */
+	GitHistory *history; /* the same; it may serve several checkers */
 	GPtrArray *paths;    /* of the repository's files, relative to it */
 	GPtrArray *contexts; /* of each of `paths` */
 
@@ -44,6 +46,9 @@ Finding *checker_report(Checker *checker, FindingCode code, const char *file, in
 
 /* The same for a decision that is a mistake in itself, at the line that causes it. */
 Finding *checker_report_miss(Checker *checker, FindingCode code, const Decision *decision);
+
+/* Drops the findings so far of `code` in `file`, for a check that has found their cause. */
+void checker_withdraw(Checker *checker, FindingCode code, const char *file);
 
 /* Has `finding` dropped if git ignores `path`, which a fresh clone lacks. Both may be NULL. */
 void checker_excuse_if_ignored(Checker *checker, Finding *finding, const char *path);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ctxfs/engine/inventory.h"
+#include "ctxfs/git/history.h"
 #include "ctxfs/source/files.h"
 
 /* Why a file has no context in a survey. */
@@ -31,7 +32,8 @@ typedef struct {
 	const LaunchOptions *options;
 	int *paths_done; /* counted up atomically, for a display of progress */
 	SurveyStrictness strictness;
-	SurveyGaps *gaps; /* of the last run; may be NULL */
+	SurveyGaps *gaps;    /* of the last run; may be NULL */
+	GitHistory *history; /* for several runs of the checks to share; may be NULL */
 } Survey;
 
 /* `path` is relative to the repository, and lasts as long as the source; as does `context`. */

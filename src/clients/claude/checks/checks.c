@@ -1,5 +1,6 @@
 #include "checks.h"
 
+#include "../../text_checks/text_checks.h"
 #include "../launch.h"
 
 void claude_check(Checker *checker)
@@ -24,4 +25,5 @@ void claude_check(Checker *checker)
 			of_decision[check](checker, decisions->pdata[i]);
 	for (size_t check = 0; check < G_N_ELEMENTS(of_whole); check++)
 		of_whole[check](checker);
+	check_texts(checker);
 }
