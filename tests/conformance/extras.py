@@ -69,15 +69,22 @@ def _without_commands(case: cases.Case) -> cases.Case:
                    for key in ("files", "links") if key in case}
 
 
+def _describes_otherwise(one: str, other: str) -> bool:
+    """Whether two lines of a listing both have a description, and differ."""
+    return ": " in one and ": " in other and one != other
+
+
 def record(claude: str, case: cases.Case, path: str) -> list[Json]:
     """The extras at `path`, in the order that the model gets them."""
     found = _observe(claude, case, path)
     if (bare := _without_commands(case)) != case:
         # Skills and commands are listed alike, so a command is known by going when its file does. A skill
         # that had to give way to a command's name goes too, but says so in its line.
-        skills = {(extra["name"], extra["loads"]) for extra in _observe(claude, bare, path)}
+        skills = {(extra["name"], extra["loads"]): extra["content"] for extra in _observe(claude, bare, path)}
         for extra in found:
-            gone = (extra["name"], extra["loads"]) not in skills
+            line = skills.get((extra["name"], extra["loads"]))
+            # A plugin's command hides its skill of the same name, whose line then has other words.
+            gone = line is None or (":" in extra["name"] and _describes_otherwise(line, extra["content"]))
             if extra["kind"] == "skill" and gone and "(scoped to " not in extra["content"]:
                 extra["kind"] = "command"
     return found

@@ -48,14 +48,15 @@ def _hooks_run(first_request: Json, folder: Path) -> list[Json]:
     return [{"on": on, "event": event, "command": name} for on, event, name in sorted(runs)]
 
 
-def _outcome(talk: conversation.Conversation, call: Json) -> str:
-    """Whether the call is "refused", or made once the client has "asked", or "unasked"."""
+def _outcome(talk: conversation.Conversation, calls: list[Json]) -> str:
+    """Whether the last call is "refused", or made once the client has "asked", or "unasked"."""
     talk.questions.clear()
-    talk.say("go", [call])
+    talk.say("go", calls)
+    call = calls[-1]
     *_, result = (block for message in talk.requests[-1]["messages"] for block in message["content"]
                   if isinstance(block, dict) and block["type"] == "tool_result")
     if not result.get("is_error"):
-        return "asked" if talk.questions else "unasked"
+        return "asked" if any(question["tool_name"] == call["name"] for question in talk.questions) else "unasked"
     if not re.search(REFUSALS, str(result["content"])):
         raise RuntimeError(f"{call['name']} failed for another reason than a permission: {result['content']}")
     return "refused"
@@ -68,7 +69,11 @@ def _observe(claude: str, case: cases.Case, path: str, *args: str) -> tuple[dict
         _install_hooks(case, root / "hooks")
         calls = [client.tool_call(tool, path, root) for tool in (["Write"] if "tool" in case else ["Read", "Edit"])]
         with conversation.start(claude, case, root, *args) as talk:
-            outcomes = {ACTIONS[call["name"]]: _outcome(talk, call) for call in calls}
+            outcomes = {}
+            for count, call in enumerate(calls, 1):
+                if talk.agent:  # Each turn has a new subagent, which must read again before it edits.
+                    (root / "hooks/log").write_text("")
+                outcomes[ACTIONS[call["name"]]] = _outcome(talk, calls[:count] if talk.agent else [call])
         return outcomes, _hooks_run(talk.requests[0], root / "hooks")
 
 

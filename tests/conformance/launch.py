@@ -20,7 +20,7 @@ def _enabled_servers(claude: str, case: cases.Case, root: Path) -> list[Json]:
     listing = subprocess.check_output([claude, *options, "mcp", "list"], cwd=cases.launch_dir(case, root), text=True,
                                       env=cases.environment(case, root) | client.QUIET, stdin=subprocess.DEVNULL,
                                       timeout=client.TIMEOUT_S)
-    started = re.findall(r"(?m)^(\S+): true (\S+) - \W*Failed to connect", listing)
+    started = re.findall(r"(?m)^(\S+): true (\S+) - \W*(?:Failed to connect|Not checked)", listing)
     return [{"name": name, "file": file} for name, file in sorted(started)]
 
 

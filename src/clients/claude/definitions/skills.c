@@ -188,7 +188,7 @@ Skills *skills_load(Collector *collector, const Config *config, const Plugins *p
 
 	GPtrArray *commands = g_ptr_array_new();
 	g_autoptr(GArray) command_roots =
-		definition_folders_find(collector, config, FEATURE_SKILLS, "commands");
+		definition_folders_find(collector, config, FEATURE_COMMANDS, "commands");
 	for (guint i = 0; i < command_roots->len; i++)
 		read_commands(collector, &g_array_index(command_roots, DefinitionFolder, i),
 			      commands);

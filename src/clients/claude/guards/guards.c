@@ -73,6 +73,22 @@ static Guard find_plain_denial(const Policy *policy, Tool tool, Access access)
 		    : by_setting(tool, working_folders_find_bar(policy->folders, tool, access));
 }
 
+static bool is_protected_by_any_name(Access access)
+{
+	return is_protected(access.path) || (access.real && is_protected(access.real));
+}
+
+/* A pattern that lets a path be edited unasked lets it be read too. */
+static const PermissionRule *find_grant_by_editing(const Policy *policy, Access access)
+{
+	const PermissionRule *rule = permissions_find(policy->permissions, EFFECT_ALLOW, TOOL_EDIT,
+						      access.path, access.real);
+	bool is_overruled = rule && (find_rule(policy, EFFECT_DENY, TOOL_EDIT, access) ||
+				     find_rule(policy, EFFECT_ASK, TOOL_EDIT, access) ||
+				     is_protected_by_any_name(access));
+	return is_overruled ? NULL : rule;
+}
+
 static Guard find_by_rules(const Policy *policy, Tool tool, Access access)
 {
 	Guard guard = find_plain_denial(policy, tool, access);
@@ -80,14 +96,12 @@ static Guard find_by_rules(const Policy *policy, Tool tool, Access access)
 		guard = by_rule(tool, find_rule(policy, EFFECT_ASK, tool, access));
 	if (guard.ground)
 		return guard;
-	if (tool != TOOL_READ &&
-	    (is_protected(access.path) || (access.real && is_protected(access.real))))
+	if (tool != TOOL_READ && is_protected_by_any_name(access))
 		return (Guard){ tool_name(tool), EFFECT_ASK, .ground = GROUND_PROTECTED };
 
 	const PermissionRule *rule = find_rule(policy, EFFECT_ALLOW, tool, access);
 	if (!rule && tool == TOOL_READ)
-		rule = permissions_find(policy->permissions, EFFECT_ALLOW, TOOL_EDIT, access.path,
-					access.real);
+		rule = find_grant_by_editing(policy, access);
 	if (!rule && tool == TOOL_READ)
 		return by_setting(tool, working_folders_find_grant(policy->folders, access));
 	return by_rule(tool, rule);

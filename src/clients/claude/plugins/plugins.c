@@ -217,27 +217,14 @@ static void add_option_folder(Search *search, const char *folder)
 		add_unlisted(search, ORIGIN_OPTION, SCOPE_OPTION, roots->pdata[i]);
 }
 
-/* A project's settings cannot set the variable. */
-static const char *find_folders_variable(const Config *config)
-{
-	for (guint i = config->settings->len; i-- > 0;) {
-		const SettingsFile *file = config->settings->pdata[i];
-		const cJSON *value =
-			json_get(json_get(file->json->root, "env"), PLUGIN_DIRS_VARIABLE);
-		if (cJSON_IsString(value) && !settings_file_is_projects(file))
-			return value->valuestring;
-	}
-	return config_process_variable(config, PLUGIN_DIRS_VARIABLE);
-}
-
 static void add_option_plugins(Search *search)
 {
 	const LaunchOptions *options = search->config->options;
 	for (guint i = 0; options->plugin_dirs && i < options->plugin_dirs->len; i++)
 		add_option_folder(search, options->plugin_dirs->pdata[i]);
 
-	const char *variable = find_folders_variable(search->config);
-	g_auto(GStrv) folders = g_strsplit(variable ? variable : "", ":", -1);
+	g_autofree char *variable = config_variable_text(search->config, PLUGIN_DIRS_VARIABLE);
+	g_auto(GStrv) folders = g_strsplit(variable, ":", -1);
 	for (char **written = folders; *written; written++) {
 		bool in_home = g_str_has_prefix(*written, "~/");
 		g_autofree char *folder =

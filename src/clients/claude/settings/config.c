@@ -9,6 +9,7 @@
 
 /* A project's settings can neither set nor cancel these. */
 static const char personal_variables[] = CONFIG_DIR_VARIABLE
+	" " PLUGIN_DIRS_VARIABLE
 	" CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_DISABLE_ATTACHMENTS"
 	" CLAUDE_CODE_DISABLE_POLICY_SKILLS CLAUDE_CODE_PLUGIN_CACHE_DIR "
 	"CLAUDE_CODE_PLUGIN_SEED_DIR";
@@ -177,9 +178,8 @@ Cause config_find_if_on(const Config *config, const char *variable)
 static Cause find_lock(const Config *config, Feature feature)
 {
 	static const char *const names[FEATURE_COUNT] = {
-		[FEATURE_SKILLS] = "skills",
-		[FEATURE_AGENTS] = "agents",
-		[FEATURE_HOOKS] = "hooks",
+		[FEATURE_SKILLS] = "skills", [FEATURE_COMMANDS] = "skills",
+		[FEATURE_AGENTS] = "agents", [FEATURE_HOOKS] = "hooks",
 		[FEATURE_MCP] = "mcp",
 	};
 	Setting lock = settings_get(config->settings, "strictPluginOnlyCustomization", NULL);

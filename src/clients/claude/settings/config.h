@@ -62,10 +62,11 @@ typedef enum {
 /* The option or variable that turns `mode` on. The text is NULL if none does. */
 Cause config_find_mode(const Config *config, Mode mode);
 
-/* The parts of a set-up that can be turned off as a whole. Commands count as skills. */
+/* The parts of a set-up that can be turned off as a whole. */
 typedef enum {
 	FEATURE_LAYERS,
 	FEATURE_SKILLS,
+	FEATURE_COMMANDS,
 	FEATURE_AGENTS,
 	FEATURE_STYLES,
 	FEATURE_HOOKS,
