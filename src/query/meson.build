@@ -4,6 +4,7 @@ library_sources += files(
   'budget.c',
   'check.c',
   'configuration.c',
+  'cost_map.c',
   'diff.c',
   'finding_set.c',
   'fix/draft.c',
