@@ -14,3 +14,4 @@ library_sources += files(
   'sarif.c',
   'why.c',
 )
+subdir('html')
