@@ -127,6 +127,10 @@ Group paths by identical context, and show what each group costs, dearest first.
 *--quiet*
 	Print nothing on success, and on failure only what is over budget.
 
+*--format* _NAME_
+	*text*, *json*, or *html* for one page that shows every path in a treemap.
+	The page holds no layer's text, and loads nothing from outside.
+
 *--json*
 	Print one JSON object for each group.
 
@@ -184,6 +188,10 @@ needs no checkout, and implies *--project-only*.
 
 *--all*
 	List every group, not just the first ones.
+
+*--format* _NAME_
+	*text*, *json*, or *html* for one page that shows every path in a treemap.
+	The page holds no layer's text, and loads nothing from outside.
 
 *--json*
 	Print one JSON object for each group.

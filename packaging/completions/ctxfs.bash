@@ -7,7 +7,7 @@ _ctxfs_options() {
 	show) echo --summary --json --agents --stdin -z --null ;;
 	why) echo --json ;;
 	reach) echo -z --null ;;
-	budget) echo --json --max --baseline --update-baseline --all --staged --quiet ;;
+	budget) echo --json --format --max --baseline --update-baseline --all --staged --quiet ;;
 	check) echo --json --strict --fix --dry-run --disable --format --all --since --staged --quiet ;;
 	diff) echo --json --all --format --staged --quiet ;;
 	esac
@@ -43,6 +43,7 @@ _ctxfs_offer_values() {
 	--since) _ctxfs_offer_revisions ;;
 	--list) _ctxfs_offer_words all context ;;
 	--format)
+		[[ $command != budget ]] || _ctxfs_offer_words text json html
 		[[ $command != check ]] || _ctxfs_offer_words text json github sarif
 		[[ $command != diff ]] || _ctxfs_offer_words text json markdown
 		;;

@@ -52,6 +52,7 @@ complete -c ctxfs -n '__ctxfs_is check' -l strict -d 'Fail on warnings too'
 complete -c ctxfs -n '__ctxfs_is check' -l fix -d 'Fix the findings where the intent is plain'
 complete -c ctxfs -n '__ctxfs_is check' -l dry-run -d 'With --fix: print a patch, and write nothing'
 complete -c ctxfs -n '__ctxfs_is check' -l disable -x -d 'Turn off a finding'
+complete -c ctxfs -n '__ctxfs_is budget' -l format -xa 'text json html' -d 'How to print'
 complete -c ctxfs -n '__ctxfs_is check' -l format -xa 'text json github sarif' -d 'How to print'
 complete -c ctxfs -n '__ctxfs_is diff' -l format -xa 'text json markdown' -d 'How to print'
 

@@ -33,6 +33,7 @@ _ctxfs_command() {
       '--max=[fail if a path costs more]:tokens: '
       '--baseline=[fail if a path costs more than it does in this file]:baseline:_files'
       "--update-baseline[write today's costs to the baseline]"
+      '--format=[how to print]:format:(text json html)'
       $json $all $gate) ;;
     check) own=(
       '--fix[fix the findings where the intent is plain]'

@@ -3,6 +3,14 @@
 
 #include "baseline_file.h"
 #include "ctxfs/render/budget.h"
+#include "ctxfs/render/html.h"
+
+enum {
+	AS_TEXT,
+	AS_JSON,
+	AS_HTML
+};
+static const char *const formats[] = { "text", "json", "html", NULL };
 
 static ExitStatus update_baseline(const char *path, const Survey *survey, GString *out,
 				  GError **error)
@@ -13,6 +21,14 @@ static ExitStatus update_baseline(const char *path, const Survey *survey, GStrin
 	if (out)
 		g_string_append_printf(out, "Wrote today's costs to %s.\n", name);
 	return EXIT_YES;
+}
+
+static bool append_page(const Survey *survey, const Gate *gate, GString *out, GError **error)
+{
+	g_autoptr(CostMap) map = cost_map_new(survey, gate, error);
+	if (map)
+		cost_map_append_html(map, out);
+	return map != NULL;
 }
 
 static ExitStatus answer(const Arguments *arguments, const Session *session, const Survey *survey,
@@ -44,17 +60,29 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 	if (!budget)
 		return EXIT_TROUBLE;
 
-	if (arguments->json)
+	int format = output_choose_format(arguments, formats, NULL);
+	if (format == AS_HTML && !append_page(survey, &gate, out, error))
+		return EXIT_TROUBLE;
+	if (format == AS_JSON)
 		budget_append_json(budget, out);
-	else if (arguments->quiet)
+	else if (format == AS_TEXT && arguments->quiet)
 		budget_append_verdict(budget, out, output_screen(), arguments->all);
-	else
+	else if (format == AS_TEXT)
 		budget_append_text(budget, out, output_screen(), arguments->all);
 	return budget->files_over ? EXIT_NO : EXIT_YES;
 }
 
 static ExitStatus run(Arguments *arguments)
 {
+	g_autoptr(GError) error = NULL;
+	int format = output_choose_format(arguments, formats, &error);
+	if (format < 0)
+		return complain("%s", error->message);
+	if (format == AS_HTML && arguments->reveal)
+		return complain("--format html takes no --reveal: the page is made to be shared");
+	if (format == AS_HTML && arguments->update_baseline)
+		return complain("--format html takes no --update-baseline");
+	arguments->json = format == AS_JSON;
 	if (arguments->update_baseline && !arguments->baseline)
 		return complain("--update-baseline needs --baseline FILE");
 	arguments->project_only |= arguments->baseline != NULL;
@@ -64,7 +92,7 @@ static ExitStatus run(Arguments *arguments)
 const Command budget_command = {
 	.name = "budget",
 	.operands = "",
-	.options = "json max baseline update-baseline all staged quiet",
+	.options = "json format max baseline update-baseline all staged quiet",
 	.summary = "show what paths cost, grouped, the most expensive first",
 	.run = run,
 };

@@ -49,8 +49,8 @@ static const Option options[] = {
 	  false },
 	{ "staged", 0, NULL, FIELD(staged), "judge the index in place of the work tree", false },
 	{ "quiet", 0, NULL, FIELD(quiet), "print nothing on success", false },
-	{ "format", 0, "NAME", FIELD(format), "text, json; github, sarif (check); markdown (diff)",
-	  false },
+	{ "format", 0, "NAME", FIELD(format),
+	  "text, json; html (budget); github, sarif (check); markdown (diff)", false },
 	{ "help", 'h', NULL, FIELD(help), "show this help", false },
 
 	{ "from", 0, "DIR", FIELD(from), "the launch folder; by default git's root", false },
