@@ -24,8 +24,9 @@ struct GitHistory {
 	GitObjects *objects;
 	GPtrArray *roots;  /* the name of each commit's tree, the latest first; NULL until needed */
 	GHashTable *trees; /* by name */
-	size_t hash_bytes; /* the length of an object's name in binary */
-	size_t tree_bytes; /* read so far */
+	GHashTable *versions; /* a path -> what list_versions() gives */
+	size_t hash_bytes;    /* the length of an object's name in binary */
+	size_t tree_bytes;    /* read so far */
 	HistoryGap gap;
 };
 
@@ -67,6 +68,8 @@ GitHistory *git_history_new(const char *repository)
 	history->objects = git_objects_new(repository);
 	history->repository = g_strdup(repository);
 	history->trees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, tree_free);
+	history->versions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+						  (GDestroyNotify)g_array_unref);
 	return history;
 }
 
@@ -87,6 +90,7 @@ static void list_commits(GitHistory *history)
 
 void git_history_free(GitHistory *history)
 {
+	g_hash_table_unref(history->versions);
 	g_hash_table_unref(history->trees);
 	g_clear_pointer(&history->roots, g_ptr_array_unref);
 	g_free(history->repository);
@@ -133,21 +137,17 @@ static const Tree *load_tree(GitHistory *history, const char *name)
 	return tree;
 }
 
-static PastFile find_parts(GitHistory *history, guint commit, char **parts)
+/* The entry `name` of the tree `folder`, in `commit`. */
+static PastFile find_entry(GitHistory *history, guint commit, const char *folder, const char *name)
 {
 	static const char digits[] = "0123456789abcdef";
-	PastFile file = { .is_folder = true, .commit = commit };
-	for (const char *folder = history->roots->pdata[commit]; *parts; folder = file.object) {
-		const Tree *tree = file.is_folder ? load_tree(history, folder) : NULL;
-		const char *record = tree ? g_hash_table_lookup(tree->records, *parts++) : NULL;
-		if (!record)
-			return (PastFile){ 0 };
-		const guchar *hash = (const guchar *)record + strlen(record) + 1;
-		for (size_t i = 0; i < MIN(history->hash_bytes, sizeof(file.object) / 2); i++) {
-			file.object[2 * i] = digits[hash[i] / 16];
-			file.object[2 * i + 1] = digits[hash[i] % 16];
-		}
-		file.is_folder = *record == '4';
+	const Tree *tree = load_tree(history, folder);
+	const char *record = tree ? g_hash_table_lookup(tree->records, name) : NULL;
+	PastFile file = { .is_folder = record && *record == '4', .commit = commit };
+	const guchar *hash = record ? (const guchar *)record + strlen(record) + 1 : NULL;
+	for (size_t i = 0; hash && i < MIN(history->hash_bytes, sizeof(file.object) / 2); i++) {
+		file.object[2 * i] = digits[hash[i] / 16];
+		file.object[2 * i + 1] = digits[hash[i] % 16];
 	}
 	return file;
 }
@@ -155,18 +155,53 @@ static PastFile find_parts(GitHistory *history, guint commit, char **parts)
 PastFile git_history_find_at(GitHistory *history, guint commit, const char *path)
 {
 	g_auto(GStrv) parts = g_strsplit(path, "/", -1);
-	return find_parts(history, commit, parts);
+	PastFile file = find_entry(history, commit, history->roots->pdata[commit], parts[0]);
+	for (char **part = parts + 1; *part; part++)
+		file = file.is_folder ? find_entry(history, commit, file.object, *part)
+				      : (PastFile){ 0 };
+	return file;
+}
+
+static void add_version(GArray *versions, PastFile file)
+{
+	const char *later =
+		versions->len ? g_array_index(versions, PastFile, versions->len - 1).object : "";
+	if (*file.object && strcmp(file.object, later) != 0)
+		g_array_append_val(versions, file);
+}
+
+/* The PastFiles of `path`, the latest first. Most folders have few, or none. */
+static const GArray *list_versions(GitHistory *history, const char *path)
+{
+	GArray *versions = g_hash_table_lookup(history->versions, path);
+	if (versions)
+		return versions;
+	versions = g_array_new(FALSE, FALSE, sizeof(PastFile));
+	g_hash_table_insert(history->versions, g_strdup(path), versions);
+	const char *slash = strrchr(path, '/');
+	if (!slash) {
+		for (guint i = 0; i < history->roots->len; i++)
+			add_version(versions,
+				    find_entry(history, i, history->roots->pdata[i], path));
+		return versions;
+	}
+	g_autofree char *parent = g_strndup(path, slash - path);
+	const GArray *folders = list_versions(history, parent);
+	for (guint i = 0; i < folders->len; i++) {
+		const PastFile *folder = &g_array_index(folders, PastFile, i);
+		if (folder->is_folder)
+			add_version(versions,
+				    find_entry(history, folder->commit, folder->object, slash + 1));
+	}
+	return versions;
 }
 
 PastFile git_history_find(GitHistory *history, const char *path)
 {
-	g_auto(GStrv) parts = g_strsplit(path, "/", -1);
-	PastFile file = { 0 };
 	if (!history->roots)
 		list_commits(history);
-	for (guint commit = 0; commit < history->roots->len && !*file.object; commit++)
-		file = find_parts(history, commit, parts);
-	return file;
+	const GArray *versions = list_versions(history, path);
+	return versions->len ? g_array_index(versions, PastFile, 0) : (PastFile){ 0 };
 }
 
 GBytes *git_history_read(GitHistory *history, const PastFile *file, size_t max_bytes)

@@ -91,7 +91,7 @@ def test_a_deleted_path_is_found_however_it_is_written(repo, text):
     ["`never/there.ts`", "```\n`lib/util.ts`\n```", "<!--\n`lib/util.ts`\n-->", "lib/util.ts", "`dist/a.js`", "`dist/`",
      "`lib/util.ts` was\nremoved.", "Do not create `lib/util.ts`.", "Delete these:\n\n- `a`\n- `lib/util.ts`",
      "`git show main:lib/util.ts`", "[a](https://example.com/lib/util.ts)", "[a](path/to/file.md)", "`../lib/util.ts`",
-     "[a](www.site.org/a.html)", "`[a](lib/util.ts)`", "`api/index.ts`", "`src/index.ts`"],
+     "[a](www.site.org/a.html)", "`[a](lib/util.ts)`", "`api/index.ts`", "`src/index.ts`", "`src/new/db/<name>.ts`"],
 )
 def test_examples_history_and_build_output_are_no_finding(repo, text):
     delete(repo, "lib/util.ts", "dist/a.js")
@@ -135,6 +135,14 @@ def test_no_fix_leads_to_a_file_that_was_there_all_along(repo):
     assert not finding["fixable"]
 
 
+def test_staged_and_since_judge_their_own_files(repo):
+    repo.write({"CLAUDE.md": "`lib/a.ts` `lib/b.ts`", "lib/b.ts": ""})
+    delete(repo, "lib/a.ts")
+    repo.git("rm", "-q", "--cached", "lib/b.ts")
+    assert stale(repo, "--since", "HEAD") == []
+    assert stale(repo, "--staged", "--since", "HEAD") == ["lib/b.ts"]
+
+
 def test_git_is_asked_for_history_only_if_a_path_is_in_doubt(repo):
     repo.env["GIT_TRACE"] = str(repo / "~/trace")
     for text, asks in [("`src/a.ts` and `user.name`", False), ("`src/b.ts`", True)]:
@@ -170,11 +178,12 @@ def test_what_a_sparse_checkout_leaves_out_is_no_finding(repo):
 
 
 def test_a_submodule_that_is_not_checked_out_is_no_finding(repo):
-    repo.write({"CLAUDE.md": "`vendor/a.c` [a](vendor/b.md)"})
+    repo.write({"CLAUDE.md": "`vendor/a.c` [a](vendor/b.md) `make inner`", RULE: "`make gone`", "Makefile": "a:"})
     delete(repo, "vendor/a.c")
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor")
     (repo / "vendor").mkdir()
     assert stale(repo) == []
+    assert [repo.name_of(finding["file"]) for finding in check(repo, "command-stale")] == [RULE]
 
 
 def test_hostile_text_is_read_to_its_end(repo):

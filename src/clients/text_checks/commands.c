@@ -18,12 +18,13 @@ enum {
 	MAX_NAME_BYTES = 64,
 	MANY_SNIPPETS = 40,
 	MAX_COMMANDS = 5000, /* that are judged, in all files together */
+	MAX_MISSING = 200,
 };
 
 typedef struct {
 	Checker *checker;
 	Tasks *tasks;
-	guint commands;
+	guint commands, missing; /* so far */
 	const Prose *prose;
 	const Snippet *snippet;
 	char *folder;      /* that a `cd` has led to in this line or block; else NULL */
@@ -112,11 +113,15 @@ static const TaskList *find_list(const Search *search, TaskKind kind)
 
 static void check_task(Search *search, TaskKind kind, const char *name)
 {
-	if (search->is_elsewhere || !is_plain_name(name) || search->commands++ >= MAX_COMMANDS)
+	if (search->is_elsewhere || !is_plain_name(name) || search->commands++ >= MAX_COMMANDS ||
+	    search->missing >= MAX_MISSING)
 		return;
 	const TaskList *list = find_list(search, kind);
-	if (!list || !tasks_lack(search->tasks, kind, list, name) ||
-	    prose_disowns(search->prose, search->snippet))
+	Span text = text_span(search->prose->decision->document->text);
+	if (!list || !tasks_lack(search->tasks, kind, list, name, text))
+		return;
+	search->missing++;
+	if (prose_disowns(search->prose, search->snippet))
 		return;
 	Checker *checker = search->checker;
 	const char *noun = kind == TASK_SCRIPT ? "script" : "target";
@@ -232,6 +237,11 @@ static bool names_a_tool(Span text)
 	       text_find(text, "bun ");
 }
 
+static bool changes_folder(Span text)
+{
+	return text_find(text, "cd") || text_find(text, "pushd");
+}
+
 void check_commands(Checker *checker, const GPtrArray *texts)
 {
 	g_autoptr(Tasks) tasks = tasks_new(checker);
@@ -248,7 +258,9 @@ void check_commands(Checker *checker, const GPtrArray *texts)
 				g_clear_pointer(&search.folder, g_free);
 				search.is_elsewhere = false;
 			}
-			if (is_shell_code(search.snippet))
+			Span text = search.snippet->text;
+			if ((names_a_tool(text) || changes_folder(text)) &&
+			    is_shell_code(search.snippet))
 				check_snippet(&search);
 		}
 	}

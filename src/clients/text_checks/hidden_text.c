@@ -4,6 +4,8 @@
  */
 #include "characters.h"
 
+#include <string.h>
+
 enum {
 	MAX_FINDINGS = 20, /* in one file */
 	MIN_RUN = 4,
@@ -91,9 +93,24 @@ static Tally tally_line(Span line)
 	return tally;
 }
 
+static bool is_ascii(Span text)
+{
+	size_t done = 0;
+	guint64 bits = 0;
+	for (guint64 eight; done + sizeof(eight) <= text.length; done += sizeof(eight)) {
+		memcpy(&eight, text.data + done, sizeof(eight));
+		bits |= eight;
+	}
+	for (; done < text.length; done++)
+		bits |= (guchar)text.data[done];
+	return !(bits & 0x8080808080808080);
+}
+
 /* A new message about what `line` hides, or NULL. */
 static char *describe(Span line)
 {
+	if (is_ascii(line))
+		return NULL;
 	Tally tally = tally_line(line);
 	if (tally.tags)
 		return g_strdup_printf("this line has %s, which the model can read and a reviewer "

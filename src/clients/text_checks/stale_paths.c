@@ -20,6 +20,7 @@
 enum {
 	MAX_ABSENT_PATHS = 5000, /* that are looked into, in all files together */
 	MAX_BASES = 8,
+	MAX_NAMESAKES = 100, /* among which the history is asked for a file's new place */
 	MAX_OLD_TEXT_BYTES = 4 << 20,
 };
 
@@ -142,10 +143,12 @@ static const IndexedPath *find_by_middle(const Search *search, const PathMention
 /* The one path of today that has the name of `past`, and came only after it; or NULL. */
 static const char *find_successor(const Search *search, const char *path, const PastFile *past)
 {
+	const GSList *namesakes = path_index_named(search->index, path_name(path));
+	if (g_slist_nth((GSList *)namesakes, MAX_NAMESAKES))
+		return NULL;
 	const IndexedPath *only = NULL;
 	int count = 0;
-	for (const GSList *item = path_index_named(search->index, path_name(path));
-	     item && count < 2; item = item->next) {
+	for (const GSList *item = namesakes; item && count < 2; item = item->next) {
 		const IndexedPath *candidate = item->data;
 		if (candidate->is_folder != past->is_folder ||
 		    *git_history_find_at(search->checker->history, past->commit, candidate->path)
@@ -158,9 +161,8 @@ static const char *find_successor(const Search *search, const char *path, const 
 		return NULL;
 	/* A new file may have a common name, such as README.md, by chance. */
 	bool is_same = only->object && g_str_has_prefix(only->object, past->object);
-	bool has_namesakes = path_index_named(search->index, path_name(path))->next;
-	return is_same || !has_namesakes || path_ends_with_parts(only->path, path) ? only->path
-										   : NULL;
+	return is_same || !namesakes->next || path_ends_with_parts(only->path, path) ? only->path
+										     : NULL;
 }
 
 static Fate judge_by_history(Search *search, const PathMention *mention, const Reading *reading,
@@ -226,7 +228,8 @@ static Fate judge_reading(Search *search, const PathMention *mention, const Read
 {
 	PastFile past = { 0 };
 	Fate fate = judge_by_history(search, mention, reading, &past);
-	const IndexedPath *near = find_by_middle(search, mention, reading);
+	bool may_be_planned = mention->is_folder && !mention->is_whole && !fate.was_tracked;
+	const IndexedPath *near = may_be_planned ? NULL : find_by_middle(search, mention, reading);
 	/* It has not moved to a path that was there at the same time. */
 	if (!near ||
 	    (fate.reading &&
@@ -341,13 +344,15 @@ static void check_mention(Search *search, const PathMention *mention)
 	if (!readings || !is_absent(search, readings))
 		return;
 	search->absent_paths++;
-	if (prose_disowns(mention->prose, mention->snippet) ||
-	    credential_find(mention->written).name)
+	/* To read the sentence costs less than to start git, but more than one more question. */
+	if (!search->in_doubt && prose_disowns(mention->prose, mention->snippet))
 		return;
 	if (!search->index)
 		search->index = path_index_new(search->checker->files);
 	Fate fate = judge(search, mention, readings);
-	if (fate.reading && !may_be_ignored_unseen(search->checker, fate.reading->path))
+	if (fate.reading && !prose_disowns(mention->prose, mention->snippet) &&
+	    !credential_find(mention->written).name &&
+	    !may_be_ignored_unseen(search->checker, fate.reading->path))
 		report(search, mention, &fate);
 }
 

@@ -13,6 +13,8 @@
 enum {
 	MAX_FILE_BYTES = 1 << 20,
 	MAX_FILES = 2000,
+	MAX_NAMES = 2000, /* in one file */
+	MAX_SUBMODULES = 200,
 	MAX_INCLUDES = 64, /* of one makefile */
 };
 
@@ -27,6 +29,7 @@ struct Tasks {
 	GHashTable *lists[TASK_KIND_COUNT];      /* a file -> its TaskList */
 	GHashTable *everywhere[TASK_KIND_COUNT]; /* the names of all lists; NULL until needed */
 	bool has_gaps[TASK_KIND_COUNT];          /* a file of the repository could not be read */
+	GPtrArray *submodules; /* the last part of each one's path; NULL until needed */
 	guint files_read;
 };
 
@@ -54,6 +57,7 @@ void tasks_free(Tasks *tasks)
 		g_clear_pointer(&tasks->everywhere[kind], g_hash_table_unref);
 		g_hash_table_unref(tasks->lists[kind]);
 	}
+	g_clear_pointer(&tasks->submodules, g_ptr_array_unref);
 	g_free(tasks);
 }
 
@@ -117,6 +121,11 @@ static const TaskList *load_list(Tasks *tasks, TaskKind kind, const char *file)
 			    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
 	g_hash_table_insert(tasks->lists[kind], list->file, list);
 	(kind == TASK_SCRIPT ? read_scripts : read_targets)(tasks, list);
+	if (g_hash_table_size(list->names) > MAX_NAMES) {
+		g_hash_table_remove_all(list->names);
+		g_hash_table_add(list->names, g_strdup(ANY_TASK));
+		tasks->has_gaps[kind] = true;
+	}
 	return list;
 }
 
@@ -152,13 +161,23 @@ static void read_everywhere(Tasks *tasks, TaskKind kind)
 		for (void *name; g_hash_table_iter_next(&names, &name, NULL);)
 			g_hash_table_add(tasks->everywhere[kind], name);
 	}
-	tasks->has_gaps[kind] = tasks->files_read > MAX_FILES || checker_has_gaps(checker);
-	const RepoFile *file;
-	for (size_t i = 0; (file = file_list_at(checker->files, i)); i++)
-		if (file->type == SOURCE_FOLDER
-			    ? file_list_lacks_submodule(checker->files, file->path)
-			    : file->is_sparse && lists_tasks(kind, file->path))
-			tasks->has_gaps[kind] = true;
+	tasks->has_gaps[kind] |= tasks->files_read > MAX_FILES || checker_has_gaps(checker);
+}
+
+/* Whether `text` names a submodule, whose tasks may be out of sight. */
+static bool names_submodule(Tasks *tasks, Span text)
+{
+	if (!tasks->submodules) {
+		tasks->submodules = g_ptr_array_new();
+		const RepoFile *file;
+		for (size_t i = 0; (file = file_list_at(tasks->checker->files, i)); i++)
+			if (file->type == SOURCE_FOLDER)
+				g_ptr_array_add(tasks->submodules, (char *)path_name(file->path));
+	}
+	for (guint i = 0; i < tasks->submodules->len; i++)
+		if (i == MAX_SUBMODULES || text_find(text, tasks->submodules->pdata[i]))
+			return true;
+	return false;
 }
 
 /* Whether `name` starts and ends as a name with a "*" does. That errs towards a match. */
@@ -194,12 +213,13 @@ static bool has_implicit_rule(const Tasks *tasks, const TaskList *list, const ch
 	return false;
 }
 
-bool tasks_lack(Tasks *tasks, TaskKind kind, const TaskList *list, const char *name)
+bool tasks_lack(Tasks *tasks, TaskKind kind, const TaskList *list, const char *name, Span text)
 {
 	if (g_hash_table_contains(list->names, name) || matches_wildcard(list, name) ||
 	    (kind == TASK_TARGET && has_implicit_rule(tasks, list, name)))
 		return false;
 	if (!tasks->everywhere[kind])
 		read_everywhere(tasks, kind);
-	return !tasks->has_gaps[kind] && !g_hash_table_contains(tasks->everywhere[kind], name);
+	return !tasks->has_gaps[kind] && !g_hash_table_contains(tasks->everywhere[kind], name) &&
+	       !names_submodule(tasks, text);
 }

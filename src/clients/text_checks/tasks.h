@@ -28,6 +28,6 @@ const TaskList *tasks_of_folder(Tasks *tasks, TaskKind kind, const char *folder)
 
 /*
  * Whether it is sure that the task `name` is neither in `list` nor, by name, anywhere else in the
- * repository. A text need not say which of a monorepo's folders it speaks of.
+ * repository. The `text` that names it need not say which of a monorepo's folders it speaks of.
  */
-bool tasks_lack(Tasks *tasks, TaskKind kind, const TaskList *list, const char *name);
+bool tasks_lack(Tasks *tasks, TaskKind kind, const TaskList *list, const char *name, Span text);

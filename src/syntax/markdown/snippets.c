@@ -121,6 +121,17 @@ static Span read_link(Reader *reader, Span rest, const char *bracket)
 	return read_target(reader, text_skip(rest, strlen("](")), label);
 }
 
+static Span skip_plain(Span text)
+{
+	static const bool is_markup[G_MAXUINT8 + 1] = {
+		['`'] = true, ['['] = true, [']'] = true, ['<'] = true, ['\\'] = true,
+	};
+	size_t count = 0;
+	while (count < text.length && !is_markup[(guchar)text.data[count]])
+		count++;
+	return text_skip(text, count);
+}
+
 static void scan_prose(Reader *reader)
 {
 	const char *bracket = NULL;
@@ -136,9 +147,7 @@ static void scan_prose(Reader *reader)
 			rest = read_link(reader, rest, g_steal_pointer(&bracket));
 		} else {
 			bracket = c == '[' ? rest.data : bracket;
-			size_t step = c == '\\' && rest.length > 1 ? 2 : 1;
-			rest.data += step;
-			rest.length -= step;
+			rest = skip_plain(text_skip(rest, c == '\\' && rest.length > 1 ? 2 : 1));
 		}
 	}
 }
