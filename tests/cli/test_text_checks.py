@@ -207,7 +207,8 @@ PROJECT_FILES = {
     ("text", "nearest"),
     [("`npm run biuld`", "build"), ("`pnpm run test:units`", "test:unit"), ("`yarn test:e2e`", "test:unit"),
      ("`bun run build:all`", "build"), ("```sh\n$ CI=1 npm run build && npm run gone -- -x # a\n```", None),
-     ("`make lnit`", "lint"), ("```bash\nmake build gone V=1\n```", None), ("`cd packages/a; npm run story`", "storybook")],
+     ("`make lnit`", "lint"), ("```bash\nmake build gone V=1\n```", None),
+     ("`cd packages/a; npm run story`", "storybook")],
 )
 def test_a_missing_script_or_target_is_named_with_the_nearest(repo, text, nearest):
     repo.write(PROJECT_FILES | {"CLAUDE.md": text})
@@ -296,8 +297,9 @@ def test_hidden_text_is_an_error(repo, hidden):
 
 
 def test_what_emoji_and_other_scripts_need_is_no_finding(repo):
-    texts = ["\U0001f468\u200d\U0001f469\u200d\U0001f467", "\u2764\ufe0f\u200d\U0001f525", "1\ufe0f\u20e3", "می\u200cخواهم",
-             "क्\u200dष", "\u2067שלום\u2069\u200e", "\U0001f3f4" + tags("gbsct\x7f"), "葛\U000e0100", "ไทย\u200b", "Sil\u00adbe"]
+    texts = ["\U0001f468\u200d\U0001f469\u200d\U0001f467", "\u2764\ufe0f\u200d\U0001f525", "1\ufe0f\u20e3",
+             "می\u200cخواهم", "क्\u200dष", "\u2067שלום\u2069\u200e",
+             "\U0001f3f4" + tags("gbsct\x7f"), "葛\U000e0100", "ไทย\u200b", "Sil\u00adbe"]
     repo.write({"CLAUDE.md": "\ufeff" + "\n".join(text * 10 for text in texts) + "\na\u200bb"})
     assert repo.json_lines("check") == []
 

@@ -66,7 +66,7 @@ static const char *find_nearest(const TaskList *list, const char *name)
 		bool is_near = distance <= strlen(name) / 2 || g_str_has_prefix(name, other) ||
 			       g_str_has_prefix(other, name);
 		if (is_near &&
-		    (distance < least || (distance == least && strcmp(other, nearest) < 0))) {
+		    (distance < least || (distance == least && g_strcmp0(other, nearest) < 0))) {
 			nearest = other;
 			least = distance;
 		}

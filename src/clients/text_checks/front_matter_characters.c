@@ -15,6 +15,7 @@ enum {
 	MAX_LINES = 200,
 	MAX_REPLACEMENTS = 1000,
 	MAX_FENCE_BYTES = 32,
+	MAX_START_BYTES = 128, /* of a line, before its value */
 };
 
 /* What other checks make of such front matter, without knowing why. */
@@ -141,7 +142,7 @@ static void repair_line(Repair *repair, Span line)
 					      (Span){ at, end - at });
 		if (plain)
 			replace(repair, old, c, plain);
-		if (!in_value && start->len < MAX_FENCE_BYTES * 4)
+		if (!in_value && start->len < MAX_START_BYTES)
 			g_string_append_len(start, plain ? plain : old.data,
 					    plain ? -1 : (gssize)old.length);
 	}

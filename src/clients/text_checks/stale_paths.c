@@ -199,7 +199,7 @@ static Fate judge_short_form(Search *search, const PathMention *mention, const G
 {
 	if (!strchr(mention->path, '/') || longer->is_folder)
 		return (Fate){ 0 };
-	PastFile past;
+	PastFile past = { 0 };
 	const Reading *from_root = &g_array_index(readings, Reading, readings->len - 1);
 	Fate fate = judge_by_history(search, mention, from_root, &past);
 	return g_strcmp0(fate.moved_to, longer->path) == 0 &&
