@@ -66,3 +66,13 @@ void paths_sort(GPtrArray *paths)
 {
 	g_ptr_array_sort(paths, compare_names);
 }
+
+static int compare_keys(const void *a, const void *b, G_GNUC_UNUSED void *data)
+{
+	return strcmp(a, b);
+}
+
+GTree *paths_tree_new(GDestroyNotify free_key, GDestroyNotify free_value)
+{
+	return g_tree_new_full(compare_keys, NULL, free_key, free_value);
+}

@@ -21,6 +21,7 @@ typedef struct {
 	char *settings, *setting_sources;
 	bool bare, safe_mode, fix, dry_run;
 	bool help, project_only, after_compact, json, summary, agents, from_stdin, zero;
+	bool layers, keep_reach;
 	bool foreground, no_events, update_baseline, all, strict, reveal;
 	bool staged, quiet;
 	char *since;
@@ -41,7 +42,7 @@ typedef struct {
 } Command;
 
 extern const Command mount_command, unmount_command, show_command, tokens_command, why_command,
-	reach_command, budget_command, check_command, diff_command;
+	reach_command, budget_command, check_command, diff_command, log_command;
 
 /* options.c */
 bool arguments_parse(Arguments *arguments, const Command *command, int argc, char **argv,

@@ -6,6 +6,7 @@ program_sources += files(
   'fix.c',
   'input.c',
   'launch_options.c',
+  'log.c',
   'main.c',
   'mount.c',
   'options.c',

@@ -8,7 +8,7 @@
 #define WIPE_LINE "\r\033[K"
 
 struct Progress {
-	int paths_done;
+	int paths_done, commits_done;
 	GThread *painter; /* a thread, because much of the time can go on waiting for git */
 	GAsyncQueue *end;
 };
@@ -20,7 +20,11 @@ static void *paint(void *data)
 		return NULL;
 	do {
 		int done = g_atomic_int_get(&progress->paths_done);
-		if (done)
+		int commits = g_atomic_int_get(&progress->commits_done);
+		if (commits)
+			fprintf(stderr, WIPE_LINE "ctxfs: reading the history, %s so far",
+				display_count(commits, "commit").text);
+		else if (done)
 			fprintf(stderr, WIPE_LINE "ctxfs: resolving, %s so far",
 				display_count(done, "path").text);
 		else
@@ -43,6 +47,11 @@ Survey progress_survey(Progress *progress, const Session *session)
 {
 	return (Survey){ session->resolver, &session->options,
 			 .paths_done = &progress->paths_done };
+}
+
+int *progress_commits(Progress *progress)
+{
+	return &progress->commits_done;
 }
 
 void progress_end(Progress *progress)

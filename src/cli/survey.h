@@ -14,6 +14,9 @@ Progress *progress_start(bool is_hidden);
 /* A survey with the session's resolver that counts towards `progress`. */
 Survey progress_survey(Progress *progress, const Session *session);
 
+/* A count of commits, for the caller to raise atomically, that is shown in place of the paths. */
+int *progress_commits(Progress *progress);
+
 /* Wipes the count, so call it before anything is printed. */
 void progress_end(Progress *progress);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Progress, progress_end)

@@ -1,5 +1,6 @@
 library_sources += files(
   'batch.c',
+  'commits.c',
   'config.c',
   'conversions.c',
   'history.c',

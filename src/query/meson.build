@@ -12,6 +12,8 @@ library_sources += files(
   'fix/hunks.c',
   'fix/repair.c',
   'layer_name.c',
+  'layer_set.c',
+  'log.c',
   'reach.c',
   'renamed_files.c',
   'survey.c',

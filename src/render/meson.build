@@ -1,9 +1,11 @@
 library_sources += files(
   'agents.c',
   'budget.c',
+  'changes.c',
   'diff.c',
   'finding_folds.c',
   'findings.c',
+  'log.c',
   'patch.c',
   'report/extras.c',
   'report/guards.c',

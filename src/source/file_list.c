@@ -81,7 +81,7 @@ void file_list_unref(FileList *list)
 	g_rc_box_release_full(list, file_list_clear);
 }
 
-static SourceType type_of_git_mode(const char *mode)
+SourceType file_type_of_git_mode(const char *mode)
 {
 	if (g_str_has_prefix(mode, "12"))
 		return SOURCE_LINK;
@@ -97,7 +97,7 @@ static RepoFile parse_record(char *record)
 	*(tab[-2] == ' ' ? tab - 2 : tab) = '\0';
 	return (RepoFile){
 		.path = tab + 1,
-		.type = type_of_git_mode(g_ascii_isdigit(*record) ? record : second),
+		.type = file_type_of_git_mode(g_ascii_isdigit(*record) ? record : second),
 		.object = object,
 		.is_sparse = *record == 'S',
 	};

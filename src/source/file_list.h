@@ -52,6 +52,9 @@ FileList *file_list_ref(FileList *list);
 void file_list_unref(FileList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileList, file_list_unref)
 
+/* The type of a file with git's octal `mode`. A submodule is a folder. */
+SourceType file_type_of_git_mode(const char *mode);
+
 /* Fills `tracked` from the `output` of `ls-files -zst` or `ls-tree -zr`, which it takes over. */
 void file_list_take_tracked(FileList *list, GBytes *output);
 

@@ -28,11 +28,6 @@ static void entry_free(void *data)
 	g_free(entry);
 }
 
-static int compare_paths(const void *a, const void *b, G_GNUC_UNUSED void *data)
-{
-	return strcmp(a, b);
-}
-
 /* The paths of the entries below `folder`, sorted. They belong to the entries. */
 static GPtrArray *paths_below(const Memory *memory, const char *folder)
 {
@@ -212,7 +207,7 @@ Memory *source_memory(Source *source)
 			     memory_refresh, memory_free },
 		.under = source->backend,
 		.source = source,
-		.entries = g_tree_new_full(compare_paths, NULL, g_free, entry_free),
+		.entries = paths_tree_new(g_free, entry_free),
 	};
 	source->backend = &memory->backend;
 	return source->memory = memory;

@@ -18,6 +18,7 @@ library_sources += files(
   'scan.c',
   'source.c',
   'submodules.c',
+  'travel.c',
   'watcher.c',
   'work_tree.c',
 )

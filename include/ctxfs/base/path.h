@@ -33,3 +33,6 @@ GPtrArray *path_chain(const char *path);
 
 /* Sorts strings by their bytes, which is the same on every machine. */
 void paths_sort(GPtrArray *paths);
+
+/* An empty tree whose keys are strings, in that order. Either function may be NULL. */
+GTree *paths_tree_new(GDestroyNotify free_key, GDestroyNotify free_value);
