@@ -76,13 +76,25 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 	if (!diff)
 		return EXIT_TROUBLE;
 
-	if (format == AS_JSON)
+	ExitStatus status = diff->files ? EXIT_NO : EXIT_YES;
+	if (format == AS_JSON && !arguments->layers) {
 		diff_append_json(diff, out);
+		return status;
+	}
+	if (arguments->quiet && status == EXIT_YES)
+		return status;
+	g_autoptr(Trim) trim = trim_new(diff, &before, &after, error);
+	if (!trim)
+		return EXIT_TROUBLE;
+
+	DiffExtent extent = { arguments->all, arguments->layers };
+	if (format == AS_JSON)
+		diff_append_layers_json(trim, out);
 	else if (format == AS_MARKDOWN)
-		diff_append_markdown(diff, out, arguments->all);
+		diff_append_markdown(diff, trim, out, extent);
 	else
-		diff_append_text(diff, out, output_screen(), arguments->all);
-	return diff->files ? EXIT_NO : EXIT_YES;
+		diff_append_text(diff, trim, out, output_screen(), extent);
+	return status;
 }
 
 static ExitStatus run(Arguments *arguments)
@@ -95,7 +107,7 @@ const Command diff_command = {
 	.name = "diff",
 	.operands = "[REV [REV]]",
 	.max_operands = 2,
-	.options = "json format all staged quiet",
+	.options = "json format layers all staged quiet",
 	.summary = "show how contexts change; by default from HEAD to the work tree",
 	.run = run,
 };

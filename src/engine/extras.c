@@ -1,5 +1,7 @@
 #include "ctxfs/engine/extras.h"
 
+#include <string.h>
+
 static void extra_clear(void *data)
 {
 	Extra *extra = data;
@@ -29,4 +31,11 @@ size_t extras_tokens(const Extras *extras, TokenFamily family)
 	for (guint i = 0; i < extras->len; i++)
 		tokens += content_tokens(g_array_index(extras, Extra, i).content, family);
 	return tokens;
+}
+
+bool extra_is_name_only(const Extra *extra)
+{
+	Span line = content_span(extra->content);
+	const char *name = *extra->name ? text_find(line, extra->name) : NULL;
+	return name && !text_find(text_skip(line, name - line.data + strlen(extra->name)), ": ");
 }

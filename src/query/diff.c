@@ -161,6 +161,20 @@ static gboolean pair_equal(const void *a, const void *b)
 	       ((const Pair *)a)->after == ((const Pair *)b)->after;
 }
 
+/* Notes that `side` has `context`, unless that is NULL. `file` is the one that has it, or NULL. */
+static void note_use(Diff *diff, int side, const Context *context, const RepoFile *file)
+{
+	if (!context)
+		return;
+	ContextUse *use = g_hash_table_lookup(diff->uses[side], context);
+	if (!use) {
+		use = g_new0(ContextUse, 1);
+		g_hash_table_insert(diff->uses[side], (void *)context, use);
+	}
+	use->files += file != NULL;
+	use->example = file ? file : use->example;
+}
+
 /* `before` is the answer that `is` had, at the path `moved_from` if that is not NULL. */
 static void compare(Comparison *comparison, SurveyAnswer before, const RepoFile *is,
 		    const char *moved_from)
@@ -168,11 +182,13 @@ static void compare(Comparison *comparison, SurveyAnswer before, const RepoFile 
 	bool moved = moved_from != NULL;
 	SurveyAnswer after = survey_resolve(comparison->new_run, is);
 	survey_leave_out(comparison->new_run, MAX(before.gap, after.gap));
+	note_use(comparison->diff, SIDE_AFTER, after.context, is);
 	Pair wanted = { before.context, after.context, NULL };
 	if (!wanted.before || !wanted.after)
 		return;
 	const Pair *pair = g_hash_table_lookup(comparison->pairs[moved], &wanted);
 	if (!pair) {
+		note_use(comparison->diff, SIDE_BEFORE, before.context, NULL);
 		wanted.group = find_group(comparison, &wanted, moved);
 		g_hash_table_add(comparison->pairs[moved], g_memdup2(&wanted, sizeof(wanted)));
 		pair = &wanted;
@@ -229,8 +245,10 @@ static bool compare_all(Comparison *comparison, GError **error)
 	if (!old)
 		return false;
 	g_autofree SurveyAnswer *answers = g_new(SurveyAnswer, old->len);
-	for (guint i = 0; i < old->len; i++) /* while git is still at work on the other side */
+	for (guint i = 0; i < old->len; i++) { /* while git is still at work on the other side */
 		answers[i] = survey_resolve(comparison->old_run, old->pdata[i]);
+		note_use(comparison->diff, SIDE_BEFORE, answers[i].context, old->pdata[i]);
+	}
 
 	g_autoptr(GPtrArray) new = file_list_present(files_of(comparison->after), error);
 	if (!new)
@@ -294,6 +312,11 @@ Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error)
 	g_autoptr(Diff) diff = g_new0(Diff, 1);
 	diff->options = after->survey.options;
 	diff->changes = g_ptr_array_new_with_free_func(change_free);
+	for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
+		const DiffSide *state = side == SIDE_BEFORE ? before : after;
+		diff->uses[side] = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+		note_use(diff, side, resolver_launch(state->survey.resolver), NULL);
+	}
 	diff->launch_before = context_cost(resolver_launch(before->survey.resolver)).total;
 	diff->launch_after = context_cost(resolver_launch(after->survey.resolver)).total;
 
@@ -323,6 +346,8 @@ Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error)
 void diff_free(Diff *diff)
 {
 	g_ptr_array_unref(diff->changes);
+	g_hash_table_unref(diff->uses[SIDE_BEFORE]);
+	g_hash_table_unref(diff->uses[SIDE_AFTER]);
 	g_free(diff->left_out);
 	g_free(diff);
 }

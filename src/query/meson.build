@@ -17,6 +17,10 @@ library_sources += files(
   'reach.c',
   'renamed_files.c',
   'survey.c',
+  'trim/holdings.c',
+  'trim/moves.c',
+  'trim/paragraphs.c',
+  'trim/trim.c',
   'waivers.c',
   'why.c',
 )

@@ -1,52 +1,27 @@
 #include "ctxfs/render/diff.h"
-#include "ctxfs/base/json_out.h"
 
-#include <string.h>
+#include "changes.h"
+#include "ctxfs/base/json_out.h"
+#include "ctxfs/base/wrap.h"
+#include "trim.h"
+
+#define FIRST_CHANGES 4
+#define FIRST_NAMES 6 /* of those changes together */
 
 /* A pull request's comment has room for 65,536 characters. */
-#define FIRST_CHANGES 20
-#define FIRST_NAMES 10
+#define FIRST_MARKDOWN_CHANGES 20
+#define FIRST_MARKDOWN_NAMES 10 /* of each list */
 
-typedef struct {
-	const Diff *diff;
-	GString *out;
-	Screen screen;
-	bool markdown;
-	guint most_changes, most_names;
-} Printer;
-
-/* In Markdown a name is a code span, so that it can be no link, mention or HTML. */
-static void append_name(const Printer *printer, const char *path)
-{
-	g_autofree char *name = display_text(display_relative(printer->diff->options, path));
-	if (!printer->markdown) {
-		g_string_append(printer->out, name);
-		return;
-	}
-	g_autoptr(GString) fence = g_string_new("`");
-	while (strstr(name, fence->str))
-		g_string_append_c(fence, '`');
-	const char *space = fence->len > 1 ? " " : "";
-	g_string_append_printf(printer->out, "%s%s%s%s%s", fence->str, space, name, space,
-			       fence->str);
-}
-
-static void append_costs(GString *out, size_t before, size_t after)
-{
-	g_string_append_printf(out, "%s → %s (%s%s)", display_number(before).text,
-			       display_count(after, "token").text, after < before ? "-" : "+",
-			       display_number(MAX(before, after) - MIN(before, after)).text);
-}
-
-static void append_layers(const Printer *printer, const GPtrArray *layers, const char *verb,
+static void append_layers(const DiffPrinter *printer, const GPtrArray *layers, const char *verb,
 			  const char *style)
 {
-	for (guint i = 0; i < layers->len && i <= printer->most_names; i++) {
-		g_string_append(printer->out, printer->markdown ? "  - " : "  ");
+	guint most = printer->markdown && !printer->whole ? FIRST_MARKDOWN_NAMES : G_MAXUINT;
+	for (guint i = 0; i < layers->len && i <= most; i++) {
+		g_string_append(printer->out, printer->markdown ? "  - " : "    ");
 		display_append_styled(printer->out, printer->screen, style, verb);
 		g_string_append_c(printer->out, ' ');
-		if (i < printer->most_names)
-			append_name(printer, layers->pdata[i]);
+		if (i < most)
+			diff_printer_append_name(printer, printer->out, layers->pdata[i]);
 		else
 			g_string_append(printer->out,
 					display_count(layers->len - i, "more layer").text);
@@ -54,30 +29,47 @@ static void append_layers(const Printer *printer, const GPtrArray *layers, const
 	}
 }
 
-static void append_change(const Printer *printer, const Change *change)
+static void append_change(const DiffPrinter *printer, const Change *change, bool with_names)
 {
 	GString *out = printer->out;
 	const DiffGroup *first = change->groups->pdata[0];
-	g_string_append(out, printer->markdown ? "- " : "\n");
+	g_string_append(out, printer->markdown ? "- " : "  ");
 	if (change->files > 1)
 		g_string_append_printf(out, "%s, %s ", display_count(change->files, "path").text,
-				       change->groups->len > 1 ? "the dearest" : "such as");
-	append_name(printer, first->example);
-	if (first->moved_from) {
-		g_string_append(out, ", moved from ");
-		append_name(printer, first->moved_from);
-	}
-	append_costs(g_string_append(out, ": "), first->before, first->after);
+				       change->groups->len > 1 ? "the most expensive" : "such as");
+	diff_printer_append_name(printer, out, first->example);
+	if (first->moved_from)
+		diff_printer_append_name(printer, g_string_append(out, ", moved from "),
+					 first->moved_from);
+	change_append_costs(g_string_append(out, ": "), first->before, first->after);
 	g_string_append_c(out, '\n');
+	if (!with_names)
+		return;
 	append_layers(printer, change->added, "gains", STYLE_GREEN);
 	append_layers(printer, change->removed, "loses", STYLE_RED);
 	append_layers(printer, change->changed, "changes", STYLE_YELLOW);
 }
 
-static void append_diff(const Printer *printer)
+/* On a screen, the rows above have named the layers, so many are not named again. */
+static void append_changes(const Diff *diff, const DiffPrinter *printer)
 {
-	const Diff *diff = printer->diff;
-	GString *out = printer->out;
+	guint first = printer->markdown ? FIRST_MARKDOWN_CHANGES : FIRST_CHANGES;
+	guint shown = printer->whole ? diff->changes->len : MIN(diff->changes->len, first);
+	size_t names = 0;
+	for (guint i = 0; i < shown; i++) {
+		const Change *change = diff->changes->pdata[i];
+		names += change->added->len + change->removed->len + change->changed->len;
+	}
+	g_string_append(printer->out, printer->markdown ? "\nBy path:\n\n" : "\nBy path:\n");
+	for (guint i = 0; i < shown; i++)
+		append_change(printer, diff->changes->pdata[i],
+			      printer->whole || printer->markdown || names <= FIRST_NAMES);
+	change_append_rest(printer->out, printer->markdown ? "- " : "  ", shown, diff->changes->len,
+			   "smaller group");
+}
+
+static void append_headline(const Diff *diff, GString *out)
+{
 	if (diff->files == 0) {
 		g_string_append(
 			out,
@@ -89,37 +81,39 @@ static void append_diff(const Printer *printer)
 	g_string_append_printf(out, "The context of %s changes.",
 			       display_count(diff->files, "path").text);
 	if (diff->launch_before != diff->launch_after) {
-		append_costs(g_string_append(out, " At launch: "), diff->launch_before,
-			     diff->launch_after);
+		change_append_costs(g_string_append(out, " At launch: "), diff->launch_before,
+				    diff->launch_after);
 		g_string_append_c(out, '.');
 	}
-	g_string_append(out, printer->markdown ? "\n\n" : "\n");
-
-	guint shown = MIN(diff->changes->len, printer->most_changes);
-	for (guint i = 0; i < shown; i++)
-		append_change(printer, diff->changes->pdata[i]);
-	if (shown < diff->changes->len)
-		g_string_append_printf(
-			out, "\nAnd %s; --all lists them.\n",
-			display_count(diff->changes->len - shown, "smaller group").text);
+	g_string_append_c(out, '\n');
 }
 
-void diff_append_text(const Diff *diff, GString *out, Screen screen, bool whole)
+static void append_diff(const Diff *diff, const Trim *trim, const DiffPrinter *printer,
+			bool layers_only)
 {
-	if (diff->files > 0 || screen.is_terminal)
-		append_diff(&(Printer){ diff, out, screen, false, whole ? G_MAXUINT : FIRST_CHANGES,
-					G_MAXUINT });
+	size_t start = printer->out->len;
+	append_headline(diff, printer->out);
+	trim_append_text(trim, printer);
+	if (diff->files > 0 && !layers_only)
+		append_changes(diff, printer);
+	wrap_lines(printer->out, start, printer->screen.columns);
 }
 
-void diff_append_markdown(const Diff *diff, GString *out, bool whole)
+void diff_append_text(const Diff *diff, const Trim *trim, GString *out, Screen screen,
+		      DiffExtent extent)
+{
+	if (diff->files > 0 || trim->rows->len > 0 || trim->undescribed->len > 0 ||
+	    screen.is_terminal)
+		append_diff(diff, trim,
+			    &(DiffPrinter){ diff->options, out, screen, false, extent.whole },
+			    extent.layers_only);
+}
+
+void diff_append_markdown(const Diff *diff, const Trim *trim, GString *out, DiffExtent extent)
 {
 	g_string_append(out, "### Claude Code's context\n\n");
-	append_diff(&(Printer){ diff,
-				out,
-				{ 0 },
-				true,
-				whole ? G_MAXUINT : FIRST_CHANGES,
-				whole ? G_MAXUINT : FIRST_NAMES });
+	append_diff(diff, trim, &(DiffPrinter){ diff->options, out, { 0 }, true, extent.whole },
+		    extent.layers_only);
 	if (diff->left_out)
 		g_string_append_printf(out, "\n%s.\n", diff->left_out);
 }

@@ -14,6 +14,7 @@ library_sources += files(
   'report/report.c',
   'report/text.c',
   'sarif.c',
+  'trim.c',
   'why.c',
 )
 subdir('html')

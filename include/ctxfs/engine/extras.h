@@ -21,3 +21,6 @@ void extras_add(Extras *extras, const Decision *decision, const char *name, Cont
 
 /* The tokens of them all. */
 size_t extras_tokens(const Extras *extras, TokenFamily family);
+
+/* Whether `extra`, a line of a listing, has no description after its name. */
+bool extra_is_name_only(const Extra *extra);

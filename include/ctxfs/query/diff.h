@@ -27,13 +27,26 @@ typedef struct {
 	const char *moved_from; /* where the example was; NULL if it has not moved */
 } DiffGroup;
 
+/* The paths of one side that have one context. */
+typedef struct {
+	size_t files;
+	const RepoFile *example; /* NULL if there is none, as for the launch */
+} ContextUse;
+
+/* The index of a side. */
+enum {
+	SIDE_BEFORE,
+	SIDE_AFTER
+};
+
 /* All the changes. Its names belong to the sides' resolvers and sources. */
 typedef struct {
 	const LaunchOptions *options;
 	GPtrArray *changes; /* those of the most paths first */
 	size_t launch_before, launch_after;
 	size_t files;
-	char *left_out; /* says how many paths could not be compared; NULL if all could */
+	GHashTable *uses[2]; /* for each side: Context -> ContextUse */
+	char *left_out;      /* says how many paths could not be compared; NULL if all could */
 } Diff;
 
 /*

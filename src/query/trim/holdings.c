@@ -1,0 +1,109 @@
+#include "holdings.h"
+
+#include "ctxfs/base/path.h"
+
+static TrimState *hold(Holdings *holdings, const Decision *decision)
+{
+	TrimState *state = g_tree_lookup(holdings->files, decision->file);
+	if (!state) {
+		state = g_new0(TrimState, 1);
+		state->decision = decision;
+		g_tree_insert(holdings->files, (char *)decision->file, state);
+	}
+	return state;
+}
+
+static void hold_layers(Holdings *holdings, GHashTable *uses)
+{
+	g_autoptr(GHashTable) states = g_hash_table_new(NULL, NULL); /* by the names' addresses */
+	GHashTableIter contexts;
+	g_hash_table_iter_init(&contexts, uses);
+	for (void *key, *use; g_hash_table_iter_next(&contexts, &key, &use);) {
+		const Context *context = key;
+		for (guint i = 0; i < context->layers->len; i++) {
+			const Decision *layer = context_layer(context, i);
+			TrimState *state = g_hash_table_lookup(states, layer->file);
+			if (!state) {
+				state = hold(holdings, layer);
+				g_hash_table_insert(states, (char *)layer->file, state);
+			}
+			state->files += ((ContextUse *)use)->files;
+		}
+	}
+}
+
+static void hold_listed(Holdings *holdings, const Extras *extras)
+{
+	for (guint i = 0; i < extras->len; i++) {
+		Extra *extra = &g_array_index(extras, Extra, i);
+		const Decision *decision = extra->decision;
+		if (decision->document)
+			hold(holdings, decision);
+		if (decision->kind == KIND_SKILL || decision->kind == KIND_COMMAND)
+			g_hash_table_insert(holdings->listing, (char *)decision->file, extra);
+	}
+}
+
+/* Returns whether some skill waits for a path that matches it. */
+static bool hold_launch(Holdings *holdings)
+{
+	const Launch *launch = resolver_launch(holdings->resolver)->launch;
+	hold_listed(holdings, launch->extras);
+	bool has_scoped_skill = false;
+	for (guint i = 0; i < launch->decisions->len; i++) {
+		const Decision *decision = launch->decisions->pdata[i];
+		if (decision->kind == KIND_AGENT && decision->code == DECISION_OTHER_AGENT)
+			hold(holdings, decision);
+		has_scoped_skill |=
+			decision->kind == KIND_SKILL && decision->code == DECISION_SCOPED;
+	}
+	return has_scoped_skill;
+}
+
+static void visit(G_GNUC_UNUSED const char *path, const Context *context, void *holdings)
+{
+	hold_listed(holdings, context->extras);
+}
+
+/* Without patterns, paths that have the same context are told of the same skills. */
+static bool visit_examples(Holdings *holdings, const Survey *survey, GHashTable *uses,
+			   GError **error)
+{
+	g_autoptr(SurveyRun) run = survey_start(survey);
+	GHashTableIter contexts;
+	g_hash_table_iter_init(&contexts, uses);
+	for (void *use; g_hash_table_iter_next(&contexts, NULL, &use);) {
+		const RepoFile *example = ((ContextUse *)use)->example;
+		const Context *context = example ? survey_resolve(run, example).context : NULL;
+		if (context)
+			hold_listed(holdings, context->extras);
+	}
+	return survey_finish(run, error);
+}
+
+Holdings *holdings_new(const DiffSide *side, GHashTable *uses, GError **error)
+{
+	g_autoptr(Holdings) holdings = g_new0(Holdings, 1);
+	holdings->files = paths_tree_new(NULL, g_free);
+	holdings->listing = g_hash_table_new(g_str_hash, g_str_equal);
+	holdings->options = *side->survey.options;
+	holdings->options.with_extras = holdings->options.with_agents = true;
+	holdings->resolver =
+		resolver_new(resolver_source(side->survey.resolver), &holdings->options);
+
+	hold_layers(holdings, uses);
+	Survey survey = { holdings->resolver, &holdings->options, &(int){ 0 }, SURVEY_LENIENT,
+			  .gaps = &holdings->gaps };
+	bool is_done = hold_launch(holdings) ? survey_run(&survey, visit, holdings, error)
+					     : visit_examples(holdings, &survey, uses, error);
+	return is_done ? g_steal_pointer(&holdings) : NULL;
+}
+
+void holdings_free(Holdings *holdings)
+{
+	g_tree_unref(holdings->files);
+	g_hash_table_unref(holdings->listing);
+	resolver_free(holdings->resolver);
+	g_free(holdings->gaps.unknown);
+	g_free(holdings);
+}
