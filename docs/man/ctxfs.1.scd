@@ -117,6 +117,9 @@ Group paths by identical context, and show what each group costs, dearest first.
 *--update-baseline*
 	Write today's costs to the baseline.
 
+*--keep-reach*
+	With *--baseline*: also fail if a path loses a layer that still exists.
+
 *--all*
 	List every group, not just the first ones.
 
@@ -175,7 +178,12 @@ first; then what costs most. What repeats is folded. _.ctxfs.yaml_, or a line
 
 Show which paths gain, lose or change which layers between two git revisions, or
 between one and the work tree. The default is HEAD against the work tree. It
-needs no checkout, and implies *--project-only*.
+needs no checkout, and implies *--project-only*. It starts with a row for each
+layer that changes, and says which paragraphs have moved and which are now
+nowhere.
+
+*--layers*
+	Leave out the groups of paths. In JSON, print one object for each layer.
 
 *--staged*
 	Compare with the index in place of the work tree.
@@ -195,6 +203,18 @@ needs no checkout, and implies *--project-only*.
 
 *--json*
 	Print one JSON object for each group.
+
+## log [REVISIONS]
+
+List the commits, on the line of first parents, that changed what instructions
+cost, the newest first. _REVISIONS_ are as for *git log*; the default is HEAD.
+It implies *--project-only*.
+
+*--all*
+	List every commit and layer, not just a screen of them.
+
+*--json*
+	Print one JSON object for each commit.
 
 # OPTIONS
 

@@ -7,9 +7,10 @@ _ctxfs_options() {
 	show) echo --summary --json --agents --stdin -z --null ;;
 	why) echo --json ;;
 	reach) echo -z --null ;;
-	budget) echo --json --format --max --baseline --update-baseline --all --staged --quiet ;;
+	budget) echo --json --format --max --baseline --update-baseline --keep-reach --all --staged --quiet ;;
 	check) echo --json --strict --fix --dry-run --disable --format --all --since --staged --quiet ;;
-	diff) echo --json --all --format --staged --quiet ;;
+	diff) echo --json --all --format --layers --staged --quiet ;;
+	log) echo --json --all ;;
 	esac
 	echo -h --help --from --agent --add-dir --model --managed-dir --project-only --after-compact --reveal
 	echo --plugin-dir --settings --setting-sources --bare --safe-mode
@@ -56,7 +57,7 @@ _ctxfs_offer_operands() {
 	case $command in
 	mount | unmount) compopt -o dirnames ;;
 	show | tokens | why | reach) compopt -o default ;;
-	diff) _ctxfs_offer_revisions ;;
+	diff | log) _ctxfs_offer_revisions ;;
 	esac
 }
 
@@ -67,7 +68,7 @@ _ctxfs() {
 	[[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
 
 	if ((COMP_CWORD == 1)); then
-		_ctxfs_offer_words mount unmount show tokens why reach budget check diff --help --version
+		_ctxfs_offer_words mount unmount show tokens why reach budget check diff log --help --version
 	elif _ctxfs_offer_values "$previous"; then
 		return
 	elif [[ $word == -* ]]; then

@@ -24,12 +24,13 @@ complete -c ctxfs -n $first -a reach -d 'List the paths that a layer loads for'
 complete -c ctxfs -n $first -a budget -d 'Show what paths cost, dearest first'
 complete -c ctxfs -n $first -a check -d 'Find mistakes in the instruction files'
 complete -c ctxfs -n $first -a diff -d 'Show how context changes between revisions'
+complete -c ctxfs -n $first -a log -d 'List the commits that changed what instructions cost'
 complete -c ctxfs -n $first -l help -d 'Show help'
 complete -c ctxfs -n $first -l version -d 'Show the version'
 
 complete -c ctxfs -n '__ctxfs_is mount unmount' -a $folders
 complete -c ctxfs -n '__ctxfs_is show tokens why reach' -F
-complete -c ctxfs -n '__ctxfs_is diff' -a '(__ctxfs_revisions)'
+complete -c ctxfs -n '__ctxfs_is diff log' -a '(__ctxfs_revisions)'
 
 complete -c ctxfs -n '__ctxfs_is mount' -s f -l foreground -d 'Stay in the foreground and log to stderr'
 complete -c ctxfs -n '__ctxfs_is mount' -s o -l options -x -d 'Any options, as name=value,name'
@@ -40,11 +41,12 @@ complete -c ctxfs -n '__ctxfs_is show' -l summary -d "Stop before the layers' te
 complete -c ctxfs -n '__ctxfs_is show' -l agents -d 'Compare the main conversation and every subagent'
 complete -c ctxfs -n '__ctxfs_is show' -l stdin -d 'Read paths from standard input'
 complete -c ctxfs -n '__ctxfs_is show reach' -s z -l null -d 'Paths end with NUL'
-complete -c ctxfs -n '__ctxfs_is show why budget check diff' -l json -d 'Print JSON, one object a line'
+complete -c ctxfs -n '__ctxfs_is show why budget check diff log' -l json -d 'Print JSON, one object a line'
 complete -c ctxfs -n '__ctxfs_is budget' -l max -x -d 'Fail if a path costs more'
 complete -c ctxfs -n '__ctxfs_is budget' -l baseline -rF -d 'Fail if a path costs more than it does in this file'
 complete -c ctxfs -n '__ctxfs_is budget' -l update-baseline -d "Write today's costs to the baseline"
-complete -c ctxfs -n '__ctxfs_is budget check diff' -l all -d 'List everything'
+complete -c ctxfs -n '__ctxfs_is budget' -l keep-reach -d 'With --baseline, fail if a path loses a layer'
+complete -c ctxfs -n '__ctxfs_is budget check diff log' -l all -d 'List everything'
 complete -c ctxfs -n '__ctxfs_is budget check diff' -l staged -d 'Judge the index in place of the work tree'
 complete -c ctxfs -n '__ctxfs_is budget check diff' -l quiet -d 'Print nothing on success'
 complete -c ctxfs -n '__ctxfs_is check' -l since -xa '(__ctxfs_revisions)' -d 'Only findings that this revision did not have'
@@ -54,6 +56,7 @@ complete -c ctxfs -n '__ctxfs_is check' -l dry-run -d 'With --fix: print a patch
 complete -c ctxfs -n '__ctxfs_is check' -l disable -x -d 'Turn off a finding'
 complete -c ctxfs -n '__ctxfs_is budget' -l format -xa 'text json html' -d 'How to print'
 complete -c ctxfs -n '__ctxfs_is check' -l format -xa 'text json github sarif' -d 'How to print'
+complete -c ctxfs -n '__ctxfs_is diff' -l layers -d 'Only the layers and their paragraphs'
 complete -c ctxfs -n '__ctxfs_is diff' -l format -xa 'text json markdown' -d 'How to print'
 
 complete -c ctxfs -n "not $first" -s h -l help -d 'Show help'

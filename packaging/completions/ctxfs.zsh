@@ -33,6 +33,7 @@ _ctxfs_command() {
       '--max=[fail if a path costs more]:tokens: '
       '--baseline=[fail if a path costs more than it does in this file]:baseline:_files'
       "--update-baseline[write today's costs to the baseline]"
+      '--keep-reach[with --baseline, fail if a path loses a layer]'
       '--format=[how to print]:format:(text json html)'
       $json $all $gate) ;;
     check) own=(
@@ -43,7 +44,9 @@ _ctxfs_command() {
       '--format=[how to print]:format:(text json github sarif)'
       '--since=[only findings that this revision did not have]:revision:_ctxfs_revisions'
       $json $all $gate) ;;
+    log) own=($json $all '*:revision:_ctxfs_revisions') ;;
     diff) own=(
+      '--layers[only the layers and their paragraphs]'
       '--format=[how to print]:format:(text json markdown)'
       $json $all $gate '1:revision:_ctxfs_revisions' '2:revision:_ctxfs_revisions') ;;
   esac
@@ -75,6 +78,7 @@ local -a subcommands=(
   'budget\:"show what paths cost, dearest first"'
   'check\:"find mistakes in the instruction files"'
   'diff\:"show how context changes between revisions"'
+  'log\:"list the commits that changed what instructions cost"'
 )
 
 _arguments \

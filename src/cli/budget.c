@@ -34,7 +34,7 @@ static bool append_page(const Survey *survey, const Gate *gate, GString *out, GE
 static ExitStatus answer(const Arguments *arguments, const Session *session, const Survey *survey,
 			 GString *out, GError **error)
 {
-	Gate gate = { .has_max = arguments->max != NULL };
+	Gate gate = { .has_max = arguments->max != NULL, .keeps_reach = arguments->keep_reach };
 	if (gate.has_max && !configuration_parse_max(arguments->max, &gate.max)) {
 		error_set(error, "--max takes a whole number of tokens, not '%s'", arguments->max);
 		return EXIT_TROUBLE;
@@ -69,7 +69,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 		budget_append_verdict(budget, out, output_screen(), arguments->all);
 	else if (format == AS_TEXT)
 		budget_append_text(budget, out, output_screen(), arguments->all);
-	return budget->files_over ? EXIT_NO : EXIT_YES;
+	return budget_fails(budget) ? EXIT_NO : EXIT_YES;
 }
 
 static ExitStatus run(Arguments *arguments)
@@ -85,6 +85,8 @@ static ExitStatus run(Arguments *arguments)
 	arguments->json = format == AS_JSON;
 	if (arguments->update_baseline && !arguments->baseline)
 		return complain("--update-baseline needs --baseline FILE");
+	if (arguments->keep_reach && !arguments->baseline)
+		return complain("--keep-reach needs --baseline FILE");
 	arguments->project_only |= arguments->baseline != NULL;
 	return survey_judge(arguments, answer);
 }
@@ -92,7 +94,7 @@ static ExitStatus run(Arguments *arguments)
 const Command budget_command = {
 	.name = "budget",
 	.operands = "",
-	.options = "json format max baseline update-baseline all staged quiet",
+	.options = "json format max baseline update-baseline keep-reach all staged quiet",
 	.summary = "show what paths cost, grouped, the most expensive first",
 	.run = run,
 };

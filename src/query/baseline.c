@@ -6,11 +6,12 @@
  */
 #include "ctxfs/query/baseline.h"
 
+#include "baseline_index.h"
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
-#include "ctxfs/engine/client.h"
 #include "ctxfs/engine/inventory.h"
+#include "ctxfs/query/layer_set.h"
 
 #include <string.h>
 
@@ -25,74 +26,119 @@ enum {
 	FIELD_PATTERNS
 };
 
-/* A layer that loads on access. */
-typedef struct {
-	const char *file;
-	size_t tokens;
-	const char *folder; /* with a slash at its end, or empty for the root */
-	PatternList *paths; /* NULL if it loads for all of the folder */
-} Share;
-
 struct Baseline {
 	GStringChunk *strings;
+	GHashTable *layers[2]; /* by Phase: file -> BaselineLayer */
+	GPtrArray *at_launch;  /* of BaselineLayer */
 	size_t launch;
-	GArray *shares;         /* those of one file are neighbours, as the lines are sorted */
+	BaselineIndex *index;
 	GHashTable *exceptions; /* path -> tokens */
 	const char *tokenizer;
+
+	GHashTable *entries; /* the set of those that have been asked for */
+	GPtrArray *found;    /* the layers of the entry in the making */
 };
 
-static void share_clear(void *data)
+static guint entry_hash(const void *data)
 {
-	g_clear_pointer(&((Share *)data)->paths, pattern_list_free);
+	const BaselineEntry *entry = data;
+	guint hash = (guint)entry->tokens;
+	for (guint i = 0; i < entry->layers->len; i++)
+		hash = hash * 1000003 + g_direct_hash(entry->layers->pdata[i]);
+	return hash;
+}
+
+static gboolean entry_equal(const void *a, const void *b)
+{
+	const BaselineEntry *one = a;
+	const BaselineEntry *other = b;
+	guint count = one->layers->len;
+	return one->tokens == other->tokens && count == other->layers->len &&
+	       (count == 0 ||
+		memcmp(one->layers->pdata, other->layers->pdata, count * sizeof(void *)) == 0);
+}
+
+static void entry_free(void *data)
+{
+	g_ptr_array_unref(((BaselineEntry *)data)->layers);
+	g_free(data);
+}
+
+static Baseline *baseline_new(void)
+{
+	Baseline *baseline = g_new(Baseline, 1);
+	*baseline = (Baseline){
+		.strings = g_string_chunk_new(4096),
+		.layers = { g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+			    g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free) },
+		.at_launch = g_ptr_array_new(),
+		.index = baseline_index_new(),
+		.exceptions = g_hash_table_new(g_str_hash, g_str_equal),
+		.entries = g_hash_table_new_full(entry_hash, entry_equal, entry_free, NULL),
+		.found = g_ptr_array_new(),
+	};
+	return baseline;
 }
 
 void baseline_free(Baseline *baseline)
 {
-	g_array_unref(baseline->shares);
+	g_ptr_array_unref(baseline->found);
+	g_hash_table_unref(baseline->entries);
 	g_hash_table_unref(baseline->exceptions);
+	baseline_index_free(baseline->index);
+	g_ptr_array_unref(baseline->at_launch);
+	g_hash_table_unref(baseline->layers[PHASE_LAUNCH]);
+	g_hash_table_unref(baseline->layers[PHASE_ACCESS]);
 	g_string_chunk_free(baseline->strings);
 	g_free(baseline);
 }
 
-static bool share_covers(const Share *share, const char *path)
+const BaselineEntry *baseline_find(Baseline *baseline, const char *path)
 {
-	size_t length = strlen(share->folder);
-	if (strncmp(share->folder, path, length) != 0 || strcmp(share->file, path) == 0)
-		return false;
-	const Pattern *pattern =
-		share->paths ? pattern_list_decide(share->paths, path + length) : NULL;
-	return !share->paths || (pattern && !pattern->negated);
+	BaselineEntry wanted = { baseline->found, .sum = baseline->launch };
+	g_ptr_array_set_size(wanted.layers, 0);
+	baseline_index_find(baseline->index, path, wanted.layers);
+	for (guint i = 0; i < wanted.layers->len; i++)
+		wanted.sum += ((const BaselineLayer *)wanted.layers->pdata[i])->tokens;
+	void *own = NULL;
+	bool has_own = g_hash_table_size(baseline->exceptions) > 0 &&
+		       g_hash_table_lookup_extended(baseline->exceptions, path, NULL, &own);
+	wanted.tokens = has_own ? GPOINTER_TO_SIZE(own) : wanted.sum;
+
+	BaselineEntry *entry = g_hash_table_lookup(baseline->entries, &wanted);
+	if (!entry) {
+		wanted.layers = g_ptr_array_copy(wanted.layers, NULL, NULL);
+		entry = g_memdup2(&wanted, sizeof(wanted));
+		g_hash_table_add(baseline->entries, entry);
+	}
+	return entry;
 }
 
-size_t baseline_cost(Baseline *baseline, const char *path)
+const GPtrArray *baseline_launch(const Baseline *baseline)
 {
-	void *exception = NULL;
-	if (g_hash_table_lookup_extended(baseline->exceptions, path, NULL, &exception))
-		return GPOINTER_TO_SIZE(exception);
-	size_t cost = baseline->launch;
-	const char *counted = NULL;
-	for (guint i = 0; i < baseline->shares->len; i++) {
-		const Share *share = &g_array_index(baseline->shares, Share, i);
-		if (share->file != counted && share_covers(share, path)) {
-			cost += share->tokens;
-			counted = share->file;
-		}
-	}
-	return cost;
+	return baseline->at_launch;
+}
+
+const BaselineLayer *baseline_layer(const Baseline *baseline, const char *file)
+{
+	const BaselineLayer *layer = g_hash_table_lookup(baseline->layers[PHASE_LAUNCH], file);
+	return layer ? layer : g_hash_table_lookup(baseline->layers[PHASE_ACCESS], file);
 }
 
 static const char *keep_field(Baseline *baseline, const char *field)
 {
 	size_t length = strlen(field);
 	if (length < 2 || *field != '"')
-		return g_string_chunk_insert_const(baseline->strings, field);
+		return g_string_chunk_insert(baseline->strings, field);
 	g_autofree char *inside = g_strndup(field + 1, length - 2);
 	g_autofree char *plain = g_strcompress(inside);
-	return g_string_chunk_insert_const(baseline->strings, plain);
+	return g_string_chunk_insert(baseline->strings, plain);
 }
 
 static PatternList *compile(Baseline *baseline, char **fields)
 {
+	if (!*fields)
+		return NULL;
 	g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
 	for (; *fields; fields++) {
 		g_autofree char *valid = g_utf8_make_valid(keep_field(baseline, *fields), -1);
@@ -103,13 +149,24 @@ static PatternList *compile(Baseline *baseline, char **fields)
 	return pattern_list_new(&(YamlValue){ YAML_VALUE_LIST, .items = items }, NULL);
 }
 
-static void add_share(Baseline *baseline, char **fields, size_t tokens)
+static void add_layer(Baseline *baseline, Phase phase, char **fields, size_t tokens)
 {
-	const char *folder = keep_field(baseline, fields[FIELD_FOLDER]);
-	Share share = { keep_field(baseline, fields[FIELD_NAME]), tokens,
-			strcmp(folder, "./") == 0 ? "" : folder,
-			compile(baseline, fields + FIELD_PATTERNS) };
-	g_array_append_val(baseline->shares, share);
+	const char *file = keep_field(baseline, fields[FIELD_NAME]);
+	BaselineLayer *layer = g_hash_table_lookup(baseline->layers[phase], file);
+	if (!layer) {
+		layer = g_memdup2(&(BaselineLayer){ file, tokens, phase, 0 }, sizeof(*layer));
+		g_hash_table_insert(baseline->layers[phase], (char *)file, layer);
+	}
+	layer->lines++;
+	if (phase == PHASE_ACCESS) {
+		const char *folder = keep_field(baseline, fields[FIELD_FOLDER]);
+		baseline_index_add(baseline->index, layer, strcmp(folder, "./") == 0 ? "" : folder,
+				   compile(baseline, fields + FIELD_PATTERNS));
+		return;
+	}
+	baseline->launch += tokens;
+	if (layer->lines == 1)
+		g_ptr_array_add(baseline->at_launch, layer);
 }
 
 static bool parse_line(Baseline *baseline, const char *line)
@@ -126,13 +183,13 @@ static bool parse_line(Baseline *baseline, const char *line)
 		return false;
 
 	if (count == FIELD_FOLDER && strcmp(fields[FIELD_TYPE], "launch") == 0)
-		baseline->launch += tokens;
+		add_layer(baseline, PHASE_LAUNCH, fields, tokens);
 	else if (count == FIELD_FOLDER && strcmp(fields[FIELD_TYPE], "path") == 0)
 		g_hash_table_insert(baseline->exceptions,
 				    (char *)keep_field(baseline, fields[FIELD_NAME]),
 				    GSIZE_TO_POINTER(tokens));
 	else if (count > FIELD_FOLDER && strcmp(fields[FIELD_TYPE], "access") == 0)
-		add_share(baseline, fields, tokens);
+		add_layer(baseline, PHASE_ACCESS, fields, tokens);
 	else
 		return false;
 	return true;
@@ -166,11 +223,7 @@ static bool parse_lines(Baseline *baseline, Span text, GError **error)
 
 Baseline *baseline_parse(Span text, TokenFamily family, GError **error)
 {
-	g_autoptr(Baseline) baseline = g_new0(Baseline, 1);
-	baseline->strings = g_string_chunk_new(4096);
-	baseline->shares = g_array_new(FALSE, FALSE, sizeof(Share));
-	g_array_set_clear_func(baseline->shares, share_clear);
-	baseline->exceptions = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(Baseline) baseline = baseline_new();
 	if (!parse_lines(baseline, text_skip_bom(text), error))
 		return NULL;
 	if (g_strcmp0(baseline->tokenizer, token_family_name(family)) != 0) {
@@ -217,9 +270,8 @@ static char *line_of_layer(const Context *launch, const Decision *layer)
 	if (layer->phase == PHASE_LAUNCH)
 		return g_string_free(line, FALSE);
 
-	g_autofree char *owner = options->client->folder_of(decision_origin(layer)->spelled);
-	g_autofree char *folder = g_strconcat(
-		display_relative(options, layer->base ? layer->base : owner), "/", NULL);
+	g_autofree char *owner = layer_folder(options, layer);
+	g_autofree char *folder = g_strconcat(display_relative(options, owner), "/", NULL);
 	add_field(line, folder);
 	g_autoptr(GPtrArray) patterns =
 		layer->base ? document_written_patterns(layer->document) : NULL;
@@ -243,7 +295,7 @@ static void note_exception(const char *path, const Context *context, void *data)
 {
 	Recording *recording = data;
 	size_t cost = context_cost(context).total;
-	if (cost != baseline_cost(recording->sums, path))
+	if (cost != baseline_find(recording->sums, path)->tokens)
 		g_ptr_array_add(recording->lines,
 				g_string_free(line_new("path", path, cost), FALSE));
 }

@@ -51,20 +51,23 @@ bool gate_is_set(const Gate *gate)
 	return gate->has_max || gate->baseline || gate->configuration;
 }
 
-/* What `max` and the baseline allow `path`. It is exact only if that is less than `cost`. */
-static size_t allowed_by_options(const Gate *gate, const char *path, size_t cost)
+/* What `max` and the baseline allow a path. `entry` is NULL without a baseline. */
+static size_t allowed_by_options(const Gate *gate, const BaselineEntry *entry)
 {
-	if (!gate->baseline)
+	if (!entry)
 		return gate->has_max ? gate->max : SIZE_MAX;
-	size_t max = gate->has_max ? gate->max : 0;
-	size_t before = cost > max ? baseline_cost(gate->baseline, path) : 0;
-	return MAX(max, before);
+	return gate->has_max ? MAX(gate->max, entry->tokens) : entry->tokens;
 }
 
-static void hold_against_gate(Budget *budget, BudgetGroup *group, const char *path)
+static void hold_against_gate(Budget *budget, BudgetGroup *group, const char *path,
+			      const Context *context)
 {
 	const Gate *gate = &budget->gate;
-	size_t allowed = allowed_by_options(gate, path, group->cost.total);
+	const BaselineEntry *entry = gate->baseline ? baseline_find(gate->baseline, path) : NULL;
+	size_t allowed = allowed_by_options(gate, entry);
+	if (entry)
+		drift_add(budget->drift,
+			  (DriftPath){ path, context, entry, group, group->cost.total > allowed });
 	size_t max = gate->configuration ? configuration_max(gate->configuration, path) : SIZE_MAX;
 	budget->is_over_configured_max |= group->cost.total > max;
 	allowed = MIN(allowed, max);
@@ -88,7 +91,7 @@ static void visit(const char *path, const Context *context, void *data)
 	group->files++;
 	budget->files++;
 	if (gate_is_set(&budget->gate))
-		hold_against_gate(budget, group, path);
+		hold_against_gate(budget, group, path, context);
 }
 
 static int most_expensive_first(const void *a, const void *b)
@@ -106,18 +109,31 @@ Budget *budget_new(const Survey *survey, Gate gate, GError **error)
 	budget->launch = resolver_launch(survey->resolver);
 	budget->gate = gate;
 	budget->groups = g_ptr_array_new_with_free_func(g_free);
+	budget->grown = g_ptr_array_new();
+	budget->lost = g_ptr_array_new();
+	budget->drift = gate.baseline ? drift_new(survey, gate.baseline) : NULL;
 	g_autoptr(GHashTable) by_context = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) by_layers = g_hash_table_new(layers_hash, layers_equal);
 	if (!survey_run(survey, visit, &(Tally){ budget, by_context, by_layers }, error))
 		return NULL;
 	g_ptr_array_sort(budget->groups, most_expensive_first);
+	if (budget->drift)
+		drift_finish(budget->drift, budget->grown, budget->lost);
 	return g_steal_pointer(&budget);
 }
 
 void budget_free(Budget *budget)
 {
 	g_ptr_array_unref(budget->groups);
+	g_ptr_array_unref(budget->grown);
+	g_ptr_array_unref(budget->lost);
+	g_clear_pointer(&budget->drift, drift_free);
 	g_free(budget);
+}
+
+bool budget_fails(const Budget *budget)
+{
+	return budget->files_over > 0 || (budget->gate.keeps_reach && budget->lost->len > 0);
 }
 
 static int most_used_first(const void *a, const void *b)
@@ -129,14 +145,17 @@ static int most_used_first(const void *a, const void *b)
 	return strcmp(one->decision->file, other->decision->file);
 }
 
-GArray *budget_layer_uses(const Budget *budget)
+/* The uses by the first `groups`, of the layers that load in `earliest` or later. */
+static GArray *find_uses(const Budget *budget, guint groups, Phase earliest)
 {
 	GArray *uses = g_array_new(FALSE, FALSE, sizeof(LayerUse));
 	g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL); /* file -> index + 1 */
-	for (guint i = 0; i < budget->groups->len; i++) {
+	for (guint i = 0; i < groups; i++) {
 		const BudgetGroup *group = budget->groups->pdata[i];
 		for (guint j = 0; j < group->context->layers->len; j++) {
 			const Decision *layer = context_layer(group->context, j);
+			if (layer->phase < earliest)
+				continue;
 			guint position =
 				GPOINTER_TO_UINT(g_hash_table_lookup(positions, layer->file));
 			if (!position) {
@@ -151,4 +170,24 @@ GArray *budget_layer_uses(const Budget *budget)
 	}
 	g_array_sort(uses, most_used_first);
 	return uses;
+}
+
+GArray *budget_layer_uses(const Budget *budget)
+{
+	return find_uses(budget, budget->groups->len, PHASE_LAUNCH);
+}
+
+BudgetPeak budget_peak(const Budget *budget)
+{
+	BudgetGroup *const *groups = (BudgetGroup **)budget->groups->pdata;
+	BudgetPeak peak = { 0 };
+	guint count = 0;
+	for (; count < budget->groups->len &&
+	       groups[count]->cost.total * 10 >= groups[0]->cost.total * 9;
+	     count++) {
+		peak.files += groups[count]->files;
+		peak.least = groups[count]->cost.total;
+	}
+	peak.uses = find_uses(budget, count, PHASE_ACCESS);
+	return peak;
 }

@@ -1,11 +1,13 @@
 library_sources += files(
   'agents.c',
   'baseline.c',
+  'baseline_index.c',
   'budget.c',
   'check.c',
   'configuration.c',
   'cost_map.c',
   'diff.c',
+  'drift.c',
   'finding_set.c',
   'fix/draft.c',
   'fix/effects.c',

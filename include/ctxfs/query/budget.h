@@ -1,8 +1,8 @@
 /* What the paths of a repository cost, and whether that is within a limit and a baseline. */
 #pragma once
 
-#include "ctxfs/query/baseline.h"
 #include "ctxfs/query/configuration.h"
+#include "ctxfs/query/drift.h"
 
 /*
  * A path may cost the higher of `max` and the baseline, of those that are set; and in any case no
@@ -13,6 +13,7 @@ typedef struct {
 	size_t max;
 	Baseline *baseline;
 	const Configuration *configuration; /* NULL unless its `budget` counts */
+	bool keeps_reach; /* no path may lose a layer of the baseline that still exists */
 } Gate;
 
 /* Whether any of the three is set. */
@@ -37,12 +38,19 @@ typedef struct {
 	GPtrArray *groups; /* of BudgetGroup, the most expensive first */
 	size_t files, files_over;
 	bool is_over_configured_max; /* for some path, so that a new baseline would not do */
+
+	/* Of LayerDrift, as drift_finish() gives them. Both are empty without a baseline. */
+	GPtrArray *grown, *lost;
+	Drift *drift;
 } Budget;
 
 /* Fails if the survey does. The caller frees the result, before the survey's resolver. */
 Budget *budget_new(const Survey *survey, Gate gate, GError **error);
 void budget_free(Budget *budget);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Budget, budget_free)
+
+/* Whether its gate fails. */
+bool budget_fails(const Budget *budget);
 
 /* One layer, over the whole repository. */
 typedef struct {
@@ -52,3 +60,13 @@ typedef struct {
 
 /* A new array of LayerUse: first those that add most to the average path. */
 GArray *budget_layer_uses(const Budget *budget);
+
+/* The paths that cost at least nine tenths of what the most expensive one does. */
+typedef struct {
+	size_t files;
+	size_t least; /* what the cheapest of them costs */
+	GArray *uses; /* as above, of these paths and the layers that load on access */
+} BudgetPeak;
+
+/* The caller frees its `uses`. */
+BudgetPeak budget_peak(const Budget *budget);
