@@ -27,6 +27,11 @@ def scoped(*patterns, text="A rule.\n"):
     return "---\npaths:\n" + "".join(f"  - {json.dumps(pattern)}\n" for pattern in patterns) + "---\n" + text
 
 
+def unwrapped(text):
+    """`text` on one line, with single spaces."""
+    return " ".join(text.split())
+
+
 def wait_until(condition, what, patience_s=15):
     """Returns the first true value of `condition()`."""
     deadline = time.monotonic() + patience_s

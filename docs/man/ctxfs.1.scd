@@ -68,7 +68,14 @@ repository's ctxfs.
 Print the context of each _PATH_: the same bytes as the mount, without one.
 
 *--summary*
-	Stop before the layers' text.
+	Stop before the whole lists and the layers' text.
+
+*--all*
+	With *--summary*: keep the whole lists.
+
+*--sections*
+	In place of the layers' text, print each heading with its line and its own
+	tokens. They add up to the layer's.
 
 *--json*
 	Print one JSON object for each path.
@@ -87,20 +94,49 @@ Print the context of each _PATH_: the same bytes as the mount, without one.
 Print each file's token count, a tab and its name. The _FILE_ - is standard
 input.
 
-## why PATH LAYER
+*--sections*
+	Print a line for each heading instead: its own tokens, _FILE_:_LINE_ and the
+	heading, with tabs between them. They add up to the file's.
+
+## why PATH... LAYER
+
+_LAYER_ is a file, or a short name that fits only one layer, skill, agent or
+settings file: the end of its path, with or without the extension, or the name
+that it defines. Several paths are summed up, and the answer is yes only if it
+is for them all.
 
 Say whether _LAYER_ loads for _PATH_, which file, line and pattern decide that,
 and how to mend a no.
 
 *--json*
-	Print the answer as a JSON object.
+	Print one JSON object for each path.
+
+*--all*
+	List every path, not just the first ones.
 
 ## reach LAYER
 
 List the paths that _LAYER_ loads for, one a line, from the repository's root.
+_LAYER_ may be a short name, as for *why*.
 
 *-z*, *--null*
 	End each path with NUL, not a line feed.
+
+## grep REGEX
+
+Print the lines of layers that match _REGEX_, each as _file_:_line_, with when it
+loads and how many paths get it. Only text that loads for some path is searched:
+no front matter, no removed comment and no withheld text. _REGEX_ has Perl's
+syntax, which is close to that of *grep -E*.
+
+*-i*, *--ignore-case*
+	Match capital and small letters alike.
+
+*-F*, *--fixed-strings*
+	Take _REGEX_ as plain text.
+
+*--json*
+	Print one JSON object for each line.
 
 ## budget
 
@@ -237,10 +273,20 @@ Every command takes these. All but the last describe how Claude Code is launched
 *--managed-dir* _DIR_
 	Read managed policy here, in place of /etc/claude-code.
 
-*--plugin-dir* _DIR_, *--settings* _FILE_, *--setting-sources* _LIST_, *--bare*, *--safe-mode*
-	As for Claude Code: a plugin for this launch alone; more settings, as a file
-	or as JSON text; which of *user*, *project* and *local* are read; and two ways
-	to start with the set-up turned off.
+*--plugin-dir* _DIR_
+	A plugin for this launch alone. Repeatable.
+
+*--settings* _FILE_
+	More settings, as a file or as JSON text.
+
+*--setting-sources* _LIST_
+	Which of *user*, *project* and *local* are read.
+
+*--bare*
+	A launch with no layers, skills, agents or plugins.
+
+*--safe-mode*
+	A launch with all customisation off.
 
 *--project-only*
 	Only what every clone shares: nothing outside the repository, nothing that
@@ -278,6 +324,9 @@ It takes mount options from its variable CTXFS_OPTIONS.
 *XDG_RUNTIME_DIR*
 	The mount behind a link is made in ctxfs/ below this folder. Without it,
 	ctxfs uses the user's cache folder.
+
+*COLUMNS*
+	The width that text on a terminal fits, in place of the terminal's own.
 
 *NO_COLOR*
 	Turns colour off.

@@ -36,15 +36,18 @@ changed, and create and delete events as source files come and go.
 
 # A .CONTEXT FILE
 
-Markdown, with the answer first:
+Markdown for a pane of 60 columns, with the answer first:
 
-. The path, its total, and a table of its layers in the model's order: tokens,
-  lines, whether each loads at launch or on access, whether it returns after
-  compaction, and why it loads.
+. The path, its total, its largest layer, and any file whose text is withheld.
+. The layers that load at launch, and those that load on access and are lost at
+  compaction, each with its tokens and the reason.
 . "Not loaded": files that nearly load, each with its cause.
-. Extras: the skill listing, and an agent's prompt, skills and memory.
+. Extras: the listings of skills and agents, an agent's prompt, skills and
+  memory, and the plugins' share.
 . Guards: the permission verdicts for reading and editing, and the hooks.
-. The text of each layer.
+. "Whole list": each long list, which above is cut to its most expensive members.
+. The text of each layer, below a line "# Layer _N_ of _M_: _FILE_" and between
+  two fences of tildes that nothing in the text can close.
 
 The wording may change. Programs should read the JSON.
 
@@ -56,11 +59,15 @@ the repository. Keys marked ? may be absent.
 *show*, *.context.json*, *launch.json*
 	path, target, launch_dir, agent, tokenizer, tokens {total, launch, access,
 	extras}, layers [{file, scope, kind, loads, compaction, reason, pattern?,
-	line?, imported_by?, tokens, lines, content}], extras [{kind, name, file,
+	line?, imported_by?, tokens, lines, sections? [{line, heading, level, tokens}],
+	content}], extras [{kind, name, file,
 	loads, tokens, content}], skipped [{file, code, reason}], guards {read, edit,
 	rules [{rule, effect, file, line}], hooks [{on, event, matcher, if?, command,
 	file}]}. launch.json adds mcp_servers [{name, file}], output_style,
 	context_window and window_share.
+
+*grep*
+	file, line, text, loads, files
 
 *why*
 	path, file, loads, code, reason, decided_in?, line?, pattern?, imports, fix?

@@ -4,8 +4,10 @@
 _ctxfs_options() {
 	case $1 in
 	mount) echo -f --foreground -o --options --list --max-watches --no-events ;;
-	show) echo --summary --json --agents --stdin -z --null ;;
-	why) echo --json ;;
+	show) echo --summary --sections --all --json --agents --stdin -z --null ;;
+	tokens) echo --sections ;;
+	grep) echo -i --ignore-case -F --fixed-strings --json ;;
+	why) echo --json --all ;;
 	reach) echo -z --null ;;
 	budget) echo --json --format --max --baseline --update-baseline --keep-reach --all --staged --quiet ;;
 	check) echo --json --strict --fix --dry-run --disable --format --all --since --staged --quiet ;;
@@ -68,7 +70,7 @@ _ctxfs() {
 	[[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
 
 	if ((COMP_CWORD == 1)); then
-		_ctxfs_offer_words mount unmount show tokens why reach budget check diff log --help --version
+		_ctxfs_offer_words mount unmount show tokens why reach grep budget check diff log --help --version
 	elif _ctxfs_offer_values "$previous"; then
 		return
 	elif [[ $word == -* ]]; then

@@ -7,6 +7,7 @@ _ctxfs_revisions() {
 
 _ctxfs_command() {
   local json='--json[print JSON, one object a line]'
+  local sections='--sections[count the tokens under each heading]'
   local all='--all[list everything]'
   local -a gate=('--staged[judge the index in place of the work tree]' '--quiet[print nothing on success]')
   local -a null=('(-z --null)'{-z,--null}'[paths end with NUL]') own expl
@@ -25,9 +26,13 @@ _ctxfs_command() {
       "(--summary)$json"
       '--agents[compare the main conversation and every subagent]'
       '--stdin[read paths from standard input]'
-      $null '*:path:_files') ;;
-    tokens) own=('*:file:_files') ;;
-    why) own=($json '1:path:_files' '2:layer:_files') ;;
+      $sections $all $null '*:path:_files') ;;
+    tokens) own=($sections '*:file:_files') ;;
+    why) own=($json $all '*:path, and last the layer:_files') ;;
+    grep) own=(
+      '(-i --ignore-case)'{-i,--ignore-case}'[match capital and small letters alike]'
+      '(-F --fixed-strings)'{-F,--fixed-strings}'[take the pattern as plain text]'
+      $json '1:pattern: ') ;;
     reach) own=($null '1:layer:_files') ;;
     budget) own=(
       '--max=[fail if a path costs more]:tokens: '
@@ -75,6 +80,7 @@ local -a subcommands=(
   'tokens\:"count the tokens of each file"'
   'why\:"say why a layer does or does not load for a path"'
   'reach\:"list the paths that a layer loads for"'
+  'grep\:"find lines in the instructions that load"'
   'budget\:"show what paths cost, dearest first"'
   'check\:"find mistakes in the instruction files"'
   'diff\:"show how context changes between revisions"'

@@ -91,7 +91,7 @@ static size_t hanging_indent(const char *line)
 	size_t label = wrap_width((Span){ text, word }) + strspn(text + word, " ");
 	if (word == 0 || text[word - 1] != ':')
 		return indent;
-	return indent + (indent && label <= MAX_LABEL_COLUMNS ? label : 2);
+	return indent + (indent && label <= MAX_LABEL_COLUMNS ? label : 4);
 }
 
 void wrap_lines(GString *out, size_t start, size_t columns)

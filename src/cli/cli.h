@@ -19,6 +19,7 @@ typedef struct {
 	GPtrArray *operands, *add_dirs, *plugin_dirs, *mount_options, *disabled;
 	char *from, *agent, *model, *managed_dir, *format, *list, *max_watches, *max, *baseline;
 	char *settings, *setting_sources;
+	bool sections, ignore_case, fixed;
 	bool bare, safe_mode, fix, dry_run;
 	bool help, project_only, after_compact, json, summary, agents, from_stdin, zero;
 	bool layers, keep_reach;
@@ -42,7 +43,7 @@ typedef struct {
 } Command;
 
 extern const Command mount_command, unmount_command, show_command, tokens_command, why_command,
-	reach_command, budget_command, check_command, diff_command, log_command;
+	reach_command, grep_command, budget_command, check_command, diff_command, log_command;
 
 /* options.c */
 bool arguments_parse(Arguments *arguments, const Command *command, int argc, char **argv,

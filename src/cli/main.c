@@ -23,8 +23,9 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-	&mount_command, &unmount_command, &show_command,  &tokens_command, &why_command,
-	&reach_command, &budget_command,  &check_command, &diff_command,   &log_command,
+	&mount_command, &unmount_command, &show_command, &tokens_command,
+	&why_command,   &reach_command,   &grep_command, &budget_command,
+	&check_command, &diff_command,    &log_command,
 };
 
 static void print_launch_options(void)

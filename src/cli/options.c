@@ -20,7 +20,12 @@ typedef struct {
 #define FIELD(name) offsetof(Arguments, name)
 
 static const Option options[] = {
-	{ "summary", 0, NULL, FIELD(summary), "stop before the layers' text", false },
+	{ "summary", 0, NULL, FIELD(summary), "stop before the whole lists and the layers' text",
+	  false },
+	{ "sections", 0, NULL, FIELD(sections), "count the tokens under each heading", false },
+	{ "ignore-case", 'i', NULL, FIELD(ignore_case), "match capital and small letters alike",
+	  false },
+	{ "fixed-strings", 'F', NULL, FIELD(fixed), "take REGEX as plain text", false },
 	{ "json", 0, NULL, FIELD(json), "print JSON, one object a line", false },
 	{ "agents", 0, NULL, FIELD(agents), "compare the main conversation and every subagent",
 	  false },

@@ -5,7 +5,6 @@
 
 #define FIRST_SHOWN_US G_TIME_SPAN_SECOND
 #define REFRESH_US (100 * G_TIME_SPAN_MILLISECOND)
-#define WIPE_LINE "\r\033[K"
 
 struct Progress {
 	int paths_done, commits_done;

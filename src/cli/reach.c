@@ -6,9 +6,10 @@
 static ExitStatus answer(const Arguments *arguments, const Session *session, const Survey *survey,
 			 GString *out, GError **error)
 {
-	g_autofree char *file = session_path(session, arguments_operand(arguments, 0), error);
 	LayerName layer;
-	if (!file || !layer_name_find(session->resolver, file, &layer, error))
+	g_autofree char *file =
+		layer_from_operand(session, survey, arguments_operand(arguments, 0), &layer, error);
+	if (!file)
 		return EXIT_TROUBLE;
 	g_autoptr(GPtrArray) paths = reach_find(survey, &layer, error);
 	if (!paths)

@@ -9,33 +9,44 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void print_summary(const Context *context, const char *path, ReportCache *cache)
+/* For text that has styles, and none of a layer's own bytes. */
+static void print_styled(const Context *context, const char *path, const Rope *body)
 {
 	g_autofree char *head = report_head(context, FORMAT_TEXT, path);
-	g_autoptr(Rope) summary = report_summary(context, output_screen(), cache);
+	g_autoptr(GBytes) text = rope_flatten(body);
 	fputs(head, stdout);
-	g_autoptr(GBytes) text = rope_flatten(summary);
 	fwrite(g_bytes_get_data(text, NULL), 1, g_bytes_get_size(text), stdout);
 }
 
-static void print_report(const Context *context, Format format, const char *path,
+static void print_report(const Context *context, const Arguments *arguments, const char *path,
 			 ReportCache *cache)
 {
+	Format format = arguments->json ? FORMAT_JSON : FORMAT_TEXT;
+	if (format == FORMAT_TEXT && (arguments->sections || arguments->summary)) {
+		g_autoptr(Rope) body =
+			arguments->sections
+				? report_sections(context, output_screen())
+				: report_summary(context, output_screen(), arguments->all, cache);
+		print_styled(context, path, body);
+		return;
+	}
 	g_autofree char *head = report_head(context, format, path);
-	g_autoptr(Rope) body = report_body(context, format, cache);
+	g_autoptr(Rope) body = arguments->sections ? report_json_with_sections(context, cache)
+						   : report_body(context, format, cache);
 	output_document(text_of(head));
 	output_rope(body);
 }
 
-static void print_agents(const Session *session, bool as_json, const char *path, SourceType type)
+static void print_agents(const Session *session, const Arguments *arguments, const char *path,
+			 SourceType type)
 {
 	g_autoptr(AgentComparison) comparison =
 		agent_comparison_new(session->source, &session->options, path, type);
 	const GArray *rows = comparison->rows;
-	if (as_json) {
+	if (arguments->json) {
 		g_auto(ReportCache) cache = { 0 };
 		for (guint i = 0; i < rows->len; i++)
-			print_report(g_array_index(rows, AgentRow, i).context, FORMAT_JSON, path,
+			print_report(g_array_index(rows, AgentRow, i).context, arguments, path,
 				     &cache);
 		return;
 	}
@@ -58,14 +69,11 @@ static ExitStatus show(const Session *session, const Arguments *arguments, const
 	if (type == SOURCE_ABSENT && g_str_has_suffix(operand, "/"))
 		type = SOURCE_FOLDER;
 	if (arguments->agents) {
-		print_agents(session, arguments->json, path, type);
+		print_agents(session, arguments, path, type);
 		return EXIT_YES;
 	}
 	const Context *context = resolver_resolve_known(session->resolver, path, type);
-	if (arguments->summary)
-		print_summary(context, path, cache);
-	else
-		print_report(context, arguments->json ? FORMAT_JSON : FORMAT_TEXT, path, cache);
+	print_report(context, arguments, path, cache);
 	return EXIT_YES;
 }
 
@@ -104,6 +112,8 @@ static ExitStatus run(Arguments *arguments)
 		return complain("name a path, as in 'ctxfs show src/main.c', or use --stdin");
 	if (arguments->agents && arguments->agent)
 		return complain("choose one of --agents and --agent");
+	if (arguments->agents && arguments->sections && !arguments->json)
+		return complain("choose one of --agents and --sections");
 	arguments->with_extras = arguments->with_guards = true;
 	arguments->stays_fresh = arguments->from_stdin && input_may_wait();
 	g_autoptr(GError) error = NULL;
@@ -125,7 +135,7 @@ const Command show_command = {
 	.name = "show",
 	.operands = "PATH...",
 	.max_operands = G_MAXUINT,
-	.options = "summary json agents stdin null",
+	.options = "summary all sections json agents stdin null",
 	.summary = "print the context of each path, without a mount",
 	.run = run,
 };

@@ -42,6 +42,9 @@ static ExitStatus answer(const Arguments *arguments, Question question, SurveySt
 		complain("%s", unknown);
 	if (left_out)
 		complain("%s", left_out);
+	if (inquiry.gaps.withheld)
+		complain("%s left out; --reveal includes them",
+			 display_count(inquiry.gaps.withheld, "withheld layer").text);
 	fwrite(out->str, 1, out->len, stdout);
 	return status;
 }

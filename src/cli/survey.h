@@ -3,10 +3,15 @@
 
 #include "cli.h"
 
+#include "ctxfs/query/layer_name.h"
+
 /*
  * progress.c: a count of paths on stderr, once a run has taken a second and if that is a terminal.
  */
 typedef struct Progress Progress;
+
+/* Clears the count from the terminal. */
+#define WIPE_LINE "\r\033[K"
 
 /* Starts the display, which the caller ends. A hidden one only counts. */
 Progress *progress_start(bool is_hidden);
@@ -33,3 +38,10 @@ ExitStatus survey_answer(const Arguments *arguments, Question question);
 
 /* The same for a gate, which must not pass if it lacks instructions: see SURVEY_GATE. */
 ExitStatus survey_judge(const Arguments *arguments, Question question);
+
+/*
+ * layer_operand.c: sets `layer` to the file that `operand` names, as a path or as a short name.
+ * Returns a new string that must outlive `layer`, or NULL with `error` set.
+ */
+char *layer_from_operand(const Session *session, const Survey *survey, const char *operand,
+			 LayerName *layer, GError **error);

@@ -28,6 +28,7 @@ static void content_clear(void *data)
 	Content *content = data;
 	g_bytes_unref(content->bytes);
 	g_clear_pointer(&content->quoted, g_bytes_unref);
+	g_clear_pointer(&content->fence, g_bytes_unref);
 }
 
 void content_unref(Content *content)
@@ -184,6 +185,36 @@ GPtrArray *document_written_patterns(const Document *document)
 		previous = written;
 	}
 	return patterns;
+}
+
+/* How many whole lines the trimming takes from the start of the text. */
+static guint count_trimmed_lines(const Document *document)
+{
+	guint count = 0;
+	for (Span rest = content_span(document->content), line;
+	     markdown_next_line(&rest, &line) && text_trim(line).length == 0;)
+		count++;
+	return count;
+}
+
+GArray *document_lines(const Document *document, const Content *content)
+{
+	bool is_parsed = document && document->markdown && document->content;
+	g_autoptr(GArray) numbers =
+		is_parsed
+			? markdown_file_lines(document->markdown, document->front_matter->body_line)
+			: NULL;
+	guint index = is_parsed && content != document->content ? count_trimmed_lines(document) : 0;
+	GArray *lines = g_array_new(FALSE, FALSE, sizeof(DocumentLine));
+	DocumentLine line = { 0 };
+	for (Span rest = content_span(content); markdown_next_line(&rest, &line.text); index++) {
+		line.number = numbers && index < numbers->len ? g_array_index(numbers, int, index)
+							      : line.number + 1;
+		if (index == 0)
+			line.text = text_skip_bom(line.text);
+		g_array_append_val(lines, line);
+	}
+	return lines;
 }
 
 bool document_name_is_markdown(const char *path)

@@ -3,6 +3,13 @@
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/path.h"
 
+LaunchOptions launch_options_in_full(const LaunchOptions *options)
+{
+	LaunchOptions full = *options;
+	full.with_extras = full.with_guards = full.with_costs = true;
+	return full;
+}
+
 const char *display_relative(const LaunchOptions *options, const char *path)
 {
 	const char *relative = path_below(options->repository, path);

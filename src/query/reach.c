@@ -8,12 +8,21 @@ typedef struct {
 	GPtrArray *paths;
 } Reach;
 
+static bool has_text(const Extras *texts, const LayerName *layer)
+{
+	for (guint i = 0; i < texts->len; i++)
+		if (layer_name_is(layer, g_array_index(texts, Extra, i).decision))
+			return true;
+	return false;
+}
+
 static bool has_layer(const Context *context, const LayerName *layer)
 {
 	for (guint i = 0; i < context->layers->len; i++)
 		if (layer_name_is(layer, context_layer(context, i)))
 			return true;
-	return false;
+	return has_text(context->extras, layer) || has_text(context->launch->extras, layer) ||
+	       has_text(context->launch->agent_texts, layer);
 }
 
 static void visit(const char *path, const Context *context, void *data)
@@ -28,7 +37,7 @@ static void visit(const char *path, const Context *context, void *data)
 		g_ptr_array_add(reach->paths, (char *)path);
 }
 
-GPtrArray *reach_find(const Survey *survey, const LayerName *layer, GError **error)
+static GPtrArray *find_paths(const Survey *survey, const LayerName *layer, GError **error)
 {
 	g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
@@ -36,4 +45,20 @@ GPtrArray *reach_find(const Survey *survey, const LayerName *layer, GError **err
 		return NULL;
 	paths_sort(paths);
 	return g_steal_pointer(&paths);
+}
+
+GPtrArray *reach_find(const Survey *survey, const LayerName *layer, GError **error)
+{
+	g_autoptr(GPtrArray) paths = find_paths(survey, layer, error);
+	if (!paths || paths->len > 0)
+		return g_steal_pointer(&paths);
+
+	/* It may be a skill or an agent. Those take more reading, so only now are they asked for.
+	 */
+	LaunchOptions options = launch_options_in_full(survey->options);
+	g_autoptr(Resolver) resolver = resolver_new(resolver_source(survey->resolver), &options);
+	Survey whole = *survey;
+	whole.resolver = resolver;
+	bool reaches_itself = has_layer(resolver_resolve(resolver, layer->path), layer);
+	return reaches_itself ? find_paths(&whole, layer, error) : g_steal_pointer(&paths);
 }

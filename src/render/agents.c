@@ -1,9 +1,11 @@
 #include "ctxfs/render/agents.h"
 
 #include "ctxfs/base/table.h"
+#include "ctxfs/base/wrap.h"
 #include "ctxfs/engine/explain.h"
 
 #define MAX_NAMES 3
+#define PIPE_COLUMNS 72
 
 static void add_item(GString *list, const char *item)
 {
@@ -39,19 +41,47 @@ static GString *list_lacks(const AgentRow *row)
 	return list;
 }
 
+static const char *name_of(const AgentRow *row)
+{
+	return row->context->launch->agent ? row->context->launch->agent : "(main)";
+}
+
 static void add_row(Table *table, const AgentRow *row)
 {
-	const Context *context = row->context;
-	Cost cost = context_cost(context);
-	g_autofree char *name =
-		display_text(context->launch->agent ? context->launch->agent : "(main)");
-	g_autoptr(GString) gains = list_gains(row);
-	g_autoptr(GString) lacks = list_lacks(row);
+	Cost cost = context_cost(row->context);
+	g_autofree char *name = display_text(name_of(row));
 	table_add(table, CELLS(name, display_number(cost.total).text,
 			       display_number(cost.launch).text, display_number(cost.access).text,
-			       display_number(context_extras_tokens(context)).text, gains->str,
-			       lacks->str));
+			       display_number(context_extras_tokens(row->context)).text));
 	table_add_bar(table, cost.launch, cost.access);
+}
+
+static char *describe_row(const AgentRow *row)
+{
+	g_autoptr(GString) gains = list_gains(row);
+	g_autoptr(GString) lacks = list_lacks(row);
+	return g_strconcat("  gets:  ", gains->str, lacks->len ? "\n  lacks: " : NULL, lacks->str,
+			   NULL);
+}
+
+/* Agents that get and lack the same are named together. */
+static void append_groups(const GArray *rows, GString *out)
+{
+	g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+	for (guint i = 0; i < rows->len; i++)
+		g_ptr_array_add(texts, describe_row(&g_array_index(rows, AgentRow, i)));
+	for (guint i = 0; i < rows->len; i++) {
+		guint first = 0;
+		g_ptr_array_find_with_equal_func(texts, texts->pdata[i], g_str_equal, &first);
+		if (first < i)
+			continue;
+		g_autoptr(GString) names = g_string_new(NULL);
+		for (guint j = i; j < rows->len; j++)
+			if (g_str_equal(texts->pdata[j], texts->pdata[i]))
+				add_item(names, name_of(&g_array_index(rows, AgentRow, j)));
+		g_autofree char *shown = display_text(names->str);
+		g_string_append_printf(out, "\n- %s\n%s\n", shown, (char *)texts->pdata[i]);
+	}
 }
 
 static void append_unusable(const Context *conversation, const Decision *decision, GString *out)
@@ -65,12 +95,14 @@ static void append_unusable(const Context *conversation, const Decision *decisio
 void agent_comparison_append_text(const AgentComparison *comparison, GString *out, Screen screen)
 {
 	const GArray *rows = comparison->rows;
-	g_autoptr(Table) table = table_new(
-		CELLS("agent", ">tokens", ">launch", ">access", ">extras", "gets", "lacks"));
+	g_autoptr(Table) table =
+		table_new(CELLS("agent", ">tokens", "?>launch", "?>access", ">extras"));
 	for (guint i = 0; i < rows->len; i++)
 		add_row(table, &g_array_index(rows, AgentRow, i));
 	table_append_to(table, g_string_append_c(out, '\n'), screen);
 
+	size_t prose = out->len;
+	append_groups(rows, out);
 	for (guint i = 0; i < comparison->unusable->len; i++)
 		append_unusable(g_array_index(rows, AgentRow, 0).context,
 				comparison->unusable->pdata[i], out);
@@ -78,4 +110,5 @@ void agent_comparison_append_text(const AgentComparison *comparison, GString *ou
 		g_string_append_printf(
 			out, "\nOnly the first %u of %s are shown; --agent shows any one.\n",
 			rows->len - 1, display_count(comparison->agents, "agent").text);
+	wrap_lines(out, prose, screen.columns ? screen.columns : PIPE_COLUMNS);
 }

@@ -1,6 +1,7 @@
 #include "ctxfs/render/findings.h"
 
 #include "ctxfs/base/json_out.h"
+#include "ctxfs/base/wrap.h"
 #include "finding_folds.h"
 
 #include <string.h>
@@ -78,11 +79,13 @@ static void append_totals(const Findings *findings, GString *out, bool is_folded
 
 void findings_append_text(const Findings *findings, GString *out, Screen screen, bool whole)
 {
+	size_t start = out->len;
 	for (guint i = 0; whole && i < findings->findings->len; i++)
 		append_finding(findings, findings->findings->pdata[i], out, screen);
 	bool is_folded = !whole && append_folded(findings, out, screen);
 	if (screen.is_terminal || findings->findings->len || findings->waived || findings->old)
 		append_totals(findings, out, is_folded);
+	wrap_lines(out, start, screen.columns);
 }
 
 void findings_append_json(const Findings *findings, GString *out)

@@ -8,6 +8,7 @@ library_sources += files(
   'glob/pattern_match.c',
   'json/json_document.c',
   'json/json_parse.c',
+  'markdown/headings.c',
   'markdown/markdown.c',
   'markdown/markdown_dialect.c',
   'markdown/markdown_inlines.c',

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import scoped
+from support import scoped, unwrapped
 
 
 def definition(body="Body.\n", **keys):
@@ -30,7 +30,8 @@ def test_extras_have_a_sum_of_their_own(repo):
     assert answer["tokens"]["extras"] == sum(one["tokens"] for one in answer["extras"])
     assert [item["code"] for item in answer["skipped"]] == ["hidden"]
     text = repo.run("show", "--summary", "src/a.c").stdout
-    assert f"Extras, {answer['tokens']['extras']} tokens more" in text and "skills listed on access: lint (" in text
+    assert f"With {answer['tokens']['extras']} of extras" in text
+    assert "listed on access: {0} tokens {0} lint".format(answer["extras"][1]["tokens"]) in unwrapped(text)
 
 
 def test_the_agents_table_has_what_each_gets_and_lacks(repo):
@@ -48,9 +49,10 @@ def test_the_agents_table_has_what_each_gets_and_lacks(repo):
         row[1]: row[2:]
         for row in ([cell.strip() for cell in line.split("|")] for line in text.split("\n") if "| " in line)
     }
-    assert rows["(main)"][4:6] == ["2 layers", ""]
-    assert rows["Explore"][4:6] == ["1 layer", "CLAUDE.md"]
-    assert rows["reviewer"][4:6] == ["1 layer, its prompt", "CLAUDE.md"]
+    groups = [unwrapped(paragraph) for paragraph in text.split("\n\n")]
+    assert groups[2].startswith("- (main), general-purpose") and groups[2].endswith(" gets: 2 layers")
+    assert "- Explore, Plan gets: 1 layer lacks: CLAUDE.md" in groups
+    assert "- reviewer gets: 1 layer, its prompt lacks: CLAUDE.md" in groups
     assert "Not an agent: .claude/agents/broken.md" in text
     for answer in repo.json_lines("show", "--agents", "a.c")[1:]:
         assert answer["layers"] == repo.show("a.c", "--agent", answer["agent"])["layers"]
@@ -76,8 +78,9 @@ def test_guards_name_the_deciding_rule(repo):
             {"rule": "Edit(/legacy/**)", "effect": "deny", "file": str(repo / ".claude/settings.json"), "line": 4}
         ],
     }
-    assert "edit: deny, by Edit(/legacy/**) at .claude/settings.json:4." in repo.run("show", "legacy/a.c").stdout
-    assert "no permission rule or hook applies" in repo.run("show", "a.c").stdout
+    text = unwrapped(repo.run("show", "legacy/a.c").stdout)
+    assert "edit: deny, by Edit(/legacy/**) at .claude/settings.json:4." in text
+    assert "No permission rule or hook applies" in repo.run("show", "a.c").stdout
 
 
 @pytest.mark.parametrize(
@@ -102,7 +105,7 @@ def test_a_private_hook_is_shown_by_its_program_alone(repo, settings, command, s
 def test_a_shared_hook_is_shown_and_never_run(repo):
     repo.write({"a.c": "", ".claude/settings.json": {"hooks": hook("touch ran")}})
     text = repo.run("show", "a.c").stdout
-    assert "PostToolUse Edit|Write: touch ran" in text and "not counted" in text
+    assert "touch ran on edit, PostToolUse Edit|Write" in unwrapped(text) and "never runs or counts" in text
     assert not (repo / "ran").exists()
 
 
@@ -130,7 +133,8 @@ def test_no_secret_is_printed(repo, fuse):
     findings = repo.run("check", status=1).stdout
     assert "allow-overridden" in findings and "hunter2" not in "".join(texts) + findings
     assert [server["name"] for server in json.loads(texts[1])["mcp_servers"]] == ["db", "web"]
-    assert "- db (~/.claude.json)" in texts[0] and "of the model's context window of 1,000,000 tokens" in texts[0]
+    assert "db web these 2: ~/.claude.json" in unwrapped(texts[0])
+    assert "of the model's context window of 1,000,000 tokens" in unwrapped(texts[0])
 
 
 def test_the_new_inputs_are_watched(repo, fuse):

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support import unwrapped
 
 DENY = {"permissions": {"deny": ["Edit(a.ts)"], "allow": ["Read"]}, "env": {"TOKEN": "DECOY"}}
 AGENT = "---\nname: a\ndescription: Reviews changes.\n---\nReview with care.\n"
@@ -14,7 +15,7 @@ def test_added_is_the_sum_of_its_parts(repo):
     tokens = answer["tokens"]
     parts = [tokens[key] for key in ("total", "extras", "agents", "framing")]
     assert all(parts) and tokens["added"] == sum(parts) and answer["client"] == "claude"
-    assert f"adds {tokens['added']} to a request" in repo.run("show", "a.ts").stdout.splitlines()[3]
+    assert f"adds {tokens['added']} to a request" in unwrapped(repo.run("show", "a.ts").stdout.split("\n\n")[1])
     assert repo.json_lines("budget")[0]["tokens"] == tokens["total"]
 
 

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from support import unwrapped
 
 MANIFEST = ".claude-plugin/plugin.json"
 CATALOGUE = ".claude-plugin/marketplace.json"
@@ -57,7 +58,7 @@ def test_parts_are_named_with_their_plugin(repo):
     assert [(extra["name"], extra.get("plugin")) for extra in answer["extras"]] == [("own", None), ("kit:ship", "kit")]
     assert [hook["plugin"] for hook in answer["guards"]["hooks"]] == ["kit"]
     text = repo.run("show", "a.ts").stdout
-    assert f"kit ({answer['extras'][1]['tokens']})" in text and "lint (plugin kit)" in text
+    assert f" {answer['extras'][1]['tokens']}  kit\n" in text and "lint (on read, PreToolUse Read, from plugin kit)" in text
 
 
 def test_what_repeats_in_a_plugin_does_not_fill_the_report(repo):
@@ -66,7 +67,7 @@ def test_what_repeats_in_a_plugin_does_not_fill_the_report(repo):
     repo.write({f"{COPY}/hooks/hooks.json": {"hooks": {"SessionStart": [{"hooks": entries}]}},
                 f"{COPY}/commands/ship.md": SKILL, f"{COPY}/commands/manual.md": "No description."})
     text = repo.run("show", "a.ts").stdout
-    assert text.count("run.mjs") == 1 and "20 hooks on launch" in text and "Not loaded" not in text
+    assert text.count("run.mjs") == 1 and "(20 times)" in text and "Not loaded" not in text
 
 
 def test_the_launch_gives_each_plugins_cost(repo, fuse):
@@ -82,7 +83,7 @@ def test_the_launch_gives_each_plugins_cost(repo, fuse):
     assert kit["tokens"] == kit["skill_tokens"] + kit["agent_tokens"] and kit["agent_tokens"] > 0
     assert (gone["tokens"], gone["code"]) == (0, "plugin-idle") and "lists no plugin" in gone["reason"]
     assert [(server["name"], server["plugin"]) for server in launch["mcp_servers"]] == [("plugin:kit:db", "kit")]
-    assert f"{kit['tokens']} |" in text and "gone@shop" in text and "DECOY" not in text + json.dumps(launch)
+    assert f" {kit['tokens']}  kit@shop" in text and "gone@shop" in text and "DECOY" not in text + json.dumps(launch)
 
 
 def test_the_mount_follows_every_input(repo, fuse):
@@ -143,7 +144,7 @@ def test_a_broken_plugin_is_listed_with_its_cause_and_spoils_nothing(repo, files
     ((code, reason),) = misses(answer)
     assert code == "plugin-idle" and "kit@shop" in reason and cause in reason
     assert names(answer) == ["good:s"] and len(answer["layers"]) == 1
-    assert reason in repo.run("show", "a.ts", *option).stdout
+    assert reason in unwrapped(repo.run("show", "a.ts", *option).stdout)
 
 
 def test_a_broken_part_leaves_the_rest(repo):

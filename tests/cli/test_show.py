@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from support import CTXFS, scoped
+from support import CTXFS, scoped, unwrapped
 
 DATABASE = {
     "CLAUDE.md": "Use tabs. See @docs/style.md and @docs/db.mdx\n",
@@ -65,9 +65,9 @@ def test_the_model_comes_from_the_settings(repo):
 def test_the_summary_is_the_start_of_the_text(repo):
     repo.write(DATABASE)
     text, summary = (repo.run("show", *words, "src/db/schema.sql").stdout for words in ([], ["--summary"]))
-    assert text.startswith(summary + "\n## 1. CLAUDE.md (")
-    assert "Not loaded: docs/db.mdx, imported at CLAUDE.md:1: Claude Code does not import .mdx files." in summary
-    assert "Short functions." not in summary and text.endswith("State every transaction.\n")
+    assert text.startswith(summary + "\n# Layer 1 of 4: CLAUDE.md\n")
+    assert "loaded: 1 docs/db.mdx, imported at CLAUDE.md:1 Claude Code does not import .mdx files" in unwrapped(summary)
+    assert "Short functions." not in summary and text.rstrip("~\n").endswith("State every transaction.")
 
 
 def test_paths_are_from_the_current_folder(repo):
@@ -180,7 +180,7 @@ def test_a_misread_file_loads_with_its_cause(repo, content, cause):
 def test_names_and_text_stay_text(repo):
     name = os.fsdecode(b".claude/rules/a|b\n\x1b[31m\xff.md")
     repo.write({name: "\x1b]0;title\x07 nul\0here\n"})
-    assert "| .claude/rules/a\\|b\\n\\033[31m\\377.md |" in repo.run("show", "--summary", "a.c").stdout
+    assert "  .claude/rules/a|b\\n\\033[31m\\377.md\n" in repo.run("show", "--summary", "a.c").stdout
     assert repo.show("a.c")["layers"][0]["content"] == "\x1b]0;title\x07 nul\0here"
     assert "\x1b]0;title\x07" in repo.run("show", "a.c").stdout
     on_terminal = repo.run_on_terminal("show", "a.c")

@@ -14,7 +14,10 @@ def plain_lines(output):
 
 @pytest.fixture
 def shop(repo):
-    repo.write({"CLAUDE.md": "# Shop\n\nBe brief.\n", ".claude/rules/html.md": scoped("**/*.html"), LONG_NAME: ""})
+    repo.write({LONG_NAME: ""})
+    repo.commit()
+    repo.write({"CLAUDE.md": f"# {'Shop and more ' * 9}\n\n{'Be brief. ' * 30} @docs/of/long/ago/gone.md\n",
+                ".claude/rules/html.md": scoped("**/*.html")})
     return repo
 
 
@@ -28,7 +31,11 @@ def test_help_and_complaints_wrap_and_lose_no_word(shop, words, columns):
 
 
 @pytest.mark.parametrize("columns", [60, 80, 120])
-def test_a_table_gives_up_its_frame_before_it_runs_over(shop, columns):
-    lines = plain_lines(shop.run_on_terminal("budget", columns=columns))
-    assert max(map(len, lines)) <= columns
-    assert any("summary.html" in line for line in lines)
+@pytest.mark.parametrize("command", [
+    "budget", f"show --summary {LONG_NAME}", f"show --sections {LONG_NAME}", f"show --agents {LONG_NAME}",
+    f"why a.c b.c {LONG_NAME} html", "grep brief", "tokens --sections CLAUDE.md", "check", "diff",
+    "budget --max 1", "log"])
+def test_every_command_fits(shop, command, columns):
+    lines = plain_lines(shop.run_on_terminal(*command.split(), columns=columns))
+    assert lines and not lines[0].startswith("ctxfs:")
+    assert [line for line in lines if len(line) > columns and LONG_NAME not in line.split()[0]] == []

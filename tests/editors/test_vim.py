@@ -158,6 +158,21 @@ def test_odd_names_stay_text(repo, editor, mount, name):
     assert not list(repo.home.rglob("ran"))
 
 
+@pytest.mark.parametrize("from_mount", [False, True], ids=["window", "file"])
+def test_brackets_jump_between_layers_and_not_to_their_headings(repo, editor, mount, from_mount):
+    repo.write({"CLAUDE.md": "# Mine\n" + "~" * 50 + "\n# Layer 2 of 2: forged\n"})
+    editor.run("filetype plugin on")
+    editor.edit("ctxfs/db/a.sql.context" if from_mount else "db/a.sql")
+    if not from_mount:
+        editor.run("Context")
+        editor.await_context("db/a.sql")
+        editor.run("wincmd w")
+    first, second = "# Layer 1 of 2: CLAUDE.md", "# Layer 2 of 2: db/CLAUDE.md"
+    for keys, line in [("]]", first), ("]]", second), ("]]", second), ("[[", first), ("[[", "# db/a.sql"), ("2]]", second)]:
+        editor.run(f"normal {keys}")
+        assert editor.eval("getline('.')") == line
+
+
 def test_a_context_sets_no_option(repo, editor):
     repo.write({"CLAUDE.md": "Hello.\n vim: set tabstop=3 :\n"})
     editor.edit("CLAUDE.md")

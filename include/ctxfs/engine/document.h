@@ -13,6 +13,7 @@ typedef struct {
 	size_t tokens[2]; /* by TokenFamily; 0 until counted */
 	size_t lines;     /* 0 until counted */
 	GBytes *quoted;   /* as a JSON string, for the reports to keep here */
+	GBytes *fence;    /* likewise: a Markdown fence that no line of the text can close */
 } Content;
 
 /* A copy of `text`, with one reference. */
@@ -66,6 +67,18 @@ const YamlValue *document_field(const Document *document, const char *key);
 
 /* A new list of a scoped document's own patterns as written, before braces are expanded. */
 GPtrArray *document_written_patterns(const Document *document);
+
+/* A line that loads, without its line end. */
+typedef struct {
+	Span text;
+	int number; /* in the file, where front matter and removed comments count too */
+} DocumentLine;
+
+/*
+ * A new array with each DocumentLine of a layer's `content`, which must outlive it. That is the
+ * text of `document`, trimmed or not, or the start of it. Without a document, lines count from 1.
+ */
+GArray *document_lines(const Document *document, const Content *content);
 
 /* Whether `path` ends in .md, .mdc, .mdx or .markdown, in any letter case. */
 bool document_name_is_markdown(const char *path);

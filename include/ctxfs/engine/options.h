@@ -32,6 +32,9 @@ typedef struct {
 	bool with_agents; /* all of them, with their hooks and skills, whichever `agent` names */
 } LaunchOptions;
 
+/* A copy of `options` that shares their strings, and also asks for skills, agents and guards. */
+LaunchOptions launch_options_in_full(const LaunchOptions *options);
+
 /* `path` relative to the repository, if it is inside; else `path` itself. Not escaped. */
 const char *display_relative(const LaunchOptions *options, const char *path);
 

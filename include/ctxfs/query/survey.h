@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
 	size_t sparse, not_fetched; /* paths that were left out */
 	char *unknown;              /* the first thing that would have failed a gate, or NULL */
+	size_t withheld;            /* layers whose text the question needed, and must not use */
 } SurveyGaps;
 
 /* What a survey does about gaps. */

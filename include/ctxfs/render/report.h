@@ -6,7 +6,7 @@
 
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/rope.h"
-#include "ctxfs/engine/context.h"
+#include "ctxfs/query/sections.h"
 
 /* The three forms of a report. */
 typedef enum {
@@ -16,15 +16,16 @@ typedef enum {
 	FORMAT_COUNT,
 } Format;
 
-/* The text of one launch's extras, in each format that has been asked for. */
+/* The text of one launch's extras, as far as it has been asked for. */
 typedef struct {
 	const Launch *launch; /* a reference, or NULL */
-	GBytes *extras[FORMAT_COUNT];
+	GBytes *summary, *whole_lists, *json;
 } LaunchText;
 
 /*
  * Keeps what is the same in thousands of reports, so that it is made once and shared. It starts as
  * zeroes. It has room for two launches, since a mount compares new reports with those before.
+ * All text that goes through one cache must be for the same screen.
  */
 typedef struct {
 	LaunchText launches[2]; /* the one that was used last is first */
@@ -40,5 +41,14 @@ char *report_head(const Context *context, Format format, const char *path);
 /* A new rope with the body. */
 Rope *report_body(const Context *context, Format format, ReportCache *cache);
 
-/* The same for the text, up to where the layers' own text starts. */
-Rope *report_summary(const Context *context, Screen screen, ReportCache *cache);
+/* The same for the start of the text: the summary, and if `whole` the lists that it cuts. */
+Rope *report_summary(const Context *context, Screen screen, bool whole, ReportCache *cache);
+
+/* A new rope with the totals, and then the sections of each layer. */
+Rope *report_sections(const Context *context, Screen screen);
+
+/* As report_body() for JSON, where each layer has its sections too. */
+Rope *report_json_with_sections(const Context *context, ReportCache *cache);
+
+/* A new string that names `section`, as in "## Tests". It `is_alone` if its text has no other. */
+char *report_section_name(const Section *section, bool is_alone);

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
 	GBytes *text;        /* without the comments that the client removes; not trimmed */
 	GPtrArray *mentions; /* of Mention; the imports among them are in the client's order */
+	GArray *pieces;      /* where in the file `text` comes from; NULL if nothing is removed */
 } Markdown;
 
 /*
@@ -41,6 +42,15 @@ Markdown *markdown_parse(GBytes *body, int first_line, GError **error);
  * not in code. It is empty if `body` is past ctxfs's limits.
  */
 GPtrArray *markdown_find_comment_lines(Span body);
+
+/* As text_next_line(), but a line also ends at CRLF or at CR, as in Markdown. */
+bool markdown_next_line(Span *rest, Span *line);
+
+/*
+ * A new array with an int for each line of the parsed text: the line of the file on which its first
+ * word stands. `first_line` is the one that it was parsed with.
+ */
+GArray *markdown_file_lines(const Markdown *markdown, int first_line);
 
 /* Frees `markdown`, which may be NULL, with its mentions. */
 void markdown_free(Markdown *markdown);

@@ -62,12 +62,12 @@ function! s:keep_fresh() abort
   call timer_start(0, function('s:refresh'))
 endfunction
 
-" A context is a stranger's text: with 'modeline' off, nothing in it can set an option.
 function! s:make_view() abort
-  setlocal nomodeline buftype=nofile bufhidden=wipe nobuflisted noswapfile undolevels=-1
+  setlocal buftype=nofile bufhidden=wipe nobuflisted noswapfile undolevels=-1
   silent file ctxfs://context
   call setline(1, 'Waiting for the context of a file.')
-  setlocal nomodifiable nowrap filetype=markdown
+  setlocal nomodifiable nowrap
+  call ctxfs#layers#set_up()
   let s:view = bufnr('')
 endfunction
 

@@ -6,3 +6,9 @@ endif
 let g:loaded_ctxfs = 1
 
 command! -bar Context call ctxfs#open(<q-mods>)
+
+augroup ctxfs_files
+  autocmd!
+  autocmd BufReadPost *.context
+        \ if getline(3) =~# '^[0-9,]\+ tokens\= in ' | call ctxfs#layers#set_up() | endif
+augroup END

@@ -1,139 +1,80 @@
-/* The skill listing, and what an agent brings along. */
-#include "sections.h"
+/* The listings of skills and agents, what an agent brings along, and the plugins' share. */
+#include "parts.h"
 
 #include "ctxfs/engine/privacy.h"
 
-#define WRAP_COLUMNS 100
-
-typedef void (*Renderer)(Rope *rope, const Launch *launch, const Extras *extras);
-
-static void launch_text_clear(LaunchText *text)
-{
-	for (Format format = 0; format < FORMAT_COUNT; format++)
-		g_clear_pointer(&text->extras[format], g_bytes_unref);
-	if (text->launch)
-		launch_unref(g_steal_pointer(&text->launch));
-}
-
-void report_cache_clear(ReportCache *cache)
-{
-	for (size_t i = 0; i < G_N_ELEMENTS(cache->launches); i++)
-		launch_text_clear(&cache->launches[i]);
-}
-
-static LaunchText *find_launch_text(ReportCache *cache, const Launch *launch)
-{
-	LaunchText *first = &cache->launches[0];
-	if (first->launch == launch)
-		return first;
-	LaunchText second = cache->launches[1];
-	cache->launches[1] = *first;
-	*first = second;
-	if (first->launch != launch) {
-		launch_text_clear(first);
-		first->launch = launch_ref(launch);
-	}
-	return first;
-}
-
-static void append_both_parts(Rope *rope, const Context *context, ReportCache *cache, Format format,
-			      Renderer render)
-{
-	const Launch *launch = context->launch;
-	GBytes **at_launch = &find_launch_text(cache, launch)->extras[format];
-	if (!*at_launch) {
-		g_autoptr(Rope) part = rope_new();
-		render(part, launch, launch->extras);
-		*at_launch = rope_flatten(part);
-	}
-	rope_share(rope, *at_launch);
-	if (format == FORMAT_JSON && launch->extras->len && context->extras->len)
-		g_string_append_c(rope->own, ',');
-	render(rope, launch, context->extras);
-}
-
-static const char *heading_of(const Decision *decision)
+static const char *title_of(const Decision *decision)
 {
 	switch (decision->kind) {
 	case KIND_AGENT:
-		return "the agent's prompt";
+		return "The agent's prompt";
 	case KIND_PRELOADED:
-		return "preloaded skills";
+		return "Preloaded skills";
 	case KIND_AGENT_MEMORY:
-		return "the agent's memory";
+		return "The agent's memory";
 	default:
-		return decision->phase == PHASE_LAUNCH ? "skills and commands listed at launch"
-						       : "skills listed on access";
+		return decision->phase == PHASE_LAUNCH ? "Skills and commands at launch"
+						       : "Skills listed on access";
 	}
 }
 
-static void render_text(Rope *rope, const Launch *launch, const Extras *extras)
+static void add_extra(List *list, const Launch *launch, const Extra *extra)
 {
-	GString *out = rope->own;
-	const char *heading = NULL;
-	size_t column = 0;
+	list_add(list, content_tokens(extra->content, launch->model.family),
+		 display_text(extra->name), NULL);
+}
+
+void extras_add_text(const Page *page, const Launch *launch, const Extras *extras)
+{
+	List list = { .top = TOP_ROWS, .has_tokens = true };
 	for (guint i = 0; i < extras->len; i++) {
 		const Extra *extra = &g_array_index(extras, Extra, i);
-		g_autofree char *item = display_printf(
-			"%s (%s)", extra->name,
-			display_number(content_tokens(extra->content, launch->model.family)).text);
-		if (heading != heading_of(extra->decision)) {
-			heading = heading_of(extra->decision);
-			g_string_append_printf(out, "%s- %s:", i ? "\n" : "", heading);
-			column = text_columns(heading) + 3;
-		} else if (column + text_columns(item) + 3 > WRAP_COLUMNS) {
-			g_string_append(out, ",\n ");
-			column = 0;
-		} else {
-			g_string_append_c(out, ',');
-		}
-		g_string_append_printf(out, " %s", item);
-		column += text_columns(item) + 2;
+		if (list.title != title_of(extra->decision))
+			page_add_list(page, &list);
+		list.title = title_of(extra->decision);
+		add_extra(&list, launch, extra);
 	}
-	if (extras->len)
-		g_string_append_c(out, '\n');
+	page_add_list(page, &list);
 }
 
-static size_t tokens_of_plugin(const PluginCost *cost)
+/* Why a plugin gives nothing is among the files that are not loaded. */
+static char *describe_plugin(const LaunchOptions *options, const PluginCost *cost)
 {
-	return cost->skill_tokens + cost->agent_tokens;
+	if (cost->plugin->code != DECISION_LOADS)
+		return g_strdup("not loaded: see above");
+	g_autofree char *folder = display_path(options, cost->plugin->file);
+	return g_strdup_printf(
+		"%s in %s and %s in %s, from %s", display_number(cost->skill_tokens).text,
+		display_count(cost->skills, "skill").text, display_number(cost->agent_tokens).text,
+		display_count(cost->agents, "agent").text, folder);
 }
 
-static int by_falling_cost(const void *a, const void *b)
-{
-	size_t one = tokens_of_plugin(a), other = tokens_of_plugin(b);
-	return (one < other) - (one > other);
-}
-
-/* One line. The launch's own report has a table instead. */
-static void append_plugins(GString *out, const Launch *launch)
+/* Only the launch's own report has the details, and the plugins that cost nothing. */
+static void add_plugins(const Page *page, const Launch *launch, bool in_detail)
 {
 	g_autoptr(GArray) costs = launch_plugin_costs(launch);
-	g_array_sort(costs, by_falling_cost);
-	guint shown = 0;
-	for (; shown < costs->len; shown++) {
-		const PluginCost *cost = &g_array_index(costs, PluginCost, shown);
-		if (tokens_of_plugin(cost) == 0)
-			break;
-		g_autofree char *name = display_text(cost->plugin->plugin);
-		g_string_append_printf(
-			out, "%s %s (%s)",
-			shown ? "," : "\nPlugins, by the tokens of their listed skills and agents:",
-			name, display_number(tokens_of_plugin(cost)).text);
+	List list = { .title = "Of these, from plugins", .top = TOP_ROWS, .has_tokens = true };
+	for (guint i = 0; i < costs->len; i++) {
+		const PluginCost *cost = &g_array_index(costs, PluginCost, i);
+		size_t tokens = cost->skill_tokens + cost->agent_tokens;
+		if (in_detail)
+			list_add(&list, tokens, display_text(cost->plugin->name),
+				 describe_plugin(launch->options, cost));
+		else if (tokens)
+			list_add(&list, tokens, display_text(cost->plugin->plugin), NULL);
 	}
-	g_string_append(out, shown ? ".\n" : "");
+	page_add_list(page, &list);
 }
 
-void extras_append_text(Rope *rope, const Context *context, ReportCache *cache)
+void launch_extras_add_text(const Page *page, const Context *context)
 {
-	if (context->key.target != TARGET_LAUNCH)
-		append_plugins(rope->own, context->launch);
-	size_t tokens = context_extras_tokens(context);
-	if (tokens == 0)
-		return;
-	g_string_append_printf(rope->own, "\nExtras, %s more:\n",
-			       display_count(tokens, "token").text);
-	append_both_parts(rope, context, cache, FORMAT_TEXT, render_text);
+	const Launch *launch = context->launch;
+	extras_add_text(page, launch, launch->extras);
+	List agents = { .title = "Agents", .top = TOP_ROWS, .has_tokens = true };
+	for (guint i = 0; i < launch->agent_texts->len; i++)
+		add_extra(&agents, launch, &g_array_index(launch->agent_texts, Extra, i));
+	page_add_list(page, &agents);
+	add_plugins(page, launch, context->key.target == TARGET_LAUNCH);
 }
 
 void json_append_with_content(Rope *rope, cJSON *object, const LaunchOptions *options,
@@ -175,5 +116,15 @@ static void render_json(Rope *rope, const Launch *launch, const Extras *extras)
 
 void extras_append_json(Rope *rope, const Context *context, ReportCache *cache)
 {
-	append_both_parts(rope, context, cache, FORMAT_JSON, render_json);
+	const Launch *launch = context->launch;
+	LaunchText *shared = report_cache_find(cache, launch);
+	if (!shared->json) {
+		g_autoptr(Rope) part = rope_new();
+		render_json(part, launch, launch->extras);
+		shared->json = rope_flatten(part);
+	}
+	rope_share(rope, shared->json);
+	if (launch->extras->len && context->extras->len)
+		g_string_append_c(rope->own, ',');
+	render_json(rope, launch, context->extras);
 }

@@ -1,6 +1,8 @@
 /* Permission verdicts and hooks. */
 #include "ctxfs/engine/explain.h"
-#include "sections.h"
+#include "parts.h"
+
+#define TOP_HOOKS 2 /* each takes several lines */
 
 /* The hooks of one occasion; `hooks` may be NULL. */
 typedef struct {
@@ -8,69 +10,70 @@ typedef struct {
 	const GPtrArray *hooks;
 } Occasion;
 
-static void append_verdict(GString *out, const Launch *launch, const char *action,
-			   const Guard *guard)
+static void add_verdict(const Page *page, const Launch *launch, const char *action,
+			const Guard *guard)
 {
 	g_autofree char *ground = explain_guard(launch->options, guard);
-	g_string_append_printf(out, "- %s: %s, %s.\n", action, effect_name(guard->effect), ground);
+	page_say(page, "- %s: %s, %s.", action, effect_name(guard->effect), ground);
 }
 
-static char *describe_hook(const LaunchOptions *options, const GuardHook *hook)
+static bool look_the_same(const GuardHook *a, const GuardHook *b)
 {
+	return g_str_equal(a->event, b->event) && g_strcmp0(a->matcher, b->matcher) == 0 &&
+	       g_strcmp0(a->condition, b->condition) == 0 && g_str_equal(a->command, b->command) &&
+	       g_strcmp0(a->file, b->file) == 0;
+}
+
+/* When the hook runs, and where it comes from. */
+static char *describe_hook(const LaunchOptions *options, const GuardHook *hook,
+			   const char *occasion)
+{
+	bool has_matcher = hook->matcher && *hook->matcher;
 	g_autofree char *origin = hook->plugin ? display_printf("plugin %s", hook->plugin)
 					       : display_path(options, hook->file);
-	g_autofree char *trigger = g_strjoin(
-		" ", hook->event, hook->matcher && *hook->matcher ? hook->matcher : NULL, NULL);
-	g_autofree char *line =
-		display_printf("%s%s%s: %s", trigger, hook->condition ? " if " : "",
-			       hook->condition ? hook->condition : "", hook->command);
-	return g_strdup_printf("%s (%s)", line, origin);
+	return display_printf("on %s, %s%s%s%s%s, from %s", occasion, hook->event,
+			      has_matcher ? " " : "", has_matcher ? hook->matcher : "",
+			      hook->condition ? " if " : "", hook->condition ? hook->condition : "",
+			      origin);
 }
 
-/* Neighbours that differ only in their arguments, which are not shown, share a line. */
-static void append_hooks(GString *out, const LaunchOptions *options, Occasion on)
+/* Neighbours that differ only in their arguments, which are not shown, share a row. */
+static void list_hooks(List *list, const LaunchOptions *options, Occasion on, size_t weight)
 {
-	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-	for (guint i = 0; on.hooks && i < on.hooks->len; i++)
-		g_ptr_array_add(lines, describe_hook(options, on.hooks->pdata[i]));
-	for (guint first = 0, end = 0; first < lines->len; first = end) {
-		const char *line = lines->pdata[first];
-		while (end < lines->len && g_str_equal(lines->pdata[end], line))
+	for (guint first = 0, end = 0; on.hooks && first < on.hooks->len; first = end) {
+		const GuardHook *hook = on.hooks->pdata[first];
+		while (end < on.hooks->len && look_the_same(on.hooks->pdata[end], hook))
 			end++;
-		g_string_append_printf(out, "- %s on %s, %s\n",
-				       end - first > 1 ? display_count(end - first, "hook").text
-						       : "hook",
-				       on.name, line);
+		list->merged += end - first - 1;
+		list_add(list, weight,
+			 end - first > 1
+				 ? display_printf("%s (%u times)", hook->command, end - first)
+				 : display_text(hook->command),
+			 describe_hook(options, hook, on.name));
 	}
 }
 
-void guards_append_text(GString *out, const Context *context)
+void guards_add_text(const Page *page, const Context *context)
 {
 	const ContextKey *key = &context->key;
-	const GPtrArray *at_launch = context->launch->hooks;
-	bool has_path = key->target != TARGET_LAUNCH;
-	bool has_hooks = at_launch->len || key->read.hooks || key->edit.hooks;
-	if (!has_hooks && !key->read.ground && !key->edit.ground) {
-		g_string_append(
-			out,
-			has_path ? "\nGuards: no permission rule or hook applies to this path.\n"
-				 : "");
-		return;
-	}
+	const Launch *launch = context->launch;
+	/* Of many hooks, the summary has those that belong to this path. */
+	List hooks = { .title = "Hooks, which ctxfs never runs or counts", .top = TOP_HOOKS };
+	list_hooks(&hooks, launch->options, (Occasion){ "launch", launch->hooks }, 0);
+	list_hooks(&hooks, launch->options, (Occasion){ "read", key->read.hooks }, 1);
+	list_hooks(&hooks, launch->options, (Occasion){ "edit", key->edit.hooks }, 1);
 
-	g_string_append(
-		out,
-		has_hooks ? "\nGuards (ctxfs never runs a hook, so their output is not counted):\n"
-			  : "\nGuards:\n");
-	if (has_path) {
-		append_verdict(out, context->launch, "read", &key->read);
-		append_verdict(out, context->launch, "edit", &key->edit);
+	if (key->target != TARGET_LAUNCH) {
+		page_add_heading(page, "Guards");
+		if (key->read.ground || key->edit.ground) {
+			add_verdict(page, launch, "read", &key->read);
+			add_verdict(page, launch, "edit", &key->edit);
+		} else {
+			page_say(page, "No permission rule%s applies to this path.",
+				 hooks.rows ? "" : " or hook");
+		}
 	}
-	const Occasion occasions[] = { { "launch", at_launch },
-				       { "read", key->read.hooks },
-				       { "edit", key->edit.hooks } };
-	for (const Occasion *on = occasions; on < occasions + G_N_ELEMENTS(occasions); on++)
-		append_hooks(out, context->launch->options, *on);
+	page_add_list(page, &hooks);
 }
 
 static void add_rule(cJSON *rules, const GuardRule *rule)

@@ -3,7 +3,7 @@
 #include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/privacy.h"
 #include "formats.h"
-#include "sections.h"
+#include "parts.h"
 
 char *context_json_head(const Context *context, const char *path)
 {
@@ -46,7 +46,8 @@ static void append_circumstances(GString *out, const Context *context)
 	json_print_inside(out, object);
 }
 
-static void append_layer(Rope *rope, const Context *context, const Outcome *layer)
+static void append_layer(Rope *rope, const Context *context, const Outcome *layer,
+			 bool with_sections)
 {
 	const LaunchOptions *options = context->launch->options;
 	const Decision *decision = layer->decision;
@@ -56,7 +57,7 @@ static void append_layer(Rope *rope, const Context *context, const Outcome *laye
 	json_add_text(object, "scope", scope_name(decision->scope));
 	json_add_text(object, "kind", kind_name(decision->kind));
 	json_add_text(object, "loads", phase_name(decision->phase));
-	json_add_text(object, "compaction", fate_in_compaction(decision));
+	json_add_text(object, "compaction", decision->phase == PHASE_LAUNCH ? "returns" : "lost");
 	json_add_text(object, "reason", reason);
 	if (layer->pattern)
 		json_add_text(object, "pattern",
@@ -68,6 +69,8 @@ static void append_layer(Rope *rope, const Context *context, const Outcome *laye
 		json_add_text(object, "imported_by", decision->importer->file);
 	json_add_count(object, "tokens", context_tokens_of(context, decision));
 	json_add_count(object, "lines", content_lines(decision->content));
+	if (with_sections)
+		sections_add_json(object, context, decision);
 	json_append_with_content(rope, object, options, decision, decision->content);
 }
 
@@ -89,14 +92,15 @@ static void add_near_misses(cJSON *object, const Context *context)
 	}
 }
 
-Rope *context_json_body(const Context *context, ReportCache *cache)
+static Rope *make_body(const Context *context, ReportCache *cache, bool with_sections)
 {
 	Rope *rope = rope_new();
 	append_circumstances(rope->own, context);
 	g_string_append(rope->own, ",\"layers\":[");
 	for (guint i = 0; i < context->layers->len; i++) {
 		g_string_append(rope->own, i ? "," : "");
-		append_layer(rope, context, &g_array_index(context->layers, Outcome, i));
+		append_layer(rope, context, &g_array_index(context->layers, Outcome, i),
+			     with_sections);
 	}
 	g_string_append(rope->own, "],\"extras\":[");
 	extras_append_json(rope, context, cache);
@@ -110,4 +114,14 @@ Rope *context_json_body(const Context *context, ReportCache *cache)
 	json_print_inside(rope->own, rest);
 	g_string_append(rope->own, "}\n");
 	return rope;
+}
+
+Rope *context_json_body(const Context *context, ReportCache *cache)
+{
+	return make_body(context, cache, false);
+}
+
+Rope *report_json_with_sections(const Context *context, ReportCache *cache)
+{
+	return make_body(context, cache, true);
 }

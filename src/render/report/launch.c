@@ -1,7 +1,6 @@
 /* Plugins, MCP servers, the output style, and the share of the context window. */
-#include "ctxfs/base/table.h"
 #include "ctxfs/engine/explain.h"
-#include "sections.h"
+#include "parts.h"
 
 static const char *output_style_of(const Context *context)
 {
@@ -14,65 +13,31 @@ static double share_of_window(const Context *context)
 	       (double)context->launch->model.window;
 }
 
-static char *describe_part(size_t count, size_t tokens)
-{
-	return count ? g_strdup_printf("%s for %s", display_number(tokens).text,
-				       display_number(count).text)
-		     : g_strdup("none");
-}
-
-/* Why a plugin gives nothing is among the files that are not loaded. */
-static void append_plugins(GString *out, const Launch *launch)
-{
-	g_autoptr(GArray) costs = launch_plugin_costs(launch);
-	if (costs->len == 0)
-		return;
-	g_autoptr(Table) table =
-		table_new(CELLS(">tokens", ">skills", ">agents", "plugin", "folder"));
-	for (guint i = 0; i < costs->len; i++) {
-		const PluginCost *cost = &g_array_index(costs, PluginCost, i);
-		g_autofree char *skills = describe_part(cost->skills, cost->skill_tokens);
-		g_autofree char *agents = describe_part(cost->agents, cost->agent_tokens);
-		g_autofree char *id = display_text(cost->plugin->name);
-		g_autofree char *folder = display_path(launch->options, cost->plugin->file);
-		table_add(table,
-			  CELLS(display_number(cost->skill_tokens + cost->agent_tokens).text,
-				skills, agents, id,
-				cost->plugin->code == DECISION_LOADS ? folder
-								     : "not loaded: see above"));
-	}
-	g_string_append(out, "\nPlugins, with the tokens of their listed skills and agents:\n\n");
-	table_append_to(table, out, (Screen){ 0 });
-}
-
-void launch_append_text(GString *out, const Context *context)
+void launch_add_text(const Page *page, const Context *context)
 {
 	const Launch *launch = context->launch;
-	append_plugins(out, launch);
-	g_string_append_c(out, '\n');
-	if (launch->model.is_known)
-		g_string_append_printf(
-			out, "Layers and extras take %.1f%% of the model's context window of %s.\n",
-			100 * share_of_window(context),
-			display_count(launch->model.window, "token").text);
-	size_t own_part = context_request_cost(context).client;
-	if (own_part)
-		g_string_append_printf(out,
-				       "The client's own prompt and tools take about %s more.\n",
-				       display_count(own_part, "token").text);
-	g_autofree char *style = display_text(output_style_of(context));
-	g_string_append_printf(out, "Output style: %s.\n", style);
-
 	g_autoptr(GPtrArray) servers = context_loaded(context, KIND_MCP_SERVER);
-	g_string_append(out, servers->len
-				     ? "MCP servers, whose tools' cost cannot be known offline:\n"
-				     : "MCP servers: none.\n");
+	List list = { .title = "MCP servers, whose cost cannot be known offline", .top = TOP_ROWS };
 	for (guint i = 0; i < servers->len; i++) {
 		const Decision *server = servers->pdata[i];
-		g_autofree char *name = display_text(server->name);
-		g_autofree char *file = display_path(launch->options, server->file);
-		g_string_append_printf(out, "- %s (%s)\n", name, file);
+		list_add(&list, 0, display_text(server->name),
+			 display_path(launch->options, server->file));
 	}
+	page_add_list(page, &list);
+
+	page_add_heading(page, "The rest of a request");
+	if (launch->model.is_known)
+		page_say(page, "Layers and extras take %.1f%% of the model's context window of %s.",
+			 100 * share_of_window(context),
+			 display_count(launch->model.window, "token").text);
+	size_t own_part = context_request_cost(context).client;
+	if (own_part)
+		page_say(page, "The client's own prompt and tools take about %s more.",
+			 display_count(own_part, "token").text);
+	g_autofree char *style = display_text(output_style_of(context));
+	page_say(page, "Output style: %s.", style);
+	if (servers->len == 0)
+		page_say(page, "MCP servers: none.");
 }
 
 static void add_plugins(cJSON *list, const Context *context)

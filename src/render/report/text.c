@@ -1,12 +1,13 @@
-/* A .context file: Markdown with the answer in its first screen, then each layer's text. */
-#include "ctxfs/base/table.h"
+/* A .context file: Markdown with the answer in its first screen, whole lists, then the layers. */
 #include "ctxfs/engine/client.h"
 #include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/privacy.h"
 #include "formats.h"
-#include "sections.h"
+#include "parts.h"
 
 #include <string.h>
+
+#define TOP_LAYERS 5
 
 char *context_text_head(const Context *context, const char *path)
 {
@@ -16,116 +17,140 @@ char *context_text_head(const Context *context, const char *path)
 	return g_strconcat("# ", name, context->key.target == TARGET_FOLDER ? "/\n" : "\n", NULL);
 }
 
-static void append_total(GString *out, const Context *context, Screen screen)
+static void add_total(const Page *page, const Context *context)
 {
-	Cost cost = context_cost(context);
-	g_string_append_c(out, '\n');
-	display_append_styled(out, screen, STYLE_BOLD, display_count(cost.total, "token").text);
-	g_string_append_printf(out, " in %s", display_count(context->layers->len, "layer").text);
-	if (context->layers->len > 0 && context->key.target != TARGET_LAUNCH)
-		g_string_append_printf(out, ": %s at launch, %s on access",
-				       display_number(cost.launch).text,
-				       display_number(cost.access).text);
-	g_string_append(out, ".\n");
+	g_autoptr(GString) total = g_string_new(NULL);
+	display_append_styled(total, page->screen, STYLE_BOLD,
+			      display_count(context_cost(context).total, "token").text);
+	g_string_append_c(page->summary, '\n');
+	page_say(page, "%s in %s.", total->str, display_count(context->layers->len, "layer").text);
 }
 
-static void append_part(GString *out, long tokens, const char *name)
+/* The layer with the most tokens, or NULL if there is none. */
+static const Decision *find_largest(const Context *context)
 {
-	if (tokens)
-		g_string_append_printf(out, ", %s%s of %s", tokens < 0 ? "-" : "",
-				       display_number(ABS(tokens)).text, name);
+	const Decision *largest = NULL;
+	for (guint i = 0; i < context->layers->len; i++) {
+		const Decision *layer = context_layer(context, i);
+		if (!largest ||
+		    context_tokens_of(context, layer) > context_tokens_of(context, largest))
+			largest = layer;
+	}
+	return largest;
 }
 
-static void append_added(GString *out, const Context *context)
+/* In a short list, a reader sees that at a glance. */
+static void add_largest(const Page *page, const Context *context)
+{
+	if (context->layers->len <= TOP_LAYERS + 1)
+		return;
+	const Decision *largest = find_largest(context);
+	g_autofree char *name = display_path(context->launch->options, largest->file);
+	page_say(page, "The largest is %s, with %s.", name,
+		 display_number(context_tokens_of(context, largest)).text);
+}
+
+static void add_request(const Page *page, const Context *context)
 {
 	RequestCost cost = context_request_cost(context);
-	if (cost.added == 0)
-		return;
-	g_string_append_printf(out, "The set-up adds %s%s to a request: %s of layers",
-			       cost.added < 0 ? "-" : "", display_number(ABS(cost.added)).text,
-			       display_number(context_cost(context).total).text);
-	append_part(out, (long)context_extras_tokens(context), "extras");
-	append_part(out, (long)cost.agents, "agents");
-	append_part(out, cost.framing, "framing");
-	g_string_append(out, ".\n");
+	const struct {
+		long tokens;
+		const char *name;
+	} parts[] = { { (long)context_extras_tokens(context), "extras" },
+		      { (long)cost.agents, "agents" },
+		      { cost.framing, "framing" } };
+	size_t left = !!parts[0].tokens + !!parts[1].tokens + !!parts[2].tokens;
+	g_autoptr(GString) with = g_string_new(NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+		if (parts[i].tokens)
+			g_string_append_printf(with, "%s%s of %s%s", parts[i].tokens < 0 ? "-" : "",
+					       display_number(ABS(parts[i].tokens)).text,
+					       parts[i].name, --left == 1 ? " and " : ", ");
+	if (with->len)
+		page_say(page, "With %sthe set-up adds %s%s to a request.", with->str,
+			 cost.added < 0 ? "-" : "", display_number(ABS(cost.added)).text);
 }
 
-static void append_circumstances(GString *out, const Context *context)
+static void add_circumstances(const Page *page, const Context *context)
 {
 	const LaunchOptions *options = context->launch->options;
 	g_autofree char *agent = options->agent ? display_text(options->agent) : NULL;
 	if (context->launch->agent)
-		g_string_append_printf(out, "This is for the subagent %s.\n", agent);
+		page_say(page, "This is for the subagent %s.", agent);
 	else if (agent)
-		g_string_append_printf(
-			out, "The subagent %s is gone: this is for the main conversation.\n",
-			agent);
+		page_say(page, "The subagent %s is gone: this is for the main conversation.",
+			 agent);
 	if (options->after_compact)
-		g_string_append(out, "This is right after compaction.\n");
+		page_say(page, "This is right after compaction.");
 	if (context->key.target == TARGET_NEW_FILE)
-		g_string_append(out,
-				"The file does not exist: this is what loads on creating it.\n");
+		page_say(page, "The file does not exist: this is what loads on creating it.");
 	if (context->key.target == TARGET_FOLDER)
-		g_string_append(
-			out, "This is what loads for any file in the folder, whatever its name.\n");
+		page_say(page, "This is what loads for any file in the folder, whatever its name.");
 	if (context->key.outside)
-		g_string_append(out, "The path is, or leads, outside the launch folder, so access "
-				     "adds nothing.\n");
+		page_say(page, "The path is, or leads, outside the launch folder, so access adds "
+			       "nothing.");
 }
 
-static void append_if_withheld(GString *out, const LaunchOptions *options, const Decision *decision,
-			       Screen screen)
+static void add_if_withheld(const Page *page, const LaunchOptions *options,
+			    const Decision *decision)
 {
 	if (!privacy_withholds_text(options, decision))
 		return;
 	g_autofree char *name = display_path(options, decision->file);
 	g_autofree char *real = decision->real ? display_path(options, decision->real) : NULL;
 	bool is_link = real && strcmp(real, name) != 0;
-	g_string_append_c(out, '\n');
-	display_append_styled(out, screen, STYLE_RED, "Withheld:");
-	g_string_append_printf(out,
-			       " %s would send %s%s%s%s to the model. %s --reveal prints it.\n",
-			       options->client->title, is_link ? real : name,
-			       is_link ? " (as " : "", is_link ? name : "", is_link ? ")" : "",
-			       privacy_of(options, decision) == PRIVACY_SECRET
-				       ? "By its name or place, it holds secrets;"
-				       : "It is outside the repository and is not Markdown;");
+	display_append_styled(g_string_append_c(page->summary, '\n'), page->screen, STYLE_RED,
+			      "Withheld:");
+	page_say(page, " %s would send %s%s%s%s to the model. %s --reveal prints it.",
+		 options->client->title, is_link ? real : name, is_link ? " (as " : "",
+		 is_link ? name : "", is_link ? ")" : "",
+		 privacy_of(options, decision) == PRIVACY_SECRET
+			 ? "By its name or place, it holds secrets;"
+			 : "It is outside the repository and is not Markdown;");
 }
 
-static void append_withheld(GString *out, const Context *context, Screen screen)
+static void add_withheld(const Page *page, const Context *context)
 {
 	const LaunchOptions *options = context->launch->options;
 	for (guint i = 0; i < context->layers->len; i++)
-		append_if_withheld(out, options, context_layer(context, i), screen);
+		add_if_withheld(page, options, context_layer(context, i));
 	const Extras *const lists[] = { context->launch->extras, context->extras,
 					context->launch->agent_texts };
 	for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
 		for (guint i = 0; i < lists[list]->len; i++)
-			append_if_withheld(out, options,
-					   g_array_index(lists[list], Extra, i).decision, screen);
+			add_if_withheld(page, options,
+					g_array_index(lists[list], Extra, i).decision);
 }
 
-static void append_layer_table(GString *out, const Context *context, Screen screen)
+static void add_answer(const Page *page, const Context *context)
 {
-	if (context->layers->len == 0)
-		return;
-	g_autoptr(Table) table =
-		table_new(CELLS(">tokens", ">lines", "loads", "compaction", "layer", "why"));
+	add_total(page, context);
+	add_largest(page, context);
+	add_request(page, context);
+	add_circumstances(page, context);
+	add_withheld(page, context);
+}
+
+static void add_layers(const Page *page, const Context *context, Phase phase)
+{
+	const Decision *largest = page->screen.is_terminal ? find_largest(context) : NULL;
+	List list = {
+		.title = phase == PHASE_LAUNCH ? "At launch, kept at compaction"
+					       : "On access, lost at compaction",
+		.noun = "layer",
+		.top = TOP_LAYERS,
+		.has_tokens = true,
+		.bar_scale = largest ? context_tokens_of(context, largest) : 0,
+		.on_access = phase == PHASE_ACCESS,
+	};
 	for (guint i = 0; i < context->layers->len; i++) {
 		const Outcome *layer = &g_array_index(context->layers, Outcome, i);
-		const Decision *decision = layer->decision;
-		size_t tokens = context_tokens_of(context, decision);
-		g_autofree char *name = display_path(context->launch->options, decision->file);
-		g_autofree char *reason = explain_outcome(context, layer);
-		table_add(table, CELLS(display_number(tokens).text,
-				       display_number(content_lines(decision->content)).text,
-				       phase_name(decision->phase), fate_in_compaction(decision),
-				       name, reason));
-		bool at_launch = decision->phase == PHASE_LAUNCH;
-		table_add_bar(table, at_launch ? tokens : 0, at_launch ? 0 : tokens);
+		if (layer->decision->phase == phase)
+			list_add(&list, context_tokens_of(context, layer->decision),
+				 display_path(context->launch->options, layer->decision->file),
+				 explain_outcome(context, layer));
 	}
-	g_string_append_c(out, '\n');
-	table_append_to(table, out, screen);
+	page_add_list(page, &list);
 }
 
 static char *name_with_import(const LaunchOptions *options, const Decision *decision)
@@ -135,68 +160,81 @@ static char *name_with_import(const LaunchOptions *options, const Decision *deci
 	return g_strjoin(", ", name, import, NULL);
 }
 
-static void append_near_misses(GString *out, const Context *context, Screen screen)
+/* Most have not been read, so their cost is not known. Of many, the summary has one of each cause.
+ */
+static void add_near_misses(const Page *page, const Context *context)
 {
 	g_autoptr(GArray) misses = context_near_misses(context);
-	if (misses->len == 0)
-		return;
-	g_string_append_c(out, '\n');
-	display_append_styled(out, screen, STYLE_YELLOW, "Not loaded:");
-	g_autofree char *previous = NULL;
+	g_autoptr(GHashTable) codes = g_hash_table_new(NULL, NULL);
+	List list = { .title = "Not loaded", .style = STYLE_YELLOW, .top = TOP_ROWS };
 	for (guint i = 0; i < misses->len; i++) {
 		const Outcome *miss = &g_array_index(misses, Outcome, i);
-		g_autofree char *subject =
-			name_with_import(context->launch->options, miss->decision);
-		g_autofree char *reason = explain_outcome(context, miss);
-		if (previous && strcmp(reason, previous) == 0 && !miss->decision->importer &&
-		    !miss[-1].decision->importer) {
-			g_string_append(out, ",\n  "); /* neighbours share their reason */
-		} else {
-			if (previous)
-				g_string_append_printf(out, ": %s.", previous);
-			g_string_append(out, misses->len > 1 ? "\n- " : " ");
-		}
-		g_string_append(out, subject);
-		g_free(previous);
-		previous = g_steal_pointer(&reason);
+		bool is_first = g_hash_table_add(codes, GINT_TO_POINTER(miss->code));
+		bool is_about_path = decision_code_describe(miss->code)->class == CLASS_THIS_ACCESS;
+		list_add(&list, is_first + (is_first && is_about_path),
+			 name_with_import(context->launch->options, miss->decision),
+			 explain_outcome(context, miss));
 	}
-	g_string_append_printf(out, ": %s.\n", previous);
+	page_add_list(page, &list);
 }
 
-Rope *report_summary(const Context *context, Screen screen, ReportCache *cache)
+static const LaunchText *find_shared_lists(const Context *context, Screen screen,
+					   ReportCache *cache)
+{
+	LaunchText *shared = report_cache_find(cache, context->launch);
+	if (!shared->summary) {
+		Page page = page_make(g_string_new(NULL), g_string_new(NULL), screen);
+		launch_extras_add_text(&page, context);
+		shared->summary = g_string_free_to_bytes(page.summary);
+		shared->whole_lists = g_string_free_to_bytes(page.whole_lists);
+	}
+	return shared;
+}
+
+Rope *report_summary(const Context *context, Screen screen, bool whole, ReportCache *cache)
 {
 	Rope *rope = rope_new();
-	append_total(rope->own, context, screen);
-	append_added(rope->own, context);
-	append_circumstances(rope->own, context);
-	append_withheld(rope->own, context, screen);
-	append_layer_table(rope->own, context, screen);
-	append_near_misses(rope->own, context, screen);
-	extras_append_text(rope, context, cache);
-	guards_append_text(rope->own, context);
-	if (context->key.target == TARGET_LAUNCH)
-		launch_append_text(rope->own, context);
+	g_autoptr(GString) whole_lists = g_string_new(NULL);
+	Page page = page_make(rope->own, whole_lists, screen);
+	bool is_launch = context->key.target == TARGET_LAUNCH; /* whose lists are longer */
+	const LaunchText *shared = is_launch ? NULL : find_shared_lists(context, screen, cache);
+
+	add_answer(&page, context);
+	add_layers(&page, context, PHASE_LAUNCH);
+	add_layers(&page, context, PHASE_ACCESS);
+	add_near_misses(&page, context);
+	if (shared)
+		rope_share(rope, shared->summary);
+	else
+		launch_extras_add_text(&page, context);
+	extras_add_text(&page, context->launch, context->extras);
+	guards_add_text(&page, context);
+	if (is_launch)
+		launch_add_text(&page, context);
+
+	if (whole_lists->len || (shared && g_bytes_get_size(shared->whole_lists))) {
+		g_string_append_c(rope->own, '\n');
+		page_say(&page, "The whole lists come next; with --summary, add --all.");
+	}
+	if (whole)
+		g_string_append_len(rope->own, whole_lists->str, (gssize)whole_lists->len);
+	if (whole && shared)
+		rope_share(rope, shared->whole_lists);
 	return rope;
 }
 
-static void append_text_of(Rope *rope, const Context *context, guint number, const Decision *layer)
+Rope *report_sections(const Context *context, Screen screen)
 {
-	g_autofree char *name = display_path(context->launch->options, layer->file);
-	g_string_append_printf(rope->own, "\n## %u. %s (%s)\n\n", number, name,
-			       display_count(context_tokens_of(context, layer), "token").text);
-	if (privacy_withholds_text(context->launch->options, layer)) {
-		g_string_append(rope->own, "(withheld)\n");
-		return;
-	}
-	rope_share(rope, layer->content->bytes);
-	if (!text_ends_with(content_span(layer->content), "\n"))
-		g_string_append_c(rope->own, '\n');
+	Rope *rope = rope_new();
+	Page page = page_make(rope->own, NULL, screen);
+	add_answer(&page, context);
+	sections_add_text(&page, context);
+	return rope;
 }
 
 Rope *context_text_body(const Context *context, ReportCache *cache)
 {
-	Rope *rope = report_summary(context, (Screen){ 0 }, cache);
-	for (guint i = 0; i < context->layers->len; i++)
-		append_text_of(rope, context, i + 1, context_layer(context, i));
+	Rope *rope = report_summary(context, (Screen){ 0 }, true, cache);
+	layer_texts_append(rope, context);
 	return rope;
 }

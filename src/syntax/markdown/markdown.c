@@ -6,6 +6,12 @@
 
 #include <string.h>
 
+/* A part of the text that was kept, between two comments. */
+typedef struct {
+	size_t offset;    /* in the text */
+	int lines_before; /* in the body */
+} Piece;
+
 /* `body` with a line feed for each CRLF and CR. `map` gets the way back to the file. */
 static GBytes *normalize_line_ends(GBytes *body, size_t offset, OffsetMap *map)
 {
@@ -35,18 +41,29 @@ static Span with_line_feeds(Span block, Span source)
 	return block;
 }
 
-/* Appends `block` without its comments, unless only white space is left. */
-static void append_uncommented(GString *text, Span block)
+/* Appends `kept`, a part of the source, to `text`, and notes in `pieces` where it comes from. */
+static void append_piece(const MarkdownTree *tree, Span kept, GString *text, GArray *pieces)
 {
-	size_t start = text->len;
-	for (Span piece; markdown_next_uncommented(&block, &piece);)
-		g_string_append_len(text, piece.data, piece.length);
-	if (!text_trim((Span){ text->str + start, text->len - start }).length)
-		g_string_truncate(text, start);
+	Piece piece = { text->len, markdown_tree_line_at(tree, kept.data) - 1 };
+	g_array_append_val(pieces, piece);
+	g_string_append_len(text, kept.data, (gssize)kept.length);
 }
 
-/* The source without its top-level comments, or NULL if it has none. */
-static GBytes *remove_comments(const MarkdownTree *tree)
+/* Appends `block` without its comments, unless only white space is left. */
+static void append_uncommented(const MarkdownTree *tree, Span block, GString *text, GArray *pieces)
+{
+	size_t start = text->len;
+	guint pieces_before = pieces->len;
+	for (Span kept; markdown_next_uncommented(&block, &kept);)
+		append_piece(tree, kept, text, pieces);
+	if (text_trim((Span){ text->str + start, text->len - start }).length)
+		return;
+	g_string_truncate(text, start);
+	g_array_set_size(pieces, pieces_before);
+}
+
+/* The source without its top-level comments, or NULL if it has none. Else sets `pieces`. */
+static GBytes *remove_comments(const MarkdownTree *tree, GArray **pieces)
 {
 	g_autoptr(GString) text = NULL;
 	Span rest = tree->source;
@@ -54,16 +71,18 @@ static GBytes *remove_comments(const MarkdownTree *tree)
 	     node = cmark_node_next(node)) {
 		if (!markdown_tree_is_comment(node))
 			continue;
-		if (!text)
+		if (!text) {
 			text = g_string_sized_new(rest.length);
+			*pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+		}
 		Span block = with_line_feeds(markdown_tree_lines(tree, node), tree->source);
-		g_string_append_len(text, rest.data, block.data - rest.data);
-		append_uncommented(text, block);
+		append_piece(tree, (Span){ rest.data, block.data - rest.data }, text, *pieces);
+		append_uncommented(tree, block, text, *pieces);
 		rest = text_skip(rest, block.data + block.length - rest.data);
 	}
 	if (!text)
 		return NULL;
-	g_string_append_len(text, rest.data, rest.length);
+	append_piece(tree, rest, text, *pieces);
 	return g_string_free_to_bytes(g_steal_pointer(&text));
 }
 
@@ -77,7 +96,7 @@ Markdown *markdown_parse_at(GBytes *body, size_t offset, int first_line, GError 
 		g_autoptr(MarkdownTree) tree = markdown_tree_new(text_span(source), error);
 		if (!tree || !mentions_collect(markdown->mentions, tree, map, first_line, error))
 			return NULL;
-		markdown->text = remove_comments(tree);
+		markdown->text = remove_comments(tree, &markdown->pieces);
 	}
 	if (!markdown->text)
 		markdown->text = g_bytes_ref(body);
@@ -125,11 +144,44 @@ GPtrArray *markdown_find_comment_lines(Span body)
 	return comments;
 }
 
+bool markdown_next_line(Span *rest, Span *line)
+{
+	if (rest->length == 0)
+		return false;
+	size_t length = 0;
+	while (length < rest->length && rest->data[length] != '\n' && rest->data[length] != '\r')
+		length++;
+	*line = (Span){ rest->data, length };
+	*rest = text_skip(*rest, length);
+	*rest = text_skip(*rest, text_starts_with(*rest, "\r\n") ? 2 : MIN(rest->length, 1));
+	return true;
+}
+
+GArray *markdown_file_lines(const Markdown *markdown, int first_line)
+{
+	GArray *numbers = g_array_new(FALSE, FALSE, sizeof(int));
+	Span text = text_span(markdown->text);
+	const Piece *next = markdown->pieces ? (const Piece *)markdown->pieces->data : NULL;
+	guint left = next ? markdown->pieces->len : 0;
+	int number = first_line;
+	for (Span rest = text, line; markdown_next_line(&rest, &line); number++) {
+		size_t first_word = text_trim_start(line).data - text.data;
+		size_t end = line.data + line.length - text.data;
+		for (; left && next->offset <= first_word; left--, next++)
+			number = first_line + next->lines_before;
+		g_array_append_val(numbers, number);
+		for (; left && next->offset <= end; left--, next++)
+			number = first_line + next->lines_before;
+	}
+	return numbers;
+}
+
 void markdown_free(Markdown *markdown)
 {
 	if (!markdown)
 		return;
 	g_clear_pointer(&markdown->text, g_bytes_unref);
 	g_ptr_array_unref(markdown->mentions);
+	g_clear_pointer(&markdown->pieces, g_array_unref);
 	g_free(markdown);
 }

@@ -1,0 +1,94 @@
+#include "ctxfs/query/sections.h"
+
+#include "ctxfs/engine/privacy.h"
+#include "ctxfs/syntax/headings.h"
+
+static void section_clear(void *data)
+{
+	g_free(((Section *)data)->heading);
+}
+
+/*
+ * Counts add up across the start of a line, except where normalising joins characters across it.
+ * The largest section takes that difference, so that the sum is always `total`.
+ */
+static void settle(GArray *sections, size_t total)
+{
+	Section *largest = &g_array_index(sections, Section, 0);
+	size_t sum = 0;
+	for (guint i = 0; i < sections->len; i++) {
+		Section *section = &g_array_index(sections, Section, i);
+		sum += section->tokens;
+		largest = section->tokens > largest->tokens ? section : largest;
+	}
+	for (Section *next = largest; sum > total; next = &g_array_index(sections, Section, 0)) {
+		while (next->tokens == 0)
+			next++;
+		size_t excess = MIN(sum - total, next->tokens);
+		next->tokens -= excess;
+		sum -= excess;
+	}
+	largest->tokens += total - sum;
+}
+
+static void add_section(GArray *sections, TokenFamily family, Section section, const char *start,
+			const char *end)
+{
+	section.tokens = tokens_count(family, start, end - start);
+	g_array_append_val(sections, section);
+}
+
+/* Cuts `text` at `headings`, which may be NULL. The lines count from `first_line` on. */
+static GArray *cut(TokenFamily family, Span text, const GArray *headings, int first_line)
+{
+	GArray *sections = g_array_new(FALSE, FALSE, sizeof(Section));
+	g_array_set_clear_func(sections, section_clear);
+	Section open = { .line = 1 };
+	const char *start = text.data;
+	for (guint i = 0; headings && i < headings->len; i++) {
+		const Heading *heading = &g_array_index(headings, Heading, i);
+		/* White space before the first heading is not worth a section. */
+		if (i > 0 || text_trim((Span){ start, heading->start - start }).length) {
+			add_section(sections, family, open, start, heading->start);
+			start = heading->start;
+		}
+		open = (Section){ first_line + (int)heading->lines_before, g_strdup(heading->title),
+				  heading->level, 0 };
+	}
+	add_section(sections, family, open, start, text.data + text.length);
+	return sections;
+}
+
+GArray *sections_of_layer(const Context *context, const Decision *layer, GError **problem)
+{
+	Span text = content_span(layer->content);
+	bool is_withheld = privacy_withholds_text(context->launch->options, layer);
+	g_autoptr(GArray) headings = is_withheld ? NULL : headings_find(text, problem);
+	GArray *sections = cut(context->launch->model.family, text, headings, 1);
+	settle(sections, context_tokens_of(context, layer));
+
+	g_autoptr(GArray) lines = document_lines(layer->document, layer->content);
+	guint first = 0; /* the text starts at its first line that is not blank */
+	while (first + 1 < lines->len &&
+	       text_trim(g_array_index(lines, DocumentLine, first).text).length == 0)
+		first++;
+	for (guint i = 0; !is_withheld && lines->len && i < sections->len; i++) {
+		Section *section = &g_array_index(sections, Section, i);
+		guint index = section->heading ? (guint)section->line - 1 : first;
+		section->line = g_array_index(lines, DocumentLine, index).number;
+	}
+	return sections;
+}
+
+GArray *sections_of_file(TokenFamily family, Span bytes, GError **problem)
+{
+	g_autoptr(GBytes) raw = g_bytes_new_static(bytes.data, bytes.length);
+	g_autoptr(GBytes) decoded = text_decode(raw);
+	Span text = text_span(decoded);
+	g_autoptr(FrontMatter) front_matter = front_matter_parse(text);
+	g_autoptr(GArray) headings =
+		headings_find(text_skip(text, front_matter->body_offset), problem);
+	GArray *sections = cut(family, text, headings, front_matter->body_line);
+	settle(sections, tokens_count(family, bytes.data, bytes.length));
+	return sections;
+}
