@@ -106,7 +106,9 @@ that it defines. Several paths are summed up, and the answer is yes only if it
 is for them all.
 
 Say whether _LAYER_ loads for _PATH_, which file, line and pattern decide that,
-and how to mend a no.
+and how to mend a no. _LAYER_ may also be the file of a skill, command, agent,
+output style or memory, or a settings file. For settings, the answer names a rule
+that decides about _PATH_, or that only seems to.
 
 *--json*
 	Print one JSON object for each path.

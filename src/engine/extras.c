@@ -18,7 +18,7 @@ Extras *extras_new(void)
 
 void extras_add(Extras *extras, const Decision *decision, const char *name, Content *content)
 {
-	Extra extra = { decision, g_strdup(name), content };
+	Extra extra = { decision, g_strdup(name), .content = content };
 	if (text_trim(content_span(content)).length > 0)
 		g_array_append_val(extras, extra);
 	else
@@ -38,4 +38,12 @@ bool extra_is_name_only(const Extra *extra)
 	Span line = content_span(extra->content);
 	const char *name = *extra->name ? text_find(line, extra->name) : NULL;
 	return name && !text_find(text_skip(line, name - line.data + strlen(extra->name)), ": ");
+}
+
+const Extra *extras_find(const Extras *extras, const Decision *decision)
+{
+	for (guint i = 0; i < extras->len; i++)
+		if (g_array_index(extras, Extra, i).decision == decision)
+			return &g_array_index(extras, Extra, i);
+	return NULL;
 }

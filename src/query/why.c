@@ -6,6 +6,8 @@
 #include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/privacy.h"
 
+#include <string.h>
+
 typedef struct {
 	const Survey *survey;
 	Source *source;
@@ -16,10 +18,13 @@ typedef struct {
 
 static bool concerns(const Decision *decision, const LayerName *layer)
 {
-	if (kind_is_definition(decision->kind))
+	bool is_folder_left_out =
+		!decision->document &&
+		(decision->kind == KIND_RULE || decision->code == DECISION_UNREADABLE ||
+		 decision->code == DECISION_PLUGIN_IDLE || decision->code == DECISION_PLUGIN_OFF);
+	/* An agent's file stands for the skills that it names and does not get. */
+	if (decision->kind == KIND_PRELOADED && decision->code != DECISION_LOADS)
 		return false;
-	bool is_folder_left_out = !decision->document && (decision->kind == KIND_RULE ||
-							  decision->code == DECISION_UNREADABLE);
 	return layer_name_is(layer, decision) ||
 	       (is_folder_left_out &&
 		(path_below(decision->spelled, layer->path) ||
@@ -44,7 +49,62 @@ static Outcome find_here(const Inquiry *inquiry)
 	return best;
 }
 
-/* The same, for any path of the repository. */
+/* A definition counts as loaded if the model is given a text of it, whatever else was decided. */
+static void settle_by_texts(const Context *context, Outcome *outcome)
+{
+	const Decision *decision = outcome->decision;
+	bool is_given = extras_find(context->launch->extras, decision) ||
+			extras_find(context->launch->agent_texts, decision) ||
+			extras_find(context->extras, decision);
+	bool is_skill = decision->kind == KIND_SKILL || decision->kind == KIND_COMMAND;
+	if (is_given || outcome->code == DECISION_APPLIES)
+		outcome->code = DECISION_LOADS;
+	else if (is_skill && outcome->code == DECISION_LOADS)
+		outcome->code = DECISION_NOT_LISTED;
+	else if (decision->kind == KIND_OUTPUT_STYLE && outcome->code == DECISION_BYSTANDER)
+		outcome->code = DECISION_NOT_CHOSEN;
+}
+
+/* As find_here(), among all that is no layer. It takes more reading, so `inquiry` changes for it.
+ */
+static Outcome find_among_the_rest(Inquiry *inquiry)
+{
+	Verdict *verdict = inquiry->verdict;
+	LaunchOptions *options = &verdict->whole_options;
+	*options = *verdict->options;
+	options->with_extras = options->with_guards = options->with_costs = true;
+	verdict->whole_resolver = resolver_new(inquiry->source, options);
+	inquiry->context = resolver_resolve(verdict->whole_resolver, verdict->path);
+
+	Outcome best = find_here(inquiry);
+	const GPtrArray *surroundings =
+		resolver_launch(verdict->whole_resolver)->key.plan->decisions;
+	for (guint i = 0; i < surroundings->len; i++) {
+		const Decision *decision = surroundings->pdata[i];
+		consider(&best, (Outcome){ decision, decision->code, NULL }, inquiry->layer);
+	}
+	if (best.decision) {
+		settle_by_texts(inquiry->context, &best);
+		return best;
+	}
+
+	/* A skill or settings file of a subfolder is looked at for the paths in that folder. */
+	const Plan *plan =
+		resolver_resolve(verdict->whole_resolver, inquiry->layer->path)->key.plan;
+	for (guint i = 0; i < plan->decisions->len; i++) {
+		const Decision *decision = plan->decisions->pdata[i];
+		if (!kind_is_layer(decision->kind))
+			consider(&best,
+				 (Outcome){ decision,
+					    decision->code == DECISION_LOADS ? DECISION_OTHER_FOLDER
+									     : decision->code,
+					    NULL },
+				 inquiry->layer);
+	}
+	return best;
+}
+
+/* As find_here(), for any path of the repository. */
 static bool find_elsewhere(const Inquiry *inquiry, Outcome *best, GError **error)
 {
 	Resolver *resolver = inquiry->survey->resolver;
@@ -124,6 +184,41 @@ static void present(const Inquiry *inquiry, const Outcome *outcome)
 	verdict->line = at.line;
 }
 
+/* Whether more than half of `text` is lines that `other` has too. */
+static bool is_mostly_in(Span text, Span other)
+{
+	g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	for (Span line; text_next_line(&other, &line);)
+		g_hash_table_add(lines, g_strstrip(g_strndup(line.data, line.length)));
+	size_t shared = 0, all = 0;
+	for (Span line; text_next_line(&text, &line);) {
+		g_autofree char *trimmed = g_strstrip(g_strndup(line.data, line.length));
+		all += strlen(trimmed);
+		shared += g_hash_table_contains(lines, trimmed) ? strlen(trimmed) : 0;
+	}
+	return 2 * shared > all;
+}
+
+/* A layer or skill that has the text of the file, as where each tool has its own copy; or NULL. */
+static const Decision *find_original(const Inquiry *inquiry)
+{
+	const SourceFile *found = source_find(inquiry->source, inquiry->layer->path);
+	if (found->type != SOURCE_FILE ||
+	    privacy_is_strict(privacy_of_path(inquiry->survey->options, found->path)))
+		return NULL;
+	const Document *copy = document_load(inquiry->source, found, true, NULL);
+	g_autoptr(GArray) outcomes = context_outcomes(inquiry->context, inquiry->verdict->path);
+	for (guint i = 0; copy && copy->trimmed && i < outcomes->len; i++) {
+		const Decision *other = g_array_index(outcomes, Outcome, i).decision;
+		if (other->document && other->document->trimmed &&
+		    !decision_code_is_near_miss(other->code) &&
+		    is_mostly_in(content_span(copy->trimmed),
+				 content_span(other->document->trimmed)))
+			return other;
+	}
+	return NULL;
+}
+
 static void present_unseen(const Inquiry *inquiry)
 {
 	const LaunchOptions *options = inquiry->survey->options;
@@ -134,7 +229,27 @@ static void present_unseen(const Inquiry *inquiry)
 	unseen.code = layer->real && source_hides(inquiry->source, layer->real)
 			      ? DECISION_UNSHARED
 			      : options->client->classify_unseen(options, layer->path);
+	const Decision *original =
+		unseen.code == DECISION_NOT_INSTRUCTIONS || unseen.code == DECISION_NOT_A_LAYER
+			? find_original(inquiry)
+			: NULL;
+	if (original) {
+		unseen.code = DECISION_COPY;
+		unseen.cause.file = original->spelled;
+	}
 	conclude(inquiry, &(Outcome){ &unseen, unseen.code, NULL });
+}
+
+/* Whether the file may be a skill, settings or the like. `outcome` is what it has as a layer. */
+static bool may_be_no_layer(const Inquiry *inquiry, const Outcome *outcome)
+{
+	const LaunchOptions *options = inquiry->survey->options;
+	const Decision *decision = outcome->decision;
+	if (decision) /* a failed import says less than what the file is by itself */
+		return !kind_is_layer(decision->kind) ||
+		       (decision->importer && outcome->code != DECISION_LOADS);
+	DecisionCode code = options->client->classify_unseen(options, inquiry->layer->path);
+	return code != DECISION_OUT_OF_REACH && code != DECISION_SKIPPED_FOLDER;
 }
 
 Verdict *verdict_new(const Survey *survey, const char *path, const LayerName *layer, GError **error)
@@ -147,6 +262,10 @@ Verdict *verdict_new(const Survey *survey, const char *path, const LayerName *la
 			    resolver_resolve(survey->resolver, path), layer, verdict };
 
 	Outcome outcome = find_here(&inquiry);
+	if (may_be_no_layer(&inquiry, &outcome)) {
+		Outcome other = find_among_the_rest(&inquiry);
+		outcome = other.decision ? other : outcome;
+	}
 	if (!outcome.decision && !find_elsewhere(&inquiry, &outcome, error))
 		return NULL;
 	if (outcome.decision)
@@ -158,6 +277,7 @@ Verdict *verdict_new(const Survey *survey, const char *path, const LayerName *la
 
 void verdict_free(Verdict *verdict)
 {
+	g_clear_pointer(&verdict->whole_resolver, resolver_free);
 	g_free(verdict->reason);
 	g_free(verdict->fix);
 	g_free(verdict);

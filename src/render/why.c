@@ -13,6 +13,14 @@ static void append_chain(GString *out, const LaunchOptions *options, const Decis
 	g_string_append(out, position);
 }
 
+static const char *verb_for(const Decision *decision)
+{
+	if (decision->kind == KIND_SKILL || decision->kind == KIND_COMMAND)
+		return "is listed";
+	return decision->kind == KIND_SETTINGS || decision->kind == KIND_MCP_SERVER ? "is read"
+										    : "loads";
+}
+
 void verdict_append_text(const Verdict *verdict, GString *out, Screen screen)
 {
 	const LaunchOptions *options = verdict->options;
@@ -22,7 +30,7 @@ void verdict_append_text(const Verdict *verdict, GString *out, Screen screen)
 	bool loads = verdict->code == DECISION_LOADS;
 	display_append_styled(out, screen, loads ? STYLE_GREEN : STYLE_RED, loads ? "yes" : "no");
 	if (loads)
-		g_string_append_printf(out, ": %s loads for %s, %s\n", file, path,
+		g_string_append_printf(out, ": %s %s for %s, %s\n", file, verb_for(decision), path,
 				       decision->phase == PHASE_LAUNCH ? "at launch" : "on access");
 	else
 		g_string_append_printf(out, ": %s does not load for %s\n", file, path);

@@ -6,6 +6,7 @@ from support import PROJECT, scoped
 
 RULE = ".claude/rules/r.md"
 SETTINGS = ".claude/settings.json"
+SKILL = ".claude/skills/s/SKILL.md"
 AGENT = ".claude/agents/a.md"
 SOURCES = {"src/a.ts": "", "src/gen/g.ts": "", "lib/b.ts": "", "app/[id]/page.tsx": ""}
 
@@ -40,8 +41,8 @@ def memory(count):
     return {"~/.claude/settings.json": {"autoMemoryDirectory": "~/memory"}, "~/memory/MEMORY.md": lines(count)}
 
 
-def agent(extra):
-    return {AGENT: f"---\nname: a\ndescription: Helps\n{extra}\n---\nHelp.\n", ".claude/skills/s/SKILL.md": "A skill."}
+def agent(extra, folder=""):
+    return {folder + AGENT: f"---\nname: a\ndescription: Helps\n{extra}\n---\nHelp.\n", SKILL: "A skill."}
 
 
 # For each code: set-ups that raise it and nothing else, and then one like them that raises nothing.
@@ -197,7 +198,83 @@ CODES = {
         {SETTINGS: "{}" + " " * (2 << 20)},
         {SETTINGS: {"sandbox": {"excludedCommands": ["docker"]}}},
     ],
-    "settings-key-unknown": [{SETTINGS: {"unheard-of": 3}}, {SETTINGS: {"sandbox": {"enable": True}}}, {SETTINGS: {}}],
+    "settings-key-unknown": [{SETTINGS: {"unheard-of": 3}}, {SETTINGS: {"sandbox": {"odd": True}}}, {SETTINGS: {}}],
+    "guard-ignored": [
+        {SETTINGS: {"sandbox": {"enable": True}}},
+        {SETTINGS: {"deny": ["Read(.env)"]}},
+        {SETTINGS: {"permission": {"deny": ["Read(.env)"]}}},
+        {SETTINGS: {"disallowedTools": ["Edit"]}},
+        agent("allowed-tools: Read"),
+        agent("disallowed-tools: Edit"),
+        agent("disallowedTools: edit"),
+        {SKILL: "---\ndisable_model_invocation: true\n---\nBody."},
+        agent("tools: Read\nallowed-tools: Read\nmode: subagent"),
+    ],
+    "key-ignored": [
+        {SETTINGS: {"outputstyle": "Concise"}},
+        {SETTINGS: {"outputStyle": "Terse"}, ".claude/output-styles/terse.md": "x"},
+        {SETTINGS: {"allowedTools": ["Read"]}},
+        {SETTINGS: {"allowManagedHooksOnly": True}},
+        {SETTINGS: {"mcpServers": {}}},
+        hooks("Edit", timeOut=5),
+        agent("max_turns: 3"),
+        agent("tools: read"),
+        {SKILL: "---\nwhen-to-use: Always\n---\nBody."},
+        {".claude/commands/c.md": "---\nallowedTools: Read\n---\nBody."},
+        {".mcp.json": {"servers": {"db": {"command": "x"}}}},
+        {".mcp.json": {"db": {"command": "x"}}},
+        {".mcp.json": {"mcpServers": {"db": {"url": "https://example.invalid"}}}},
+        {".mcp.json": {"mcpServers": {"db": {"command": "x", "disabled": True}}}},
+        {SKILL: "---\nversion: 1\ntags: [a]\ncontent: x\n---\nBody.", ".mcp.json": {"mcpServers": {}}},
+    ],
+    "file-unread": [
+        {".claudeignore": "# Keys\r\n*.pem\r\n"},
+        {".claude/mcp.json": {"mcpServers": {"db": {"command": "x"}}}},
+        {"~/.claude/.mcp.json": {"mcpServers": {"db": {"command": "x"}}}},
+        {".claude/hooks/hooks.json": hooks("Edit")[SETTINGS]},
+        {".claude/settings.yaml": "model: opus"},
+        {".claude/agent/a.md": "x"},
+        {".claudeignore": "*.pem\nkeys", **permissions(deny=["Read(**/*.pem)", "Read(keys/**)"])},
+    ],
+    "other-tool-only": [
+        {".cursorignore": ".env"},
+        {".cursorrules": "x"},
+        {".vscode/mcp.json": {}},
+        {".github/skills/s/SKILL.md": "x"},
+        {".cursorrules": "x", "CLAUDE.md": "x"},
+    ],
+    "settings-unread": [{f"lib/{SETTINGS}": {"permissions": {"deny": ["Edit"]}}}, {f"lib/{SETTINGS}": {}}],
+    "settings-nested": [{f"lib/{SETTINGS}": {"model": "opus"}}, {f"lib/{SETTINGS}": {}}],
+    "permission-narrow": [
+        {SETTINGS: {"sandbox": {"filesystem": {"denyWrite": ["./lib"]}}}},
+        {SETTINGS: {"sandbox": {"filesystem": {"denyRead": ["lib", "~/"]}}, "permissions": {"deny": ["Read(lib/**)"]}}},
+    ],
+    "hook-matcher": [
+        hooks("Edit|write"),
+        hooks("Edit", "Stop"),
+        hooks("boot", "SessionStart"),
+        hooks("explore", "SubagentStart"),
+        hooks("startup|newer", "SessionStart"),
+    ],
+    "hook-cannot-start": [hooks("Edit", command="bash gone.sh"), hooks("Edit", command="bash -c gone.sh")],
+    "hook-relative": [
+        {**hooks("Edit", command="bash a.sh"), "a.sh": ""},
+        {**hooks("Edit", command='bash "${CLAUDE_PROJECT_DIR}"/a.sh'), "a.sh": ""},
+    ],
+    "hook-off": [
+        {**hooks("Edit"), "~/.claude/settings.json": {"disableAllHooks": True}},
+        {"~/.claude/settings.json": {"disableAllHooks": True}},
+    ],
+    "plugin-idle": [
+        {SETTINGS: {"enabledPlugins": {"kit@shop": True}}},
+        {SETTINGS: {"extraKnownMarketplaces": {"shop": {"source": {"source": "github"}}}}},
+        {SETTINGS: {"extraKnownMarketplaces": {"shop": {"source": {"source": "github", "repo": "a/b"}}}}},
+    ],
+    "listing-over-budget": [
+        {SKILL: "Helps.", SETTINGS: {"skillListingBudgetFraction": 0.0001}},
+        {SKILL: "Helps."},
+    ],
+    "listing-large": [{AGENT: f"---\nname: a\ndescription: {'word ' * 2001}\n---\n"}, agent("")],
     "exclude-dead": [excludes("lib/CLAUDE.md"), excludes("~/repo/lib/**"), excludes("**/lib/CLAUDE.md")],
     "exclude-negated": [excludes("!**/lib/**"), excludes("**/lib/**")],
     "exclude-unmatched": [excludes("**/lib"), excludes("**/LIB/**"), excludes("**/node_modules/**")],
@@ -210,9 +287,20 @@ CODES = {
         permissions(deny=["Read(*.{pem,key})"]),
         permissions(deny=["Read(/home/me/.ssh/**)"]),
         permissions(deny=["Edit(lib"]),
+        permissions(deny=["Read(/var/log/**)"]),
+        permissions(deny=["NotebookEdit(lib/**)"]),
+        permissions(deny=["Webfetch"]),
+        permissions(deny=["WebFetch(https://example.invalid)"]),
+        permissions(deny=["Bash(git:* push)"]),
+        permissions(deny=["Bash(command:rm *)"]),
+        permissions(deny=["mcp__db__query(*)"]),
         permissions(deny=["Write(lib/**)", "Edit(lib/**)", "Read(//home/me/**)", "Bash(rm:*)", "mcp__db__drop"]),
     ],
-    "allow-dead": [permissions(allow=["Write(src/**)"]), permissions(allow=["Write", "Edit(src/**)"])],
+    "allow-dead": [
+        permissions(allow=["Write(src/**)"]),
+        permissions(allow=["mcp__*"]),
+        permissions(allow=["Write", "Edit(src/**)", "mcp__db__*", "WebFetch(domain:a.b)", "Bash(npm run a:* -x)"]),
+    ],
     "allow-overridden": [
         permissions(allow=["Edit(lib/old/*.ts)"], deny=["Edit(lib/**)"]),
         permissions(allow=["Bash(git push:*)"], deny=["Bash(git:*)"]),
@@ -222,8 +310,13 @@ CODES = {
         hooks(".*\\.ts$"),
         hooks("Edit:*.ts"),
         hooks("Edit", **{"if": "Edit(*.{ts,tsx})"}),
-        agent("hooks: {PostToolUse: [{matcher: edit, hooks: [{type: command, command: x}]}]}"),
+        agent("hooks: {PostToolUse: [{matcher: edit, hooks: [{type: command, command: x}]}]}", "~/"),
         hooks("edit"),
+        hooks("mcp__db"),
+        hooks("Startup", "SessionStart"),
+        hooks("Bash", "PreCompact"),
+        hooks("", "postCompact"),
+        hooks("", "AfterTool"),
         hooks("*.ts"),
         hooks("Edit(src/**)"),
         hooks("Bash(git commit)"),
@@ -298,7 +391,8 @@ def test_numbered_rules_out_of_order(repo):
 def test_every_code_is_tested_and_documented():
     table = (PROJECT / "include/ctxfs/engine/finding_codes.def").read_text()
     implemented = re.findall(r'(?m)^FINDING\(\w+, "([a-z-]+)"', table)
-    assert sorted(implemented) == sorted(documented()) == sorted([*CODES, "history-missing", "rule-order"])
+    tested_apart = ["history-missing", "layer-lost", "memory-left-behind", "rule-order"]
+    assert sorted(implemented) == sorted(documented()) == sorted([*CODES, *tested_apart])
 
 
 def test_an_accident_is_reported_with_its_line_and_waste(repo):
@@ -370,5 +464,5 @@ def test_a_rule_for_an_ignored_file_is_not_dead_in_a_fresh_clone(repo):
 def test_lines_are_not_guessed(repo):
     repo.write({SETTINGS: '{"permissions": {"deny": [\n"Read(x)",\n"Write(caf\\u00e9)"\n]}}'})
     repo.write(agent("hooks:\n  PostToolUse:\n    - hooks: [{type: command, command: x}]\n      matcher: edit"))
-    findings = repo.json_lines("check", status=1)
+    findings = repo.json_lines("check", "--project-only", status=1)
     assert [(one["code"], one["line"]) for one in findings] == [("hook-dead", 7), ("permission-dead", 3)]

@@ -264,5 +264,6 @@ def test_check_finds_nothing_in_sound_plugins(repo):
                     f"{kit}/agents/bare.md": "No front matter.\n", f"{kit}/commands/bare.md": "No front matter.\n",
                     f"{kit}/agents/a.md": "---\nskills: ship\n---\n",
                     f"{kit}/hooks/hooks.json": hooks({"command": "x"})})
-    for scope in ([], ["--project-only"]):
-        assert repo.json_lines("check", *scope) == []
+    assert repo.json_lines("check", "--project-only") == []
+    (finding,) = repo.json_lines("check")  # Only the user's plugin loads.
+    assert finding["code"] == "plugin-idle" and "trusted" in finding["message"]

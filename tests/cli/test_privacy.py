@@ -148,8 +148,9 @@ def test_the_patterns_of_a_linked_rule_are_not_quoted(repo):
 def test_no_advice_brings_a_secret_in(repo, name):
     repo.write({"~/.pgpass" if name == "claude.md" else name: {"key": SECRET}})
     repo.link({name: "../.pgpass"} if name == "claude.md" else {})
-    (verdict,) = repo.json_lines("why", "a.ts", repo / name, status=1)
-    assert verdict["fix"].startswith("leave it out")
+    is_settings = name == ".claude/settings.local.json"  # They are read, so there is nothing to advise.
+    (verdict,) = repo.json_lines("why", "a.ts", repo / name, status=int(not is_settings))
+    assert "fix" not in verdict if is_settings else verdict["fix"].startswith("leave it out")
     assert "rename" not in repo.run("check", status=None).stdout
 
 

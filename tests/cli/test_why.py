@@ -4,6 +4,11 @@ from support import scoped
 CHAIN = {"CLAUDE.md": "@1.md", **{f"{n}.md": f"hop\n@{n + 1}.md" for n in range(1, 6)}}
 SETTINGS = ".claude/settings.json"
 RULE = ".claude/rules/r.md"
+SKILL = ".claude/skills/s/SKILL.md"
+AGENT = ".claude/agents/a.md"
+AGENT_TEXT = "---\nname: a\ndescription: Helps.\n---\nHelp."
+STYLE = ".claude/output-styles/terse.md"
+COPY = ".github/instructions/c.instructions.md"
 
 # name: files, layer, code, words of the fix, and what following the fix comes to
 NOES = {
@@ -34,7 +39,29 @@ NOES = {
         "@my\\ docs/x.md",
         {"CLAUDE.md": "@my\\ docs/x.md"},
     ),
-    "skill": ({".claude/skills/s/SKILL.md": "x"}, ".claude/skills/s/SKILL.md", "not-a-layer", "Extras", None),
+    "scoped skill": ({SKILL: scoped("lib/**")}, SKILL, "no-match", "'/src/a.c'", {SKILL: scoped("/src/a.c")}),
+    "hidden skill": ({SKILL: "---\ndisable-model-invocation: true\n---\nx"}, SKILL, "hidden", "change", {SKILL: "x"}),
+    "nested skill": ({f"lib/{SKILL}": "x"}, f"lib/{SKILL}", "other-folder", ".claude/skills", None),
+    "shared skill": ({".agents/skills/s/SKILL.md": "x"}, ".agents/skills/s/SKILL.md", "not-a-layer", "link", None),
+    "part of a skill": (
+        {SKILL: "x", ".claude/skills/s/more.md": "y"},
+        ".claude/skills/s/more.md",
+        "not-a-layer",
+        "SKILL.md",
+        None,
+    ),
+    "broken agent": ({AGENT: "---\nname: a\n---\nx"}, AGENT, "void", "correct", {AGENT: AGENT_TEXT}),
+    "style": ({STYLE: "x"}, STYLE, "not-chosen", "outputStyle", {SETTINGS: {"outputStyle": "terse"}}),
+    "nested settings": ({f"lib/{SETTINGS}": {"model": "opus"}}, f"lib/{SETTINGS}", "other-launch", "in lib", None),
+    "editor's settings": ({".vscode/settings.json": {}}, ".vscode/settings.json", "not-read", SETTINGS, None),
+    "other memory": ({"notes/MEMORY.md": "x"}, "notes/MEMORY.md", "other-memory", "autoMemoryDirectory", None),
+    "copy": (
+        {RULE: scoped("*.c", text="Be brief.\nTest it."), COPY: "---\napplyTo: '*.c'\n---\n# C\nBe brief.\nTest it."},
+        COPY,
+        "copy",
+        f"none is needed: ask about {RULE}",
+        None,
+    ),
     "excluded": (
         {RULE: "x", SETTINGS: {"claudeMdExcludes": ["**/r.md"]}},
         RULE,
@@ -93,6 +120,26 @@ def test_a_yes_has_the_deciding_line_and_pattern(repo):
     (verdict,) = repo.json_lines("why", "src/a.c", RULE)
     assert (verdict["loads"], verdict["line"], verdict["pattern"]) == ("access", 4, "src/*.{c,h}")
     assert "fix" not in verdict and f"{RULE}:4" in repo.run("why", "src/a.c", RULE).stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "options", "loads", "reason"),
+    [
+        (SKILL, "Helps.", [], "launch", "a line in the listing of skills"),
+        (SKILL, scoped("*.c"), [], "access", "line 3 matches: *.c"),
+        (f"src/{SKILL}", "Helps.", [], "access", "a line in the listing of skills"),
+        (".claude/commands/c.md", "Helps.", [], "launch", "when the command is used"),
+        (AGENT, AGENT_TEXT, [], "launch", "in the listing of agents"),
+        (AGENT, AGENT_TEXT, ["--agent", "a"], "launch", "the prompt of the agent"),
+        (SETTINGS, {}, [], "launch", "among the project settings"),
+        (SETTINGS, {"permissions": {"deny": ["Edit(*.c)"]}}, [], "launch", "to deny, by Edit(*.c)"),
+        (RULE, scoped("**"), [], "launch", "whose paths take every file"),
+    ],
+)
+def test_a_yes_says_what_the_file_is_to_the_client(repo, file, text, options, loads, reason):
+    repo.write({file: text, "src/a.c": ""})
+    (verdict,) = repo.json_lines("why", "src/a.c", file, *options)
+    assert verdict["loads"] == loads and reason in verdict["reason"] and "fix" not in verdict
 
 
 def test_an_import_has_its_chain(repo):

@@ -95,6 +95,7 @@ struct Decision {
 	const Mention *mention; /* in the importer */
 	const Decision *twin;   /* about the same file or skill, made before */
 	Cause cause;
+	const char *remedy; /* what to do, where that does not follow from the code; or NULL */
 };
 
 /* An empty list that owns its decisions. */

@@ -8,6 +8,7 @@ typedef struct {
 	const Decision *decision; /* which has its kind, phase and file */
 	char *name;
 	Content *content;
+	bool is_cut; /* a line of a listing that has lost its description, for want of room */
 } Extra;
 
 /* Of Extra. */
@@ -18,6 +19,9 @@ Extras *extras_new(void);
 
 /* Adds an extra, unless it is blank. Takes over `content`. */
 void extras_add(Extras *extras, const Decision *decision, const char *name, Content *content);
+
+/* The first that is a text of `decision`, or NULL. */
+const Extra *extras_find(const Extras *extras, const Decision *decision);
 
 /* The tokens of them all. */
 size_t extras_tokens(const Extras *extras, TokenFamily family);

@@ -14,7 +14,11 @@ typedef struct {
 	const char *deciding_file;
 	int line; /* in that file; 0 if no one line decides */
 	char *reason;
-	char *fix; /* NULL if it loads */
+	char *fix; /* NULL if it loads, and does all that it seems to */
+
+	/* For a file that is no layer: a launch that decides about such files too. */
+	LaunchOptions whole_options;
+	Resolver *whole_resolver; /* or NULL */
 } Verdict;
 
 /* Fails if the survey is needed and fails. The caller frees the result. */

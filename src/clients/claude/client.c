@@ -4,23 +4,27 @@
 #include "../secrets.h"
 #include "checks/checks.h"
 #include "costs/costs.h"
-#include "ctxfs/base/path.h"
 #include "definitions/mcp.h"
 #include "definitions/skill_listing.h"
 #include "explain/advice.h"
 #include "explain/explain.h"
 #include "explain/scope.h"
+#include "explain/unseen.h"
 #include "guards/deny_filter.h"
 #include "guards/guards.h"
 #include "launch.h"
 #include "layers/access.h"
 #include "names.h"
 #include "settings/settings_files.h"
+#include "unread/files.h"
+#include "unread/settings.h"
 
 static void decide_surroundings(const Launch *launch, Collector *collector)
 {
 	const ClaudeState *state = claude_state(launch);
 	mcp_load(collector, state->config, state->plugins);
+	unread_files(collector, state->config, state->skills, launch->decisions);
+	seeming_guards_report_other_tools(collector, state->policy);
 }
 
 static void decide_access(const Launch *launch, Collector *collector, const char *folder,
@@ -32,6 +36,8 @@ static void decide_access(const Launch *launch, Collector *collector, const char
 		agents_md_put_first(collector->decisions);
 	if (state->skills)
 		skills_on_access(collector, state->config, state->skills, folders);
+	for (guint i = 0; i < folders->len; i++)
+		unread_settings_in(collector, state->config, folders->pdata[i]);
 	Cause off = config_find_if_on(state->config, ATTACHMENTS_VARIABLE);
 	if (off.text)
 		collector_veto(collector, 0, DECISION_SWITCHED_OFF, off);
@@ -79,20 +85,6 @@ static size_t count_own_part(const Launch *launch)
 	return claude_state(launch)->costs.own_part;
 }
 
-static DecisionCode classify_unseen(const LaunchOptions *options, const char *path)
-{
-	g_autofree char *right_name = name_correct(path);
-	if (right_name)
-		return DECISION_WRONG_NAME;
-	if (name_is_definition(path))
-		return DECISION_NOT_A_LAYER;
-	if (!name_is_layer(path))
-		return DECISION_NOT_INSTRUCTIONS;
-	g_autofree char *folder = instruction_folder(path);
-	return path_below(folder, options->launch_dir) ? DECISION_SKIPPED_FOLDER
-						       : DECISION_OUT_OF_REACH;
-}
-
 const Client claude_client = {
 	.name = "claude",
 	.title = "Claude Code",
@@ -122,7 +114,7 @@ const Client claude_client = {
 	.explain = claude_explain,
 	.advise = claude_advise,
 	.explain_scope = claude_explain_scope,
-	.classify_unseen = classify_unseen,
+	.classify_unseen = claude_classify_unseen,
 
 	.check = claude_check,
 };

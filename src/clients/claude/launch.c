@@ -5,6 +5,9 @@
 #include "guards/guards.h"
 #include "names.h"
 #include "plugins/plugins.h"
+#include "unread/files.h"
+#include "unread/memory.h"
+#include "unread/settings.h"
 
 #define BARE_TOOLS (TOOL_BIT(TOOL_READ) | TOOL_BIT(TOOL_EDIT))
 
@@ -64,15 +67,14 @@ static void apply_agents(Launch *launch, ClaudeState *state, ChosenAgents chosen
 static void load_hooks(Launch *launch, ClaudeState *state, Collector *collector,
 		       const Agent *subagent)
 {
-	policy_add_settings_hooks(state->policy);
+	policy_add_settings_hooks(state->policy, collector);
 	for (guint i = 0; state->agents && i < state->agents->len; i++) {
 		const Agent *agent = &g_array_index(state->agents, Agent, i);
 		if (agent->hooks && (agent == subagent || launch->options->with_agents))
-			policy_add_agent_hooks(state->policy, collector->source, agent->definition,
+			policy_add_agent_hooks(state->policy, collector, agent->definition,
 					       agent->hooks, agent == subagent);
 	}
-	if (launch->options->with_guards)
-		policy_add_plugin_hooks(state->policy, collector, state->plugins);
+	policy_add_plugin_hooks(state->policy, collector, state->plugins);
 	guards_add_launch_hooks(launch, state->policy);
 }
 
@@ -89,7 +91,17 @@ static LinesLost load_extras(Launch *launch, ClaudeState *state, Collector *coll
 	if (!launch->lists_skills)
 		return (LinesLost){ 0 };
 	return listing_at_launch(&(ListingInputs){ state->config, state->skills, state->model },
-				 launch->extras);
+				 collector, launch->extras);
+}
+
+/* Decides about what is there, but does nothing in this launch. */
+static void find_unread(ClaudeState *state, Collector *collector)
+{
+	unread_settings_at_launch(collector, state->config);
+	unread_skill_overrides(collector, state->config, state->skills);
+	unread_skills(collector, state->config, state->skills);
+	unread_memory(collector, state->config);
+	state->seeming_guards = seeming_guards_load(collector, state->policy);
 }
 
 static void load_costs(Launch *launch, ClaudeState *state, Collector *collector,
@@ -129,6 +141,7 @@ void claude_decide_launch(Launch *launch, Collector *collector)
 	if (!options->with_extras)
 		return;
 	LinesLost lost = load_extras(launch, state, collector, chosen.subagent);
+	find_unread(state, collector);
 	if (options->with_costs)
 		load_costs(launch, state, collector, chosen, lost);
 	else /* for what is wrong with their files */
@@ -142,6 +155,7 @@ void claude_free_state(void *data)
 	ClaudeState *state = data;
 	g_clear_pointer(&state->skills, g_ptr_array_unref);
 	g_clear_pointer(&state->agents, g_array_unref);
+	g_clear_pointer(&state->seeming_guards, g_ptr_array_unref);
 	layers_free(state->layers);
 	policy_free(state->policy);
 	g_ptr_array_unref(state->plugins);

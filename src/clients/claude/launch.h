@@ -5,13 +5,14 @@
 #include "ctxfs/engine/launch.h"
 #include "definitions/agents.h"
 #include "definitions/skills.h"
-#include "guards/policy.h"
+#include "guards/seeming.h"
 
 /* The `state` of a launch. Each part may use those above it. */
 typedef struct {
 	Config *config;
 	Plugins *plugins; /* those that load */
 	Policy *policy;
+	SeemingGuards *seeming_guards; /* NULL unless the options ask for extras */
 	Layers *layers;
 	Agents *agents; /* NULL unless one is needed, or the options ask for all */
 	Skills *skills; /* NULL unless the options ask for extras */

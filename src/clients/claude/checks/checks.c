@@ -6,11 +6,15 @@
 void claude_check(Checker *checker)
 {
 	static void (*const of_decision[])(Checker *, const Decision *) = {
-		check_rule, check_import, check_file, check_leak, check_definition,
+		check_rule,       check_import,
+		check_file,       check_leak,
+		check_definition, check_front_matter_keys,
+		check_unused,     check_import_with_space,
 	};
 	static void (*const of_whole[])(Checker *) = {
-		check_patterns, check_rule_order,  check_names, check_costs,        check_settings,
-		check_excludes, check_permissions, check_hooks, check_shared_files,
+		check_patterns, check_rule_order,   check_names,        check_costs,
+		check_settings, check_excludes,     check_permissions,  check_seeming_guards,
+		check_hooks,    check_hook_scripts, check_shared_files,
 	};
 	const Settings *settings = claude_state(checker->launch)->config->settings;
 	for (guint i = 0; i < settings->len; i++) {

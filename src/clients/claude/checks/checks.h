@@ -1,6 +1,7 @@
 /* Claude Code's checks, a file for each subject. Each looks at decisions, and makes none. */
 #pragma once
 
+#include "../guards/hooks.h"
 #include "ctxfs/engine/checker.h"
 
 /* Runs them all. It is `check` in the client's table. */
@@ -12,6 +13,9 @@ void check_import(Checker *checker, const Decision *import);
 void check_file(Checker *checker, const Decision *decision);
 void check_leak(Checker *checker, const Decision *decision);
 void check_definition(Checker *checker, const Decision *decision);
+void check_front_matter_keys(Checker *checker, const Decision *definition);
+void check_unused(Checker *checker, const Decision *decision);
+void check_import_with_space(Checker *checker, const Decision *import);
 
 /* Each of these looks at the whole repository once. */
 void check_patterns(Checker *checker);
@@ -22,7 +26,13 @@ void check_settings(Checker *checker);
 void check_excludes(Checker *checker);
 void check_shared_files(Checker *checker);
 void check_permissions(Checker *checker);
+void check_seeming_guards(Checker *checker);
 void check_hooks(Checker *checker);
+void check_hook_scripts(Checker *checker);
 
-/* The hook event that `name` is in other letter case, or NULL. check_hooks() reports those. */
-const char *find_miscased_event(const char *name);
+/* Whether `name` is no hook event, but was meant as one. check_hooks() reports those. */
+bool hook_event_is_miswritten(const char *name);
+
+/* Whether `hook` is of an event that exists, and is not in a plugin's file that is someone else's
+ * or private. */
+bool hook_is_checked(const Checker *checker, const Hook *hook);

@@ -2,24 +2,62 @@
 
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "ctxfs/engine/any_name.h"
 
 #include <string.h>
 
-#define SYSTEM_FOLDERS "home Users root etc usr"
+#define SYSTEM_FOLDERS "home Users root etc usr var tmp opt mnt proc sys Volumes"
+#define COMMON_FOLDERS "bin boot data dev lib lib64 media run sbin srv app work"
+
+/* What the user's folder may come to hold. */
+#define USERS_OWN_NAMES                                                                            \
+	".credentials.json CLAUDE.md agents commands history.jsonl hooks output-styles plans "     \
+	"plugins projects rules settings.json skills"
 
 static Defect defect(const char *fault, char *fix)
 {
 	return (Defect){ fault, .fix = fix };
 }
 
-static bool is_absolute_path(const Checker *checker, const char *pattern)
+static bool is_there(const Checker *checker, const char *folder, const char *name)
 {
-	if (*pattern != '/' || pattern[1] == '/')
-		return false;
+	g_autofree char *path = path_join(folder, name);
+	return source_peek(checker->source, path) != SOURCE_ABSENT ||
+	       checker_is_not_checked_out(checker, path);
+}
+
+/* For a `pattern` that starts with one slash, which stands for the folder `base`. */
+static Defect suspect_slash(const Checker *checker, const char *tool, const char *pattern,
+			    const char *base)
+{
+	const LaunchOptions *options = checker->options;
 	g_autofree char *first = g_strndup(pattern + 1, strcspn(pattern + 1, "/"));
-	g_autofree char *here = path_join(checker->options->launch_dir, first);
-	return word_list_has(SYSTEM_FOLDERS, first) && !checker_is_not_checked_out(checker, here) &&
-	       source_peek(checker->source, here) == SOURCE_ABSENT;
+	if (!*first || strpbrk(first, "*?[\\") || is_there(checker, base, first))
+		return (Defect){ 0 };
+
+	/* The folders that it names in full. Many projects have a lib or a bin of their own. */
+	g_autofree char *plain = g_strndup(pattern + 1, strcspn(pattern + 1, "*?["));
+	if (strrchr(plain, '/'))
+		*strrchr(plain, '/') = '\0';
+	bool is_at_root = word_list_has(SYSTEM_FOLDERS, first) ||
+			  (!options->project_only && !word_list_has(COMMON_FOLDERS, plain) &&
+			   is_there(checker, "/", plain));
+	g_autofree char *from_root = display_printf("write %s(/%s)", tool, pattern);
+	if (strcmp(base, options->launch_dir) == 0) {
+		if (is_at_root)
+			return (Defect){ "one leading / is the launch folder, not the root",
+					 g_steal_pointer(&from_root),
+					 .unless_ignored =
+						 g_build_filename(base, first, ANY_NAME, NULL) };
+	} else if (!word_list_has(USERS_OWN_NAMES, first)) {
+		return defect("one leading / is the folder of these settings, not the root or the "
+			      "launch folder",
+			      is_at_root ? g_steal_pointer(&from_root)
+					 : display_printf("write %s(.%s) for the launch folder, or "
+							  "%s(/%s) for the root",
+							  tool, pattern, tool, pattern));
+	}
+	return (Defect){ 0 };
 }
 
 static bool names_bracketed_file(const Checker *checker, const char *pattern)
@@ -35,7 +73,8 @@ static bool names_bracketed_file(const Checker *checker, const char *pattern)
 }
 
 /* What the text suggests. A file may have such a name all the same. */
-static Defect suspect(const Checker *checker, const char *tool, const char *pattern)
+static Defect suspect(const Checker *checker, const char *tool, const char *pattern,
+		      const char *base)
 {
 	if (!*pattern)
 		return defect("its parentheses are empty", display_printf("write %s", tool));
@@ -60,9 +99,8 @@ static Defect suspect(const Checker *checker, const char *tool, const char *patt
 	if (g_str_has_prefix(pattern, "../"))
 		return defect("a pattern cannot start with ../",
 			      g_strdup("start it with ~/, or with // for an absolute path"));
-	if (is_absolute_path(checker, pattern))
-		return defect("one leading / is the launch folder, not the root",
-			      display_printf("write %s(/%s)", tool, pattern));
+	if (*pattern == '/' && pattern[1] != '/')
+		return suspect_slash(checker, tool, pattern, base);
 	return (Defect){ 0 };
 }
 
@@ -81,7 +119,7 @@ static bool matches_a_file(const Checker *checker, const PathPattern *compiled)
 Defect path_pattern_find_defect(const Checker *checker, const char *tool, const char *pattern,
 				const PathPattern *compiled)
 {
-	Defect found = suspect(checker, tool, pattern);
+	Defect found = suspect(checker, tool, pattern, compiled->base);
 	if (!found.fault || !*pattern)
 		return found;
 
@@ -92,6 +130,7 @@ Defect path_pattern_find_defect(const Checker *checker, const char *tool, const 
 	if ((takes_spelled && source_peek(checker->source, spelled) != SOURCE_ABSENT) ||
 	    matches_a_file(checker, compiled)) {
 		g_free(found.fix);
+		g_free(found.unless_ignored);
 		return (Defect){ 0 };
 	}
 	if (takes_spelled && strchr(pattern, ',') && !strpbrk(pattern, "{*"))

@@ -3,14 +3,14 @@
 
 #include "../guards/guards.h"
 #include "../launch.h"
-#include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/any_name.h"
 #include "path_patterns.h"
+#include "spelling.h"
 
 #include <string.h>
 
-#define FILE_TOOLS "read edit write multiedit glob"
+#define FILE_TOOLS "Read Edit Write MultiEdit NotebookEdit Glob"
 #define MAX_RULES_CHECKED 1000 /* each allow is held against each deny */
 
 static Defect defect(const char *fault, char *fix)
@@ -29,20 +29,75 @@ static Defect find_defect_in_pattern(const Checker *checker, Effect effect, Sett
 	return found;
 }
 
+/* Whether `argument` is of the form `parameter:value`, which deny and ask rules have for any tool.
+ */
+static bool names_a_parameter(const char *argument)
+{
+	size_t length = strspn(argument, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_- ");
+	return length && argument[length] == ':' && argument[length + 1] != '/';
+}
+
+static Defect find_defect_in_mcp_rule(Effect effect, RuleText text)
+{
+	if (!text.argument || (effect != EFFECT_ALLOW && names_a_parameter(text.argument)))
+		return (Defect){ 0 };
+	return defect("a rule for an MCP server or tool takes no pattern in parentheses",
+		      display_printf("write %s", text.name));
+}
+
+static Defect find_defect_in_command(Effect effect, const char *command)
+{
+	if (effect != EFFECT_ALLOW && g_str_has_prefix(command, "command:") &&
+	    strcmp(command, "command:*") != 0)
+		return defect("the command cannot be matched as a parameter",
+			      g_strdup("remove \"command:\""));
+	/* Elsewhere in a command, such as in a URL or after `npm run test`, a colon is likely
+	 * meant. */
+	const char *wildcard = strstr(command, ":*");
+	if (wildcard && wildcard[2] == ' ' && !memchr(command, ' ', wildcard - command))
+		return defect(":* counts only at the end, so here the colon is plain text",
+			      g_strdup("write a space in place of the colon"));
+	return (Defect){ 0 };
+}
+
+static Defect find_defect_in_address(const char *argument)
+{
+	if (names_a_parameter(argument) && !g_str_has_prefix(argument, "url:") &&
+	    !strchr(argument, '/'))
+		return (Defect){ 0 };
+	return defect("WebFetch rules take only the name of a host",
+		      g_strdup("write it as in WebFetch(domain:example.com)"));
+}
+
 static Defect find_defect(const Checker *checker, Effect effect, Setting setting)
 {
 	const char *rule = setting.value->valuestring;
 	g_autofree char *name = g_strstrip(g_strndup(rule, strcspn(rule, "(")));
-	if (!word_list_has_any_case(FILE_TOOLS " bash", name))
-		return (Defect){ 0 };
+	g_autofree char *meant = spelling_find_tool(name);
 	g_auto(RuleText) text = rule_text_parse(rule);
+	const char *server = g_str_has_prefix(name, "mcp__") ? name + strlen("mcp__") : NULL;
+	const char *star = strchr(name, '*');
+	if (star && effect == EFFECT_ALLOW &&
+	    !(server && g_strstr_len(server, star - server, "__")))
+		return defect("an allow rule takes * in a name only after mcp__SERVER__",
+			      g_strdup("write a rule for each tool or server"));
+	if (server)
+		return find_defect_in_mcp_rule(effect, text);
+	if (!meant && !spelling_is_tool(name))
+		return (Defect){ 0 };
 	if (!text.name || strcmp(text.name, name) != 0)
 		return defect("it is not of the form Tool or Tool(pattern)",
 			      g_strdup("remove stray spaces, and close the parenthesis"));
-	if (!word_list_has("Read Edit Write MultiEdit Glob Bash", name))
-		return defect("tool names are case-sensitive",
-			      g_strdup("spell the tool as Read, Edit, Write or Bash"));
-	if (!text.argument || strcmp(text.argument, "*") == 0 || strcmp(name, "Bash") == 0)
+	if (meant)
+		return defect("no tool has exactly that name",
+			      g_strdup_printf("spell the tool as %s", meant));
+	if (!text.argument || strcmp(text.argument, "*") == 0)
+		return (Defect){ 0 };
+	if (strcmp(name, "Bash") == 0)
+		return find_defect_in_command(effect, text.argument);
+	if (strcmp(name, "WebFetch") == 0)
+		return find_defect_in_address(text.argument);
+	if (!word_list_has(FILE_TOOLS, name))
 		return (Defect){ 0 };
 	if (word_list_has("Read Edit", name))
 		return find_defect_in_pattern(checker, effect, setting, text);
@@ -83,22 +138,6 @@ static bool argument_covers(const char *tool, const char *wide, const char *narr
 	       (strchr(" ", narrow[length]) || strcmp(narrow + length, ":*") == 0);
 }
 
-/* The rule that denies the path which `pattern` spells with `filler` for its wildcards. */
-static const PermissionRule *find_denial_of(const Checker *checker, Tool tool, const char *pattern,
-					    const char *filler)
-{
-	g_autoptr(GString) sample = g_string_new(pattern);
-	g_string_replace(sample, "**", "*", 0);
-	g_string_replace(sample, "*", filler, 0);
-	bool from_home = g_str_has_prefix(pattern, "~/");
-	bool from_root = g_str_has_prefix(pattern, "//");
-	const char *base = from_home ? checker->options->home : checker->options->launch_dir;
-	g_autofree char *path = path_resolve(
-		from_root ? "/" : base, sample->str + strspn(sample->str, from_home ? "~/" : "/"));
-	return guards_find_deny_rule(claude_state(checker->launch)->policy, tool,
-				     (Access){ path, NULL });
-}
-
 static Setting find_overriding_deny(const Checker *checker, const GArray *denials,
 				    const char *allow)
 {
@@ -113,9 +152,11 @@ static Setting find_overriding_deny(const Checker *checker, const GArray *denial
 	if (!allowed.name || !allowed.argument || !word_list_has("Read Edit", allowed.name) ||
 	    strpbrk(allowed.argument, "![?"))
 		return (Setting){ 0 };
+	const Policy *policy = claude_state(checker->launch)->policy;
 	Tool tool = *allowed.name == 'R' ? TOOL_READ : TOOL_EDIT;
-	const PermissionRule *one = find_denial_of(checker, tool, allowed.argument, ANY_NAME);
-	return one && find_denial_of(checker, tool, allowed.argument, ANY_OTHER_NAME)
+	const PermissionRule *one =
+		guards_find_denial_of_sample(policy, tool, allowed.argument, ANY_NAME);
+	return one && guards_find_denial_of_sample(policy, tool, allowed.argument, ANY_OTHER_NAME)
 		       ? one->setting
 		       : (Setting){ 0 };
 }
@@ -130,6 +171,16 @@ static char *describe_rule(const char *rule)
 	return is_whole ? g_strdup(rule) : g_strdup_printf("%.*s …)", (int)length, rule);
 }
 
+/* Only a path is safe to quote: a command or an address can hold a password. */
+static char *describe_dead_rule(const char *rule)
+{
+	g_autofree char *name = g_strstrip(g_strndup(rule, strcspn(rule, "(")));
+	g_autofree char *meant = spelling_find_tool(name);
+	bool is_safe =
+		word_list_has(FILE_TOOLS, meant ? meant : name) || g_str_has_suffix(rule, "(*)");
+	return g_strstrip(g_strdup(is_safe ? rule : name));
+}
+
 static void check_rule_of(Checker *checker, Effect effect, Setting rule, const GArray *denials)
 {
 	const char *text = rule.value->valuestring;
@@ -139,8 +190,7 @@ static void check_rule_of(Checker *checker, Effect effect, Setting rule, const G
 				 ? find_overriding_deny(checker, denials, text)
 				 : (Setting){ 0 };
 	if (found.fault) {
-		g_autofree char *tool = g_strstrip(g_strndup(
-			text, strcasestr(text, "bash") ? strcspn(text, "(") : strlen(text)));
+		g_autofree char *tool = describe_dead_rule(text);
 		Finding *finding = checker_report(
 			checker,
 			effect == EFFECT_ALLOW ? FINDING_ALLOW_DEAD : FINDING_PERMISSION_DEAD,

@@ -2,6 +2,7 @@
 
 #include "../layers/folders.h"
 #include "../names.h"
+#include "../unread/unused.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 
@@ -146,6 +147,36 @@ static void add_plugins(Search *search, const Plugins *plugins)
 	}
 }
 
+/* Says which servers of the file at `path` the client passes over. No text of it is quoted. */
+static void report_unread_servers(Search *search, const char *path, const JsonFile *json)
+{
+	const cJSON *servers = json_get(json->root, "mcpServers");
+	const cJSON *holder = servers ? servers : json->root;
+	const cJSON *member = NULL;
+	cJSON_ArrayForEach (member, holder) {
+		Cause at = { .file = path, json_file_line(json, member) };
+		const char *remedy = NULL;
+		if (!servers && (is_valid(member) || (member->child && is_valid(member->child)))) {
+			at.text = "MCP servers are read only from the key \"mcpServers\"";
+			remedy = "put them under that key";
+		} else if (servers && cJSON_IsObject(member) && !is_valid(member)) {
+			at.text = "this MCP server is dropped: it needs a \"command\", or else a "
+				  "\"url\" "
+				  "and its \"type\"";
+			remedy = json_get(member, "url") ? "give it \"type\": \"http\""
+							 : "give it a string as its \"command\"";
+		} else if (servers && (cJSON_IsTrue(json_get(member, "disabled")) ||
+				       cJSON_IsFalse(json_get(member, "enabled")))) {
+			at.text = "no key of an MCP server turns it off";
+			remedy =
+				"remove that key, and name the server in disabledMcpjsonServers in "
+				"the settings";
+		}
+		if (remedy)
+			decide_unused(search->collector, DECISION_SETTING_IGNORED, at, remedy);
+	}
+}
+
 /* Returns whether the file is there. */
 static bool add_file(Search *search, Scope scope, const char *folder, const char *name)
 {
@@ -158,6 +189,8 @@ static bool add_file(Search *search, Scope scope, const char *folder, const char
 				 (Cause){ json->problem, .line = json->problem_line });
 	else if (json)
 		add_servers(search, json->root, scope, path);
+	if (json && json->root)
+		report_unread_servers(search, path, json);
 	return json != NULL;
 }
 

@@ -2,6 +2,8 @@
 
 #include "../costs/tokens.h"
 #include "../names.h"
+#include "../unread/unused.h"
+#include "ctxfs/base/display.h"
 #include "ctxfs/base/word_list.h"
 #include "definitions.h"
 #include "skill_text.h"
@@ -10,6 +12,8 @@
 
 /* Sizes are in columns of a terminal. */
 #define BUDGET_FRACTION 0.01 /* of the context window */
+#define BUDGET_VARIABLE "SLASH_COMMAND_TOOL_CHAR_BUDGET"
+#define MAX_SKILLS_NAMED 3
 
 /* The client's own lines. */
 static const struct {
@@ -157,17 +161,20 @@ static void add_line(SkillListing *listing, const Decision *skill, bool qualifie
 	g_array_append_val(listing->lines, line);
 }
 
+static int columns_a_token(ClaudeModel model)
+{
+	return model.version && token_family_of_version(model.version) == TOKENS_V3 ? 4 : 3;
+}
+
 static long budget_of(const Config *config, ClaudeModel model)
 {
-	g_autofree char *chosen = config_variable_text(config, "SLASH_COMMAND_TOOL_CHAR_BUDGET");
+	g_autofree char *chosen = config_variable_text(config, BUDGET_VARIABLE);
 	long budget = (long)MIN(g_ascii_strtoull(chosen, NULL, 10), G_MAXINT32);
 	if (budget > 0)
 		return budget;
 	double fraction =
 		settings_number(config->settings, "skillListingBudgetFraction", BUDGET_FRACTION);
-	int columns_a_token =
-		model.version && token_family_of_version(model.version) == TOKENS_V3 ? 4 : 3;
-	return (long)((double)model.model.window * MIN(fraction, 1) * columns_a_token);
+	return (long)((double)model.model.window * MIN(fraction, 1) * columns_a_token(model));
 }
 
 /*
@@ -187,6 +194,7 @@ static long write_lines(const SkillListing *listing, long room, Extras *extras)
 		g_autofree char *text =
 			g_strjoin(": ", line->head, fits ? line->summary : NULL, NULL);
 		extras_add(extras, line->skill, line->name, content_new(text_of(text)));
+		g_array_index(extras, Extra, extras->len - 1).is_cut = line->summary && !fits;
 	}
 	return room;
 }
@@ -221,15 +229,62 @@ static long keep_built_ins(const SkillListing *listing, TokenFamily family, GHas
 	return size;
 }
 
-LinesLost listing_at_launch(const ListingInputs *inputs, Extras *extras)
+/* A new string that says how to make the budget `size`. */
+static char *advise_budget(const ListingInputs *inputs, long size)
+{
+	if (config_variable(inputs->config, BUDGET_VARIABLE).cause.text)
+		return g_strdup_printf("set " BUDGET_VARIABLE " to %ld", size);
+	long thousandths =
+		1 +
+		1000 * size / ((long)inputs->model.model.window * columns_a_token(inputs->model));
+	return g_strdup_printf("set \"skillListingBudgetFraction\" to %ld.%03ld in the settings",
+			       thousandths / 1000, thousandths % 1000);
+}
+
+/* Says which lines are cut, if any. `size` is what the client's own lines take. */
+static void report_cut_lines(const ListingInputs *inputs, const SkillListing *listing,
+			     Collector *collector, const Extras *extras, long size)
+{
+	g_autoptr(GString) names = g_string_new(NULL);
+	const Extra *first = NULL;
+	size_t count = 0;
+	for (guint i = 0; i < extras->len; i++) {
+		const Extra *extra = &g_array_index(extras, Extra, i);
+		if (!extra->is_cut || count++ >= MAX_SKILLS_NAMED)
+			continue;
+		g_string_append_printf(names, "%s%s", first ? ", " : "", extra->name);
+		first = first ? first : extra;
+	}
+	if (!first)
+		return;
+	for (guint i = 0; i < listing->lines->len; i++) {
+		const Line *line = &g_array_index(listing->lines, Line, i);
+		size += (long)(text_columns(line->head) + strlen(": \n") +
+			       (line->summary ? text_columns(line->summary) : 0));
+	}
+	g_autofree char *reason =
+		g_strdup_printf("the listing of skills is over its budget, so the model sees no "
+				"description for %zu "
+				"of %s: %s%s",
+				count, display_count(listing->lines->len, "skill").text, names->str,
+				count > MAX_SKILLS_NAMED ? " and more" : "");
+	g_autofree char *more_room = advise_budget(inputs, size);
+	g_autofree char *remedy =
+		g_strconcat("shorten descriptions, hide skills with disable-model-invocation, or ",
+			    more_room, NULL);
+	decide_unused(collector, DECISION_OVER_BUDGET, (Cause){ reason, first->decision->file, 0 },
+		      remedy);
+}
+
+LinesLost listing_at_launch(const ListingInputs *inputs, Collector *collector, Extras *extras)
 {
 	const Skills *skills = inputs->skills;
 	TokenFamily family = inputs->model.model.family;
 	g_auto(SkillListing) listing = listing_begin(inputs->config, skills);
 	g_autoptr(GHashTable) staying = g_hash_table_new(g_str_hash, g_str_equal);
 	LinesLost lost = { 0 };
-	long room = budget_of(inputs->config, inputs->model) -
-		    keep_built_ins(&listing, family, staying, &lost);
+	long built_in_size = keep_built_ins(&listing, family, staying, &lost);
+	long room = budget_of(inputs->config, inputs->model) - built_in_size;
 	for (int qualified = 0; qualified <= 1; qualified++) {
 		for (guint i = 0; i < skills->len; i++) {
 			const Decision *skill = skills->pdata[i];
@@ -238,6 +293,7 @@ LinesLost listing_at_launch(const ListingInputs *inputs, Extras *extras)
 		}
 	}
 	room = write_lines(&listing, room, extras);
+	report_cut_lines(inputs, &listing, collector, extras, built_in_size);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(served_last) && listing.lines->len; i++) {
 		if (!g_hash_table_contains(staying, served_last[i].name))

@@ -17,8 +17,8 @@ typedef struct {
 	long turned_off;
 } LinesLost;
 
-/* Adds to `extras` the lines of the launch. */
-LinesLost listing_at_launch(const ListingInputs *inputs, Extras *extras);
+/* Adds to `extras` the lines of the launch. If some do not fit, `collector` gets a decision. */
+LinesLost listing_at_launch(const ListingInputs *inputs, Collector *collector, Extras *extras);
 
 /* Adds to `extras` the lines of `joining`, which it sorts. */
 void listing_on_access(const ListingInputs *inputs, GPtrArray *joining, Extras *extras);

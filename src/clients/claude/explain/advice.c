@@ -4,6 +4,7 @@
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/engine/privacy.h"
+#include "definitions.h"
 
 #include <string.h>
 
@@ -132,6 +133,9 @@ char *claude_advise(Source *source, const Context *context, const Outcome *outco
 {
 	const LaunchOptions *options = context->launch->options;
 	const Decision *decision = outcome->decision;
+	char *fix = kind_is_layer(decision->kind) ? NULL : advise_definition(context, outcome);
+	if (fix)
+		return fix;
 	switch (outcome->code) {
 	case DECISION_FILE_TYPE:
 		return g_strdup(
@@ -152,9 +156,6 @@ char *claude_advise(Source *source, const Context *context, const Outcome *outco
 	case DECISION_OTHER_FOLDER:
 		return advise_importing(options, decision->spelled,
 					"move it to a folder that holds the path");
-	case DECISION_NOT_A_LAYER:
-		return advise_importing(options, decision->spelled,
-					"see Extras and Not loaded in 'ctxfs show'");
 	case DECISION_NOT_INSTRUCTIONS:
 		return advise_importing(options, decision->spelled,
 					"move it into " RULES_FOLDER

@@ -6,6 +6,9 @@
 #include "ctxfs/base/path.h"
 #include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/privacy.h"
+#include "definitions.h"
+
+#include <string.h>
 
 char *explain_scoping(const Document *rule)
 {
@@ -69,12 +72,25 @@ static char *explain_match(const LaunchOptions *options, const Outcome *layer)
 			      privacy_quote_pattern(options, layer->decision, layer->pattern));
 }
 
+/* The client takes such a rule for one that has no paths. */
+static bool has_paths_for_all(const Decision *rule)
+{
+	const YamlValue *paths = rule->document ? document_field(rule->document, "paths") : NULL;
+	if (paths && paths->type == YAML_VALUE_LIST)
+		paths = paths->items->len ? paths->items->pdata[0] : NULL;
+	const char *pattern = yaml_value_string(paths);
+	return pattern && strchr(pattern, '*');
+}
+
 static char *explain_rule(const LaunchOptions *options, const Decision *rule)
 {
 	g_autofree char *accident = explain_scoping(rule->document);
 	if (accident)
 		return g_strconcat("unscoped: ", accident, NULL);
-	return g_strconcat(explain_origin(options, rule), " rule without paths", NULL);
+	return g_strconcat(explain_origin(options, rule),
+			   has_paths_for_all(rule) ? " rule whose paths take every file"
+						   : " rule without paths",
+			   NULL);
 }
 
 static char *explain_layer(const LaunchOptions *options, const Outcome *layer)
@@ -125,7 +141,14 @@ char *claude_explain(const Context *context, const Outcome *outcome)
 {
 	const LaunchOptions *options = context->launch->options;
 	const Decision *decision = outcome->decision;
+	char *reason = kind_is_layer(decision->kind) ? NULL : explain_definition(context, outcome);
+	if (reason)
+		return reason;
 	switch (outcome->code) {
+	case DECISION_UNSCOPED:
+		return has_paths_for_all(decision) ? g_strdup("its paths take every file, so it "
+							      "loads at launch or not at all")
+						   : NULL;
 	case DECISION_LOADS:
 		return explain_layer(options, outcome);
 	case DECISION_NOT_AN_IMPORT:

@@ -1,7 +1,9 @@
 #include "scope.h"
 
+#include "../launch.h"
 #include "../layers/scoping.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/privacy.h"
 #include "pattern_advice.h"
 
@@ -72,9 +74,41 @@ static ScopeVerdict explain_mismatch(const Decision *rule, const char *relative,
 	return verdict;
 }
 
+/* What the settings `file` has to do with `path`: a rule that decides, or one that only seems to.
+ */
+static ScopeVerdict explain_settings(const Context *context, const char *file, const char *path)
+{
+	const ClaudeState *state = claude_state(context->launch);
+	for (Tool tool = TOOL_READ; tool <= TOOL_EDIT && state->seeming_guards; tool++) {
+		const Decision *seeming =
+			seeming_guards_find(state->seeming_guards, state->policy, tool, path, file);
+		if (!seeming)
+			continue;
+		g_autofree char *gap =
+			explain_outcome(context, &(Outcome){ seeming, seeming->code, NULL });
+		return (ScopeVerdict){ g_strconcat("it is read at launch, but ", gap, NULL),
+				       display_text(seeming->remedy), .line = seeming->cause.line };
+	}
+	const Guard *guards[] = { &context->key.read, &context->key.edit };
+	for (size_t i = 0; i < G_N_ELEMENTS(guards); i++) {
+		const GuardRule *rule = guards[i]->rule;
+		if (!rule || g_strcmp0(rule->cause.file, file) != 0)
+			continue;
+		g_autofree char *ground = explain_guard(context->launch->options, guards[i]);
+		return (ScopeVerdict){ g_strdup_printf("it is read at launch, and sets %s for this "
+						       "path to %s, %s",
+						       guards[i]->tool, effect_name(rule->effect),
+						       ground),
+				       .line = rule->cause.line };
+	}
+	return (ScopeVerdict){ 0 };
+}
+
 ScopeVerdict claude_explain_scope(const Context *context, const Outcome *outcome, const char *path)
 {
 	const Decision *rule = outcome->decision;
+	if (rule->kind == KIND_SETTINGS)
+		return explain_settings(context, rule->file, path);
 	if (outcome->code == DECISION_LOADS)
 		return (ScopeVerdict){ .line = rule->kind == KIND_RULE
 						       ? scoping_of(rule->document).line

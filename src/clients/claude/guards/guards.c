@@ -64,6 +64,21 @@ const PermissionRule *guards_find_deny_rule(const Policy *policy, Tool tool, Acc
 	return rule;
 }
 
+const PermissionRule *guards_find_denial_of_sample(const Policy *policy, Tool tool,
+						   const char *pattern, const char *filler)
+{
+	const LaunchOptions *options = policy->config->options;
+	g_autoptr(GString) sample = g_string_new(pattern);
+	g_string_replace(sample, "**", "*", 0);
+	g_string_replace(sample, "*", filler, 0);
+	bool from_home = g_str_has_prefix(pattern, "~/");
+	bool from_root = g_str_has_prefix(pattern, "//");
+	const char *base = from_home ? options->home : options->launch_dir;
+	g_autofree char *path = path_resolve(
+		from_root ? "/" : base, sample->str + strspn(sample->str, from_home ? "~/" : "/"));
+	return guards_find_deny_rule(policy, tool, (Access){ path, NULL });
+}
+
 static Guard find_plain_denial(const Policy *policy, Tool tool, Access access)
 {
 	if (!(policy->tools & TOOL_BIT(tool)))

@@ -7,6 +7,10 @@
 /* The rule that denies `tool` at this path, or NULL. */
 const PermissionRule *guards_find_deny_rule(const Policy *policy, Tool tool, Access access);
 
+/* The same for the path that a rule's `pattern` spells, with `filler` for its wildcards. */
+const PermissionRule *guards_find_denial_of_sample(const Policy *policy, Tool tool,
+						   const char *pattern, const char *filler);
+
 /* Finds out no more than whether `tool` is denied; if it is not, the effect is the default. */
 Guard guards_find_denial(const Policy *policy, Tool tool, Access access);
 

@@ -21,7 +21,12 @@ static bool takes_other_input(const char *word)
 	return word_list_has("--eval --print --require --import -Command", word);
 }
 
-static bool is_interpreter(const char *program)
+bool hook_command_is_script(const char *path)
+{
+	return word_list_has_any_case(SCRIPT_EXTENSIONS, path_extension(path));
+}
+
+bool hook_command_is_interpreter(const char *program)
 {
 	g_autofree char *stem = g_strndup(program, strcspn(program, G_CSET_DIGITS "."));
 	return word_list_has(INTERPRETERS, stem);
@@ -41,7 +46,7 @@ static char *find_script(char **words)
 		if (**word == '-' || strcmp(*word, "run") == 0)
 			continue;
 		g_autofree char *name = name_in(*word);
-		bool is_script = word_list_has_any_case(SCRIPT_EXTENSIONS, path_extension(name)) ||
+		bool is_script = hook_command_is_script(name) ||
 				 g_str_has_prefix(*word, "${CLAUDE_PLUGIN_ROOT}/") ||
 				 g_str_has_prefix(*word, "$CLAUDE_PLUGIN_ROOT/");
 		return is_script && !strpbrk(*word, "=(`\n") ? g_steal_pointer(&name) : NULL;
@@ -49,8 +54,8 @@ static char *find_script(char **words)
 	return NULL;
 }
 
-/* A new list of the command's words. With `args` there is no shell, so nothing is split. */
-static GStrv words_of(const cJSON *entry)
+/* With `args` there is no shell, so nothing is split. */
+GStrv hook_command_words(const cJSON *entry)
 {
 	const char *command = cJSON_GetStringValue(json_get(entry, "command"));
 	const cJSON *arguments = json_get(entry, "args");
@@ -68,14 +73,15 @@ static GStrv words_of(const cJSON *entry)
 
 char *hook_command_name(const cJSON *entry, bool with_script)
 {
-	g_auto(GStrv) words = words_of(entry);
+	g_auto(GStrv) words = hook_command_words(entry);
 	char **word = words;
 	while (word && *word && strchr(*word, '=') && !strpbrk(*word, "(`{;&|<>"))
 		word++; /* it sets a variable */
 	if (!word || !*word || strchr(*word, '='))
 		return g_strdup("sh");
 	g_autofree char *program = name_in(*word);
-	bool takes_script = with_script && is_interpreter(program) && !strpbrk(*word, SHELL_MARKS);
+	bool takes_script =
+		with_script && hook_command_is_interpreter(program) && !strpbrk(*word, SHELL_MARKS);
 	g_autofree char *script = takes_script ? find_script(word + 1) : NULL;
 	return g_strjoin(" ", program, script, NULL);
 }

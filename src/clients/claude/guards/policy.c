@@ -1,5 +1,6 @@
 #include "policy.h"
 
+#include "../unread/unused.h"
 #include "ctxfs/engine/privacy.h"
 
 PatternBases policy_pattern_bases(const Policy *policy, const SettingsFile *file)
@@ -70,23 +71,46 @@ void policy_free(Policy *policy)
 	g_free(policy);
 }
 
-static bool hooks_are_disabled(const Config *config)
+/* Where `key` is true in the managed settings. The text is NULL if it is not. */
+static Cause find_managed_switch(const Config *config, const char *key)
 {
-	bool disabled = false;
+	return config_is_set_by_managed(config, key)
+		       ? setting_cause(settings_get(config->settings, key, NULL))
+		       : (Cause){ 0 };
+}
+
+/* What leaves only the managed settings' hooks, and those of the plugins that they enable. */
+static Cause find_hook_switch(const Config *config)
+{
+	Cause off = { 0 };
 	for (guint i = 0; i < config->settings->len; i++) {
 		const SettingsFile *file = config->settings->pdata[i];
 		const cJSON *value = json_get(file->json->root, "disableAllHooks");
 		if (cJSON_IsTrue(value) || (value && file->scope != SCOPE_PROJECT))
-			disabled = cJSON_IsTrue(value);
+			off = setting_cause((Setting){ cJSON_IsTrue(value) ? value : NULL, file });
 	}
-	return disabled;
+	return off.text ? off : find_managed_switch(config, "allowManagedHooksOnly");
 }
 
-static bool allows_only_managed_hooks(const Config *config)
+/* What turns off the hooks of agents, and those of all settings but the managed ones. */
+static Cause find_own_hooks_switch(const Config *config)
 {
-	return hooks_are_disabled(config) ||
-	       config_is_set_by_managed(config, "allowManagedHooksOnly") ||
-	       !config_loads(config, FEATURE_HOOKS, SCOPE_OPTION);
+	Cause off = find_hook_switch(config);
+	return off.text ? off : config_find_switch(config, FEATURE_HOOKS, SCOPE_OPTION);
+}
+
+/* Says that the `events` of `file` are off. Whoever asks for a mode such as --bare knows that. */
+static void report_off(Collector *collector, const char *file, const JsonDocument *json,
+		       const cJSON *events, Cause off)
+{
+	if (!events || !events->child || !off.file || !collector->options->with_extras)
+		return;
+	g_autofree char *at = display_position(collector->options, off.file, off.line);
+	g_autofree char *reason =
+		g_strdup_printf("its hooks are turned off by %s at %s", off.text, at);
+	decide_unused(collector, DECISION_HOOKS_OFF,
+		      (Cause){ reason, file, json_range_of(json, events).line },
+		      "change that setting, or have whoever manages it take these hooks in");
 }
 
 static void add_hooks(Policy *policy, const cJSON *events, HookOrigin origin)
@@ -96,20 +120,23 @@ static void add_hooks(Policy *policy, const cJSON *events, HookOrigin origin)
 	hooks_add(policy->hooks, events, origin, &bases);
 }
 
-void policy_add_settings_hooks(Policy *policy)
+void policy_add_settings_hooks(Policy *policy, Collector *collector)
 {
 	const Config *config = policy->config;
-	if (config_is_set_by_managed(config, "disableAllHooks"))
-		return;
-	bool managed_only = allows_only_managed_hooks(config);
+	Cause managed_off = find_managed_switch(config, "disableAllHooks");
+	Cause others_off = find_own_hooks_switch(config);
 	for (guint i = 0; i < config->settings->len; i++) {
 		const SettingsFile *file = config->settings->pdata[i];
 		HookOrigin origin = { file->path, file->json->document,
 				      .is_managed = file->scope == SCOPE_MANAGED,
 				      .is_shared = file->scope == SCOPE_PROJECT,
 				      .is_private = file->is_private };
-		if (!managed_only || file->scope == SCOPE_MANAGED)
-			add_hooks(policy, json_get(file->json->root, "hooks"), origin);
+		const cJSON *events = json_get(file->json->root, "hooks");
+		Cause off = file->scope == SCOPE_MANAGED ? managed_off : others_off;
+		if (off.text)
+			report_off(collector, file->path, origin.json, events, off);
+		else
+			add_hooks(policy, events, origin);
 	}
 }
 
@@ -139,8 +166,7 @@ void policy_add_plugin_hooks(Policy *policy, Collector *collector, const Plugins
 	const Config *config = policy->config;
 	if (plugins->len == 0 || config_is_set_by_managed(config, "disableAllHooks"))
 		return;
-	bool managed_only = hooks_are_disabled(config) ||
-			    config_is_set_by_managed(config, "allowManagedHooksOnly");
+	bool managed_only = find_hook_switch(config).text != NULL;
 	g_autoptr(GHashTable) names =
 		g_hash_table_new(g_str_hash, g_str_equal); /* one of each runs */
 	for (guint i = 0; i < plugins->len; i++) {
@@ -152,12 +178,24 @@ void policy_add_plugin_hooks(Policy *policy, Collector *collector, const Plugins
 	}
 }
 
-void policy_add_agent_hooks(Policy *policy, Source *source, const Decision *definition,
+void policy_add_agent_hooks(Policy *policy, Collector *collector, const Decision *definition,
 			    const JsonDocument *hooks, bool is_at_work)
 {
 	const Config *config = policy->config;
-	bool runs = is_at_work && !allows_only_managed_hooks(config) &&
-		    (definition->scope != SCOPE_PROJECT || config_is_trusted(config, source));
+	Cause off = find_own_hooks_switch(config);
+	bool is_trusted =
+		definition->scope != SCOPE_PROJECT || config_is_trusted(config, collector->source);
+	if (off.text)
+		report_off(collector, definition->file, hooks, hooks->root, off);
+	else if (!is_trusted && hooks->root->child && config->options->with_extras)
+		decide_unused(
+			collector, DECISION_HOOKS_OFF,
+			(Cause){ "this agent's hooks are off, as the repository is not trusted",
+				 definition->file,
+				 front_matter_key_line(definition->document->front_matter,
+						       "hooks") },
+			"start Claude Code here without -p, and accept its question about trust");
+	bool runs = is_at_work && !off.text && is_trusted;
 	add_hooks(
 		policy, hooks->root,
 		(HookOrigin){ definition->file, hooks,

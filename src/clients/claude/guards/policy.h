@@ -23,12 +23,12 @@ void policy_free(Policy *policy);
 /* Where the patterns of the rules in `file` start. */
 PatternBases policy_pattern_bases(const Policy *policy, const SettingsFile *file);
 
-/* Adds the hooks of the settings files. */
-void policy_add_settings_hooks(Policy *policy);
+/* Adds the hooks of the settings files. A file whose hooks are off gets a decision. */
+void policy_add_settings_hooks(Policy *policy, Collector *collector);
 
 /* Adds those of `plugins`. Any that are past the limit get a decision. */
 void policy_add_plugin_hooks(Policy *policy, Collector *collector, const Plugins *plugins);
 
 /* Adds the `hooks` of the agent that `definition` defines. They are idle unless it `is_at_work`. */
-void policy_add_agent_hooks(Policy *policy, Source *source, const Decision *definition,
+void policy_add_agent_hooks(Policy *policy, Collector *collector, const Decision *definition,
 			    const JsonDocument *hooks, bool is_at_work);

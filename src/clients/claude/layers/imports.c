@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MAX_HOPS 4
+#define MAX_SPACES 4 /* that are tried in a path */
 
 bool import_type_loads(const char *path)
 {
@@ -90,6 +91,48 @@ static char *find_file_before_tail(Collector *collector, const char *path)
 	return is_meant ? g_steal_pointer(&file) : NULL;
 }
 
+/* A new string with the absolute path that `written` names, in an import of `importer`. */
+static char *resolve_import(const Collector *collector, const Decision *importer,
+			    const char *written)
+{
+	if (g_str_has_prefix(written, "~/"))
+		return path_resolve(collector->options->home,
+				    written + 1 + strspn(written + 1, "/"));
+	g_autofree char *folder = g_path_get_dirname(importer->real);
+	return path_resolve(folder, written);
+}
+
+/* Makes `import`, which names no file, one of the file that it names with the next few words. */
+static void check_spaces(Collector *collector, Decision *import)
+{
+	const Mention *mention = import->mention;
+	Span text = text_span(import->importer->document->text);
+	if (mention->kind != MENTION_IMPORT || mention->range.end >= text.length ||
+	    mention->range.end - mention->range.start != strlen("@") + strlen(mention->path))
+		return;
+	const char *start = text.data + mention->range.start + strlen("@");
+	const char *end = text.data + mention->range.end;
+	const char *limit = text.data + MIN(text.length, mention->range.end + NAME_MAX);
+	for (int spaces = 0; spaces < MAX_SPACES && end < limit && *end == ' '; spaces++) {
+		for (end++; end < limit && *end && !g_ascii_isspace(*end);)
+			end++;
+		const char *last = end;
+		while (text_is_one_of(last[-1], ".,;:)!?"))
+			last--;
+		g_autofree char *written = g_strndup(start, last - start);
+		if (!path_extension(written) || !import_type_loads(written))
+			continue;
+		g_autofree char *path = resolve_import(collector, import->importer, written);
+		if (source_find(collector->source, path)->type != SOURCE_FILE ||
+		    privacy_withholds_text(collector->options, import->importer))
+			continue;
+		import->code = DECISION_CUT_BY_SPACE;
+		import->file = import->spelled = collector_keep(collector, path);
+		import->cause.text = collector_keep(collector, written);
+		return;
+	}
+}
+
 /* Without the submodule no one can tell whether the import names a file, so it may. */
 static void check_submodule(Collector *collector, Decision *import, const SourceFile *found)
 {
@@ -108,11 +151,7 @@ Decision *import_propose(Collector *collector, const Decision *importer, const M
 {
 	if (strlen(mention->path) >= PATH_MAX)
 		return NULL;
-	g_autofree char *folder = g_path_get_dirname(importer->real);
-	bool from_home = g_str_has_prefix(mention->path, "~/");
-	g_autofree char *from = from_home ? path_join(collector->options->home, mention->path + 2)
-					  : g_strdup(mention->path);
-	g_autofree char *written = path_resolve(folder, from);
+	g_autofree char *written = resolve_import(collector, importer, mention->path);
 	g_autofree char *meant = find_file_before_tail(collector, written);
 	const char *path = meant ? meant : written;
 	Decision *import = collector_propose(collector, importer->scope, KIND_IMPORT, path);
@@ -123,6 +162,8 @@ Decision *import_propose(Collector *collector, const Decision *importer, const M
 
 	*found = source_find(collector->source, path);
 	import->code = meant ? DECISION_NOT_AN_IMPORT : classify(collector, import, *found);
+	if ((*found)->type == SOURCE_ABSENT || (*found)->type == SOURCE_FOLDER)
+		check_spaces(collector, import);
 	check_submodule(collector, import, *found);
 	if ((*found)->type == SOURCE_FILE && import->code != DECISION_PRIVATE)
 		import->real = collector_keep(collector, (*found)->path);

@@ -36,7 +36,7 @@ char *memory_folder_of_agent(const char *name)
 	return g_string_free(memory_slug(name, "_", &(uint32_t){ 0 }), FALSE);
 }
 
-static char *slug_of(const char *path)
+char *memory_slug_of(const char *path)
 {
 	uint32_t hash = 0;
 	GString *slug = memory_slug(path, "", &hash);
@@ -47,17 +47,21 @@ static char *slug_of(const char *path)
 	return g_string_free(slug, FALSE);
 }
 
-static char *memory_folder(const Config *config)
+bool memory_setting_counts(const char *folder)
+{
+	return *folder == '/' || g_str_has_prefix(folder, "~/");
+}
+
+char *memory_folder_of_project(const Config *config)
 {
 	const char *chosen = cJSON_GetStringValue(
 		settings_get(config->settings, "autoMemoryDirectory", NULL).value);
-	if (chosen && g_str_has_prefix(chosen, "~/"))
-		return path_resolve(config->options->home, chosen + strlen("~/"));
-	if (chosen && *chosen == '/')
-		return path_resolve("/", chosen);
+	if (chosen && memory_setting_counts(chosen))
+		return path_resolve(config->options->home,
+				    chosen + (*chosen == '~' ? strlen("~/") : 0));
 	const char *name = config_process_variable(config, "CLAUDE_CODE_PROJECT_DIR_NAME");
 	bool is_named = name && config_process_variable(config, CONFIG_DIR_VARIABLE);
-	g_autofree char *slug = is_named ? g_strdup(name) : slug_of(config->git.checkout);
+	g_autofree char *slug = is_named ? g_strdup(name) : memory_slug_of(config->git.checkout);
 	return g_build_filename(config->user_dir, "projects", slug, "memory", NULL);
 }
 
@@ -119,7 +123,7 @@ Decision *memory_read(Collector *collector, const Config *config, Kind kind, con
 void memory_load(Loader *loader)
 {
 	const Config *config = loader->filter->config;
-	g_autofree char *folder = memory_folder(config);
+	g_autofree char *folder = memory_folder_of_project(config);
 	Decision *memory = memory_read(&loader->collector, config, KIND_MEMORY, folder);
 	if (!memory || memory->code != DECISION_LOADS)
 		return;

@@ -14,5 +14,14 @@ Decision *memory_read(Collector *collector, const Config *config, Kind kind, con
 /* What turns auto memory off. Its text is NULL if nothing does. */
 Cause memory_switch(const Config *config);
 
+/* A new string with the folder in which the repository's auto memory is looked for. */
+char *memory_folder_of_project(const Config *config);
+
+/* Whether the client takes `folder` as a value of `autoMemoryDirectory`. */
+bool memory_setting_counts(const char *folder);
+
+/* A new string with the name that the client gives the project at `path`. */
+char *memory_slug_of(const char *path);
+
 /* A new string with the name of the folder in which the agent `name` has its memory. */
 char *memory_folder_of_agent(const char *name);
