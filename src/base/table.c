@@ -122,20 +122,17 @@ static void squeeze(const Table *table, Layout *layout, size_t columns)
 static Layout lay_out(const Table *table, Screen screen)
 {
 	Layout layout = { 0 };
-	size_t width = strlen("|");
-	for (size_t i = 0; i < table->columns; i++) {
+	layout.has_frame = screen.columns == 0;
+	for (size_t i = 0; i < table->columns; i++)
 		layout.widths[i] =
-			MIN(table->widths[i], screen.columns ? G_MAXSIZE : MAX_PADDED_WIDTH);
-		width += layout.widths[i] + strlen("  |");
-	}
-	size_t columns = screen.columns ? screen.columns : G_MAXSIZE;
-	layout.has_frame = width <= columns;
+			MIN(table->widths[i], layout.has_frame ? MAX_PADDED_WIDTH : G_MAXSIZE);
+	size_t room = MAX_BAR_WIDTH + 1;
 	if (!layout.has_frame) {
-		squeeze(table, &layout, columns);
-		width = plain_width(table, &layout, G_MAXSIZE);
+		squeeze(table, &layout, screen.columns);
+		room = screen.columns - MIN(plain_width(table, &layout, G_MAXSIZE), screen.columns);
 	}
-	if (screen.is_terminal && width + 1 + MIN_BAR_WIDTH <= columns)
-		layout.bar_width = MIN(columns - width - 1, MAX_BAR_WIDTH);
+	if (screen.is_terminal && room > MIN_BAR_WIDTH)
+		layout.bar_width = MIN(room - 1, MAX_BAR_WIDTH);
 	return layout;
 }
 

@@ -178,12 +178,18 @@ bool text_is_one_of(char c, const char *set)
 	return c != '\0' && strchr(set, c) != NULL;
 }
 
+size_t text_columns_at(const char *character)
+{
+	if ((unsigned char)*character < 0x80)
+		return 1;
+	gunichar c = g_utf8_get_char(character);
+	return !g_unichar_iszerowidth(c) + g_unichar_iswide(c);
+}
+
 size_t text_columns(const char *text)
 {
 	size_t width = 0;
-	for (; *text; text = g_utf8_next_char(text)) {
-		gunichar c = (unsigned char)*text < 0x80 ? ' ' : g_utf8_get_char(text);
-		width += c == ' ' ? 1 : !g_unichar_iszerowidth(c) + g_unichar_iswide(c);
-	}
+	for (; *text; text = g_utf8_next_char(text))
+		width += text_columns_at(text);
 	return width;
 }

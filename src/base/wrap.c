@@ -4,11 +4,6 @@
 
 #define MAX_LABEL_COLUMNS 10 /* as in "decided: " */
 
-static size_t columns_of(gunichar c)
-{
-	return g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
-}
-
 size_t wrap_width(Span text)
 {
 	size_t width = 0;
@@ -18,7 +13,7 @@ size_t wrap_width(Span text)
 			while (at + 1 < end && *at != 'm')
 				at++;
 		else
-			width += (guchar)*at < 0x80 ? 1 : columns_of(g_utf8_get_char(at));
+			width += text_columns_at(at);
 	}
 	return width;
 }
@@ -88,10 +83,12 @@ static size_t hanging_indent(const char *line)
 	if (g_str_has_prefix(text, "- "))
 		return indent + 2;
 	size_t word = strcspn(text, " ");
-	size_t label = wrap_width((Span){ text, word }) + strspn(text + word, " ");
-	if (word == 0 || text[word - 1] != ':')
-		return indent;
-	return indent + (indent && label <= MAX_LABEL_COLUMNS ? label : 4);
+	size_t spaces = strspn(text + word, " ");
+	size_t label = wrap_width((Span){ text, word }) + spaces;
+	bool is_label = spaces > 1 || (word > 0 && text[word - 1] == ':');
+	if (indent == 0)
+		return is_label ? 4 : 0;
+	return indent + (is_label && label <= MAX_LABEL_COLUMNS ? label : 2);
 }
 
 void wrap_lines(GString *out, size_t start, size_t columns)
@@ -116,7 +113,7 @@ Span wrap_take(Span *rest, size_t columns)
 	for (size_t width = 0; at < end; at = g_utf8_next_char(at)) {
 		if (*at == ' ' && at > rest->data)
 			space = at;
-		width += columns_of(g_utf8_get_char(at));
+		width += text_columns_at(at);
 		if (width > columns && at > rest->data)
 			break;
 		if (*at == '/')

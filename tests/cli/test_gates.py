@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from support import scoped
+from support import scoped, unwrapped
 
 GATES = [["budget"], ["budget", "--project-only"], ["check"], ["check", "--project-only"], ["diff"]]
 LONG = "Many words here. " * 200
@@ -100,7 +100,7 @@ def test_other_missing_submodules_do_not_matter(repo):
     for gate in GATES:
         assert not repo.run(*gate, cwd=there).stderr
     assert "not-checked-out" not in repo.run("show", "--json", "app.ts", cwd=there).stdout
-    assert "git submodule update --init" in repo.run("show", "lib/deep/a.ts", cwd=there).stdout
+    assert "git submodule update --init" in unwrapped(repo.run("show", "lib/deep/a.ts", cwd=there).stdout)
 
 
 def test_a_submodule_that_has_become_a_folder_is_not_missing(repo):

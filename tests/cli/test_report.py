@@ -69,6 +69,15 @@ def test_each_list_adds_up_to_its_heading(crowd):
     assert summary.count("matches: src/**") == 1
 
 
+def test_one_notice_near_the_top_names_every_withheld_file(crowd):
+    crowd.write({".env": "hunter2", "id_rsa": "hunter3"})
+    crowd.link({".claude/rules/a.md": "../../.env", ".claude/rules/b.md": "../../id_rsa"})
+    text = crowd.run("show", "src/a.c").stdout
+    notice = unwrapped(text.split("\n\n")[2])
+    assert notice.startswith("Withheld:") and text.count("Withheld:") == 1 and "hunter" not in text
+    assert ".env" in notice and "id_rsa" in notice
+
+
 @pytest.mark.parametrize("tail", ["", "~" * 50, "~" * 400, "```", "x\r" + "~" * 50 + "\r# Mine"],
                          ids=["plain", "fence", "longer", "open", "cr"])
 def test_no_layer_can_forge_or_hide_a_heading(repo, tail):

@@ -4,6 +4,7 @@ import resource
 import shutil
 
 import pytest
+from support import unwrapped
 
 SKILL = "---\nname: s\ndescription: (the skill)\n---\nText.\n"
 
@@ -66,7 +67,7 @@ def test_a_submodule_comes_and_goes(repo, mount, words):
     for _ in range(2):
         assert "(team)" in read_as_shown(mounted, "a", *words)
         repo.git("submodule", "deinit", "-q", "--all")
-        assert "git submodule update --init" in read_as_shown(mounted, "a", *words)
+        assert "git submodule update --init" in unwrapped(read_as_shown(mounted, "a", *words))
         repo.git("submodule", "update", "-q", "--init")
 
 

@@ -1,6 +1,7 @@
 /*
- * A Markdown table whose columns line up, so that it reads well raw. On a screen that is too narrow
- * it gives up its bars, then its frame, then the columns that may go; and last its text wraps.
+ * A Markdown table whose columns line up, so that it reads well raw. On a screen of a known width
+ * it has no frame. If that is too narrow, it gives up its bars and the columns that may go, and
+ * then its text wraps.
  */
 #pragma once
 

@@ -71,3 +71,6 @@ bool text_is_one_of(char c, const char *set);
 
 /* The columns that `text` takes in a terminal. */
 size_t text_columns(const char *text);
+
+/* The same for the one character that starts at `character`. */
+size_t text_columns_at(const char *character);

@@ -17,9 +17,9 @@ size_t wrap_width(Span text);
 void wrap_append(GString *out, size_t columns, size_t indent, const char *text);
 
 /*
- * Wraps each line of `out` that is too long, from the byte `start` on. A line goes on below its own
- * text: after its indentation, and then after a "- " or a "label:". So a renderer can write long
- * lines, and call this once at its end with the screen's columns.
+ * Wraps each line of `out` that is too long, from the byte `start` on. Plain prose goes on at the
+ * margin. Any other line goes on further in, and after a "- ", a "label:" or a figure below its own
+ * text. So a renderer can write long lines, and call this at its end with the screen's columns.
  */
 void wrap_lines(GString *out, size_t start, size_t columns);
 

@@ -91,35 +91,62 @@ static void add_circumstances(const Page *page, const Context *context)
 			       "nothing.");
 }
 
-static void add_if_withheld(const Page *page, const LaunchOptions *options,
-			    const Decision *decision)
+/* Adds the name of `decision` to `names`, if its text is withheld for `privacy`. */
+static void name_if_withheld(GPtrArray *names, const LaunchOptions *options,
+			     const Decision *decision, Privacy privacy)
 {
-	if (!privacy_withholds_text(options, decision))
+	if (privacy_of(options, decision) != privacy)
 		return;
 	g_autofree char *name = display_path(options, decision->file);
 	g_autofree char *real = decision->real ? display_path(options, decision->real) : NULL;
 	bool is_link = real && strcmp(real, name) != 0;
-	display_append_styled(g_string_append_c(page->summary, '\n'), page->screen, STYLE_RED,
-			      "Withheld:");
-	page_say(page, " %s would send %s%s%s%s to the model. %s --reveal prints it.",
-		 options->client->title, is_link ? real : name, is_link ? " (as " : "",
-		 is_link ? name : "", is_link ? ")" : "",
-		 privacy_of(options, decision) == PRIVACY_SECRET
-			 ? "By its name or place, it holds secrets;"
-			 : "It is outside the repository and is not Markdown;");
+	g_ptr_array_add(names, is_link ? g_strdup_printf("%s (as %s)", real, name)
+				       : g_steal_pointer(&name));
 }
 
+static void add_notice(const Page *page, const Client *client, GPtrArray *names, Privacy privacy)
+{
+	static const char *const secret[] = { "By its name or place, it holds secrets",
+					      "By their names or places, they hold secrets" };
+	static const char *const outside[] = {
+		"It is outside the repository and is not Markdown",
+		"They are outside the repository and are not Markdown",
+	};
+	bool are_many = names->len > 1;
+	g_ptr_array_add(names, NULL);
+	g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
+	display_append_styled(g_string_append_c(page->summary, '\n'), page->screen, STYLE_RED,
+			      "Withheld:");
+	page_say(page, " %s would send %s to the model. %s; --reveal prints %s.", client->title,
+		 list, (privacy == PRIVACY_SECRET ? secret : outside)[are_many],
+		 are_many ? "them" : "it");
+}
+
+/* One notice for each reason, which names every file. */
 static void add_withheld(const Page *page, const Context *context)
 {
 	const LaunchOptions *options = context->launch->options;
-	for (guint i = 0; i < context->layers->len; i++)
-		add_if_withheld(page, options, context_layer(context, i));
 	const Extras *const lists[] = { context->launch->extras, context->extras,
 					context->launch->agent_texts };
-	for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
-		for (guint i = 0; i < lists[list]->len; i++)
-			add_if_withheld(page, options,
-					g_array_index(lists[list], Extra, i).decision);
+	g_autoptr(GPtrArray) withheld = g_ptr_array_new();
+	for (guint i = 0; i < context->layers->len; i++)
+		if (privacy_withholds_text(options, context_layer(context, i)))
+			g_ptr_array_add(withheld, (void *)context_layer(context, i));
+	for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
+		for (guint i = 0; i < lists[list]->len; i++) {
+			const Decision *decision = g_array_index(lists[list], Extra, i).decision;
+			if (privacy_withholds_text(options, decision))
+				g_ptr_array_add(withheld, (void *)decision);
+		}
+	}
+	const Privacy reasons[] = { PRIVACY_SECRET, PRIVACY_OUTSIDE };
+	for (size_t reason = 0; withheld->len && reason < G_N_ELEMENTS(reasons); reason++) {
+		g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+		for (guint i = 0; i < withheld->len; i++)
+			name_if_withheld(names, options, withheld->pdata[i], reasons[reason]);
+		if (names->len)
+			add_notice(page, options->client, names, reasons[reason]);
+	}
 }
 
 static void add_answer(const Page *page, const Context *context)
