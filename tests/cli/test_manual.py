@@ -28,7 +28,7 @@ def test_every_decision_code_is_documented():
     table = (PROJECT / "include/ctxfs/engine/decision_codes.def").read_text()
     implemented = set(re.findall(r'(?m)^DECISION\(\w+, "([a-z-]+)"', table))
     documented = set(re.findall(r"`([a-z-]+)`", (PROJECT / "docs/formats.md").read_text()))
-    assert implemented - documented == {"scoped", "other-agent"}  # A report never ends on these two.
+    assert implemented - documented == {"scoped"}  # A report never ends on this one.
 
 
 def test_the_client_version_is_that_of_the_recordings(repo):
