@@ -221,7 +221,8 @@ layer that changes, and says which paragraphs have moved and which are now
 nowhere.
 
 *--layers*
-	Leave out the groups of paths. In JSON, print one object for each layer.
+	Print all the rows of the layers, and nothing else. In JSON, each has its
+	paragraphs.
 
 *--staged*
 	Compare with the index in place of the work tree.

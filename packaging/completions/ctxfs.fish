@@ -61,7 +61,7 @@ complete -c ctxfs -n '__ctxfs_is check' -l dry-run -d 'With --fix: print a patch
 complete -c ctxfs -n '__ctxfs_is check' -l disable -x -d 'Turn off a finding'
 complete -c ctxfs -n '__ctxfs_is budget' -l format -xa 'text json html' -d 'How to print'
 complete -c ctxfs -n '__ctxfs_is check' -l format -xa 'text json github sarif' -d 'How to print'
-complete -c ctxfs -n '__ctxfs_is diff' -l layers -d 'Only the layers and their paragraphs'
+complete -c ctxfs -n '__ctxfs_is diff' -l layers -d 'Only a row for each layer'
 complete -c ctxfs -n '__ctxfs_is diff' -l format -xa 'text json markdown' -d 'How to print'
 
 complete -c ctxfs -n "not $first" -s h -l help -d 'Show help'

@@ -51,7 +51,7 @@ _ctxfs_command() {
       $json $all $gate) ;;
     log) own=($json $all '*:revision:_ctxfs_revisions') ;;
     diff) own=(
-      '--layers[only the layers and their paragraphs]'
+      '--layers[only a row for each layer]'
       '--format=[how to print]:format:(text json markdown)'
       $json $all $gate '1:revision:_ctxfs_revisions' '2:revision:_ctxfs_revisions') ;;
   esac

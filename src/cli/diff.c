@@ -87,7 +87,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 	if (!trim)
 		return EXIT_TROUBLE;
 
-	DiffExtent extent = { arguments->all, arguments->layers };
+	DiffExtent extent = { arguments->all || arguments->layers, arguments->layers };
 	if (format == AS_JSON)
 		diff_append_layers_json(trim, out);
 	else if (format == AS_MARKDOWN)

@@ -46,7 +46,7 @@ static const Option options[] = {
 	  false },
 	{ "keep-reach", 0, NULL, FIELD(keep_reach), "with --baseline: fail if a path loses a layer",
 	  false },
-	{ "layers", 0, NULL, FIELD(layers), "only the layers and their paragraphs, also in JSON",
+	{ "layers", 0, NULL, FIELD(layers), "only a row for each layer, also in JSON",
 	  false },
 	{ "all", 0, NULL, FIELD(all), "list everything, with nothing folded or cut", false },
 	{ "strict", 0, NULL, FIELD(strict), "fail on warnings too", false },

@@ -93,7 +93,9 @@ static void append_diff(const Diff *diff, const Trim *trim, const DiffPrinter *p
 {
 	size_t start = printer->out->len;
 	append_headline(diff, printer->out);
-	trim_append_text(trim, printer);
+	trim_append_rows(trim, printer);
+	if (!layers_only)
+		trim_append_notes(trim, printer);
 	if (diff->files > 0 && !layers_only)
 		append_changes(diff, printer);
 	wrap_lines(printer->out, start, printer->screen.columns);

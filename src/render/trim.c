@@ -64,7 +64,7 @@ static Phrase tokens_of(const TrimState *state)
 	return state->decision ? display_number(state->tokens) : (Phrase){ "-" };
 }
 
-static void append_rows(const Trim *trim, const DiffPrinter *printer)
+void trim_append_rows(const Trim *trim, const DiffPrinter *printer)
 {
 	g_autoptr(Table) table = table_new(CELLS(">before", ">after", "loads", ">paths", "layer"));
 	guint most = most_of(printer, printer->markdown ? FIRST_MARKDOWN_ROWS : FIRST_ROWS);
@@ -175,6 +175,7 @@ static void append_dropped(const DiffPrinter *printer, const GArray *dropped)
 			append_dropped_of_file(printer, all + first, end - first);
 	}
 	change_append_rest(printer->out, bullet_of(printer), MIN(files, most), files, "more file");
+	g_string_append_printf(printer->out, "%sText counts only in a file that loads or is listed, and that git does not ignore.\n", printer->markdown ? "\n" : "");
 }
 
 static int largest_first(const void *a, const void *b)
@@ -236,9 +237,8 @@ static void append_skills(const Trim *trim, const DiffPrinter *printer)
 		g_string_append_c(out, '\n');
 }
 
-void trim_append_text(const Trim *trim, const DiffPrinter *printer)
+void trim_append_notes(const Trim *trim, const DiffPrinter *printer)
 {
-	append_rows(trim, printer);
 	append_paragraphs(trim, printer);
 	append_skills(trim, printer);
 }

@@ -16,5 +16,8 @@ typedef struct {
 /* Appends `path`. In Markdown it is a code span, so that it can be no link, mention or HTML. */
 void diff_printer_append_name(const DiffPrinter *printer, GString *out, const char *path);
 
-/* Appends the rows, the paragraphs and the skills, each after a blank line; perhaps nothing. */
-void trim_append_text(const Trim *trim, const DiffPrinter *printer);
+/* Appends a blank line and the table of layers, unless that is empty. */
+void trim_append_rows(const Trim *trim, const DiffPrinter *printer);
+
+/* Likewise, what has become of the paragraphs and of the skills' descriptions. */
+void trim_append_notes(const Trim *trim, const DiffPrinter *printer);

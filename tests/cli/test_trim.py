@@ -166,6 +166,13 @@ def test_a_copy_that_is_deleted_is_found_where_it_stays(shop):
     assert dropped(shop) == []
 
 
+def test_a_heading_is_not_found_in_a_file_that_always_had_its_like(shop):
+    shop.write({SKILL: skill("# Releases\n\nOther words.\n")})
+    shop.commit()
+    shop.write({"CLAUDE.md": HEAD, SKILL: skill("# Releases\n\nOther words.\n\nAnd more.\n")})
+    assert dropped(shop) == LINES
+
+
 def test_a_skill_that_loses_a_paragraph_is_told_of_but_is_no_difference(shop):
     shop.write({SKILL: skill("One.\n\nTwo.\n")})
     shop.commit()

@@ -20,8 +20,8 @@ Destinations *destinations_new(void);
 void destinations_free(Destinations *destinations);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Destinations, destinations_free)
 
-/* Adds `file`, which has a document. Those that are new or changed are searched first. */
-void destinations_add(Destinations *destinations, const Decision *file, bool is_changed);
+/* Adds `file`, which has a document. `was` is the one that it had before, or NULL if it is new. */
+void destinations_add(Destinations *destinations, const Decision *file, const Document *was);
 
 /* A new array with the Departure of each paragraph that has left `before`, in order. */
 GArray *destinations_follow(Destinations *destinations, const Decision *before, TokenFamily family);

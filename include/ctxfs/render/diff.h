@@ -7,7 +7,7 @@
 /* What a diff for people holds. */
 typedef struct {
 	bool whole;       /* else only the first of each list: about a screen */
-	bool layers_only; /* without the groups of paths */
+	bool layers_only; /* the rows of the layers alone */
 } DiffExtent;
 
 /* Append the layers, their paragraphs, and then the groups of paths. `trim` is that of `diff`. */

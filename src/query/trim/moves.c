@@ -10,19 +10,17 @@
 
 typedef struct {
 	const Decision *file;
+	const Document *was;    /* NULL if it is new */
 	Paragraphs *paragraphs; /* NULL until they are needed */
 	GHashTable *lines;      /* sentence -> the line of the first paragraph that has it */
 } Destination;
 
-/* Some destinations that are searched together. */
-typedef struct {
-	GPtrArray *members;
-	GHashTable *holders; /* sentence -> the first that has it; NULL until it is needed */
-} Pool;
-
 struct Destinations {
-	Pool unchanged, changed;
+	GPtrArray *all;
 	GHashTable *by_name; /* and by real path */
+
+	/* Sentence -> the first Destination that has gained it, or has it. NULL until needed. */
+	GHashTable *gainers, *holders;
 };
 
 static void destination_free(void *data)
@@ -36,49 +34,47 @@ static void destination_free(void *data)
 Destinations *destinations_new(void)
 {
 	Destinations *destinations = g_new0(Destinations, 1);
-	destinations->unchanged.members = g_ptr_array_new_with_free_func(destination_free);
-	destinations->changed.members = g_ptr_array_new_with_free_func(destination_free);
+	destinations->all = g_ptr_array_new_with_free_func(destination_free);
 	destinations->by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	return destinations;
 }
 
-static void pool_clear(Pool *pool)
-{
-	g_clear_pointer(&pool->holders, g_hash_table_unref);
-	g_ptr_array_unref(pool->members);
-}
-
 void destinations_free(Destinations *destinations)
 {
-	pool_clear(&destinations->unchanged);
-	pool_clear(&destinations->changed);
+	g_clear_pointer(&destinations->gainers, g_hash_table_unref);
+	g_clear_pointer(&destinations->holders, g_hash_table_unref);
 	g_hash_table_unref(destinations->by_name);
+	g_ptr_array_unref(destinations->all);
 	g_free(destinations);
 }
 
-void destinations_add(Destinations *destinations, const Decision *file, bool is_changed)
+void destinations_add(Destinations *destinations, const Decision *file, const Document *was)
 {
-	Destination *destination = g_new0(Destination, 1);
-	destination->file = file;
-	g_ptr_array_add((is_changed ? destinations->changed : destinations->unchanged).members,
-			destination);
+	Destination *destination = g_new(Destination, 1);
+	*destination = (Destination){ .file = file, .was = was };
+	g_ptr_array_add(destinations->all, destination);
 	g_hash_table_insert(destinations->by_name, (char *)file->file, destination);
 	if (file->real && !g_hash_table_contains(destinations->by_name, file->real))
 		g_hash_table_insert(destinations->by_name, (char *)file->real, destination);
 }
 
-static GHashTable *lines_of(Destination *destination)
+static GHashTable *index_lines(const Paragraphs *all)
 {
-	if (destination->lines)
-		return destination->lines;
-	Paragraphs *all = destination->paragraphs = paragraphs_new(destination->file->document);
-	destination->lines = g_hash_table_new(g_str_hash, g_str_equal);
+	GHashTable *lines = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint i = all->paragraphs->len; i-- > 0;) {
 		const Paragraph *paragraph = &g_array_index(all->paragraphs, Paragraph, i);
 		for (guint j = 0; j < paragraph->sentence_count; j++)
-			g_hash_table_insert(destination->lines,
-					    all->sentences->pdata[paragraph->first_sentence + j],
+			g_hash_table_insert(lines, all->sentences->pdata[paragraph->first_sentence + j],
 					    GINT_TO_POINTER(paragraph->range.line));
+	}
+	return lines;
+}
+
+static GHashTable *lines_of(Destination *destination)
+{
+	if (!destination->lines) {
+		destination->paragraphs = paragraphs_new(destination->file->document);
+		destination->lines = index_lines(destination->paragraphs);
 	}
 	return destination->lines;
 }
@@ -90,18 +86,31 @@ static int line_in(Destination *destination, const char *sentence)
 			   : 0;
 }
 
-static Destination *find_in_pool(Pool *pool, const char *sentence)
+/* Has `index` give `destination` for each of its sentences, but for those that `was` has. */
+static void add_sentences(GHashTable *index, Destination *destination, const Document *was)
 {
-	if (!pool->holders) {
-		pool->holders = g_hash_table_new(g_str_hash, g_str_equal);
-		for (guint i = pool->members->len; i-- > 0;) {
-			GHashTableIter sentences;
-			g_hash_table_iter_init(&sentences, lines_of(pool->members->pdata[i]));
-			for (void *one; g_hash_table_iter_next(&sentences, &one, NULL);)
-				g_hash_table_insert(pool->holders, one, pool->members->pdata[i]);
+	if (was && g_bytes_equal(was->text, destination->file->document->text))
+		return;
+	g_autoptr(Paragraphs) old = was ? paragraphs_new(was) : NULL;
+	g_autoptr(GHashTable) old_lines = old ? index_lines(old) : NULL;
+	GHashTableIter sentences;
+	g_hash_table_iter_init(&sentences, lines_of(destination));
+	for (void *sentence; g_hash_table_iter_next(&sentences, &sentence, NULL);)
+		if (!old_lines || !g_hash_table_contains(old_lines, sentence))
+			g_hash_table_insert(index, sentence, destination);
+}
+
+static Destination *find_first(Destinations *destinations, const char *sentence, bool only_gained)
+{
+	GHashTable **index = only_gained ? &destinations->gainers : &destinations->holders;
+	if (!*index) {
+		*index = g_hash_table_new(g_str_hash, g_str_equal);
+		for (guint i = destinations->all->len; i-- > 0;) {
+			Destination *destination = destinations->all->pdata[i];
+			add_sentences(*index, destination, only_gained ? destination->was : NULL);
 		}
 	}
-	return g_hash_table_lookup(pool->holders, sentence);
+	return g_hash_table_lookup(*index, sentence);
 }
 
 /* The search for the paragraphs of one file. */
@@ -117,9 +126,8 @@ static Destination *find_elsewhere(const Search *search, const char *sentence, b
 {
 	if (line_in(search->next, sentence))
 		return search->next;
-	Destination *found = find_in_pool(&search->destinations->changed, sentence);
-	return found || is_heading ? found
-				   : find_in_pool(&search->destinations->unchanged, sentence);
+	Destination *gainer = find_first(search->destinations, sentence, true);
+	return gainer || is_heading ? gainer : find_first(search->destinations, sentence, false);
 }
 
 /* Returns false if all of `paragraph` stays. Else it went where its longest sentence did. */

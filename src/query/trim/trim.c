@@ -58,10 +58,11 @@ static const Decision *decision_at(GTreeNode *node)
 	return ((const TrimState *)g_tree_node_value(node))->decision;
 }
 
-static bool is_same_in(const Holdings *other, const Decision *decision)
+/* The document that `holdings` has under the name of `decision`, or NULL. */
+static const Document *document_in(const Holdings *holdings, const Decision *decision)
 {
-	const TrimState *there = g_tree_lookup(other->files, decision->file);
-	return there && g_bytes_equal(there->decision->document->text, decision->document->text);
+	const TrimState *there = g_tree_lookup(holdings->files, decision->file);
+	return there ? there->decision->document : NULL;
 }
 
 static void follow_paragraphs(Trim *trim, GHashTable *rows)
@@ -69,13 +70,13 @@ static void follow_paragraphs(Trim *trim, GHashTable *rows)
 	const Holdings *before = trim->holdings[SIDE_BEFORE], *after = trim->holdings[SIDE_AFTER];
 	g_autoptr(Destinations) destinations = destinations_new();
 	for (GTreeNode *at = g_tree_node_first(after->files); at; at = g_tree_node_next(at))
-		destinations_add(destinations, decision_at(at),
-				 !is_same_in(before, decision_at(at)));
+		destinations_add(destinations, decision_at(at), document_in(before, decision_at(at)));
 
 	for (GTreeNode *at = g_tree_node_first(before->files); at; at = g_tree_node_next(at)) {
 		const Decision *was = decision_at(at);
+		const Document *is = document_in(after, was);
 		/* A layer that went with all of its paths is no loss to any path. */
-		if (is_same_in(after, was) ||
+		if ((is && g_bytes_equal(is->text, was->document->text)) ||
 		    (kind_is_layer(was->kind) && !g_hash_table_contains(rows, was->file)))
 			continue;
 		g_autoptr(GArray) left = destinations_follow(destinations, was, family_of(before));
