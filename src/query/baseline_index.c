@@ -1,14 +1,23 @@
 #include "baseline_index.h"
 
+#include "ctxfs/base/path.h"
+#include "ctxfs/query/layer_set.h"
+
 #include <string.h>
 
 /* One line. */
 typedef struct Share Share;
 struct Share {
 	const BaselineLayer *layer;
+	const char *folder;
 	size_t folder_length;
 	PatternList *paths;
 	Share *next; /* of the same folder */
+
+	/* Today's rule with the same folder and patterns, and the last plan that had it; or NULL.
+	 */
+	const Decision *rule;
+	const Plan *plan;
 };
 
 /* A line that may apply to the files of a folder. */
@@ -26,6 +35,8 @@ typedef struct {
 struct BaselineIndex {
 	GPtrArray *shares;
 	GHashTable *by_folder; /* -> its first Share */
+	GHashTable *by_file;   /* -> its last Share with patterns */
+	const Plan *plan;      /* of the last path */
 	GString *folder;       /* of the last path */
 	GArray *levels, *candidates;
 };
@@ -40,7 +51,10 @@ BaselineIndex *baseline_index_new(void)
 {
 	BaselineIndex *index = g_new(BaselineIndex, 1);
 	*index = (BaselineIndex){ g_ptr_array_new_with_free_func(share_free),
-				  g_hash_table_new(g_str_hash, g_str_equal), g_string_new(NULL),
+				  g_hash_table_new(g_str_hash, g_str_equal),
+				  g_hash_table_new(g_str_hash, g_str_equal),
+				  NULL,
+				  g_string_new(NULL),
 				  g_array_new(FALSE, FALSE, sizeof(Level)),
 				  g_array_new(FALSE, FALSE, sizeof(Candidate)) };
 	return index;
@@ -50,6 +64,7 @@ void baseline_index_free(BaselineIndex *index)
 {
 	g_ptr_array_unref(index->shares);
 	g_hash_table_unref(index->by_folder);
+	g_hash_table_unref(index->by_file);
 	g_string_free(index->folder, TRUE);
 	g_array_unref(index->levels);
 	g_array_unref(index->candidates);
@@ -60,10 +75,12 @@ void baseline_index_add(BaselineIndex *index, const BaselineLayer *layer, const 
 			PatternList *paths)
 {
 	Share *share = g_new(Share, 1);
-	*share = (Share){ layer, strlen(folder), paths,
-			  g_hash_table_lookup(index->by_folder, folder) };
+	*share = (Share){ layer, folder, strlen(folder), paths,
+			  .next = g_hash_table_lookup(index->by_folder, folder) };
 	g_ptr_array_add(index->shares, share);
 	g_hash_table_insert(index->by_folder, (char *)folder, share);
+	if (paths)
+		g_hash_table_insert(index->by_file, (char *)layer->file, share);
 }
 
 static const Level *deepest(const BaselineIndex *index)
@@ -111,16 +128,57 @@ static void go_to_folder_of(BaselineIndex *index, const char *path)
 		descend(index, path + index->folder->len, slash - path - index->folder->len);
 }
 
-void baseline_index_find(BaselineIndex *index, const char *path, GPtrArray *layers)
+static bool is_same_scope(const Share *share, const Decision *rule, const char *repository)
+{
+	const Decision *known = share->rule;
+	if (known && known->base == rule->base && known->document == rule->document)
+		return true;
+	const char *base = path_below(repository, rule->base);
+	g_autofree char *folder = base ? g_strconcat(base, *base ? "/" : "", NULL) : NULL;
+	return g_strcmp0(folder, share->folder) == 0 &&
+	       layer_patterns_equal(share->paths, rule->document->paths);
+}
+
+/* Most rules are as they were, and the resolver has matched the path against those already. */
+static void pair_with_rules(BaselineIndex *index, const Context *today)
+{
+	const LaunchOptions *options = today->launch->options;
+	const Plan *plan = index->plan = today->key.plan;
+	for (guint i = 0; i < plan->decisions->len; i++) {
+		const Decision *rule = plan->decisions->pdata[i];
+		Share *share = rule->base
+				       ? g_hash_table_lookup(index->by_file,
+							     display_relative(options, rule->file))
+				       : NULL;
+		if (share && is_same_scope(share, rule, options->repository)) {
+			share->rule = rule;
+			share->plan = plan;
+		}
+	}
+}
+
+static bool share_matches(const Share *share, const char *path, const Context *today)
+{
+	if (!today || share->plan != today->key.plan) {
+		const char *relative = path + share->folder_length;
+		return pattern_list_match_file(share->paths, relative, strlen(relative));
+	}
+	for (guint i = 0; i < today->key.matches->len; i++)
+		if (g_array_index(today->key.matches, Match, i).decision == share->rule)
+			return true;
+	return false;
+}
+
+void baseline_index_find(BaselineIndex *index, const char *path, const Context *today,
+			 GPtrArray *layers)
 {
 	go_to_folder_of(index, path);
-	size_t length = strlen(path);
+	if (today && today->key.plan != index->plan)
+		pair_with_rules(index, today);
 	for (guint i = deepest(index)->first; i < index->candidates->len; i++) {
 		const Candidate *candidate = &g_array_index(index->candidates, Candidate, i);
 		const Share *share = candidate->share;
-		size_t start = share->folder_length;
-		if (!candidate->takes_all &&
-		    !pattern_list_match_file(share->paths, path + start, length - start))
+		if (!candidate->takes_all && !share_matches(share, path, today))
 			continue;
 		bool is_repeat =
 			share->layer->lines > 1 && g_ptr_array_find(layers, share->layer, NULL);

@@ -63,7 +63,8 @@ static void hold_against_gate(Budget *budget, BudgetGroup *group, const char *pa
 			      const Context *context)
 {
 	const Gate *gate = &budget->gate;
-	const BaselineEntry *entry = gate->baseline ? baseline_find(gate->baseline, path) : NULL;
+	const BaselineEntry *entry =
+		gate->baseline ? baseline_find(gate->baseline, path, context) : NULL;
 	size_t allowed = allowed_by_options(gate, entry);
 	if (entry)
 		drift_add(budget->drift,

@@ -133,7 +133,7 @@ static size_t broken_limit(const Gate *gate, const char *path, size_t cost)
 {
 	size_t limit = gate->has_max ? gate->max : SIZE_MAX;
 	if (gate->baseline) {
-		size_t before = baseline_find(gate->baseline, path)->tokens;
+		size_t before = baseline_find(gate->baseline, path, NULL)->tokens;
 		limit = gate->has_max ? MAX(limit, before) : before;
 	}
 	if (gate->configuration) {

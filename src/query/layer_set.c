@@ -110,16 +110,21 @@ size_t layer_set_launch(const LayerSet *set)
 	return set->launch;
 }
 
-static bool have_same_patterns(const Document *one, const Document *other)
+bool layer_patterns_equal(const PatternList *one, const PatternList *other)
 {
 	if (one == other || !one || !other)
 		return one == other;
-	size_t length = pattern_list_length(one->paths);
-	bool same = length == pattern_list_length(other->paths);
+	size_t length = pattern_list_length(one);
+	bool same = length == pattern_list_length(other);
 	for (size_t i = 0; same && i < length; i++)
-		same = strcmp(pattern_list_get(one->paths, i)->written,
-			      pattern_list_get(other->paths, i)->written) == 0;
+		same = strcmp(pattern_list_get(one, i)->expanded,
+			      pattern_list_get(other, i)->expanded) == 0;
 	return same;
+}
+
+static const PatternList *patterns_of(const Area *area)
+{
+	return area->rule ? area->rule->paths : NULL;
 }
 
 static bool have_same_areas(const Layer *one, const Layer *other)
@@ -129,7 +134,7 @@ static bool have_same_areas(const Layer *one, const Layer *other)
 		const Area *mine = &g_array_index(one->areas, Area, i);
 		const Area *theirs = &g_array_index(other->areas, Area, i);
 		same = mine->folder == theirs->folder &&
-		       have_same_patterns(mine->rule, theirs->rule);
+		       layer_patterns_equal(patterns_of(mine), patterns_of(theirs));
 	}
 	return same;
 }

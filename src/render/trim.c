@@ -175,7 +175,10 @@ static void append_dropped(const DiffPrinter *printer, const GArray *dropped)
 			append_dropped_of_file(printer, all + first, end - first);
 	}
 	change_append_rest(printer->out, bullet_of(printer), MIN(files, most), files, "more file");
-	g_string_append_printf(printer->out, "%sText counts only in a file that loads or is listed, and that git does not ignore.\n", printer->markdown ? "\n" : "");
+	g_string_append_printf(printer->out,
+			       "%sText counts only in a file that loads or is listed, and that git "
+			       "does not ignore.\n",
+			       printer->markdown ? "\n" : "");
 }
 
 static int largest_first(const void *a, const void *b)

@@ -39,3 +39,6 @@ GArray *layer_set_compare(const LayerSet *before, const LayerSet *after, FileLis
 
 /* A new string with the folder below which `layer`, which loads on access, can load. */
 char *layer_folder(const LaunchOptions *options, const Decision *layer);
+
+/* Whether two lists, each of which may be NULL, have the same patterns in the same order. */
+bool layer_patterns_equal(const PatternList *one, const PatternList *other);

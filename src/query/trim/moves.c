@@ -64,7 +64,8 @@ static GHashTable *index_lines(const Paragraphs *all)
 	for (guint i = all->paragraphs->len; i-- > 0;) {
 		const Paragraph *paragraph = &g_array_index(all->paragraphs, Paragraph, i);
 		for (guint j = 0; j < paragraph->sentence_count; j++)
-			g_hash_table_insert(lines, all->sentences->pdata[paragraph->first_sentence + j],
+			g_hash_table_insert(lines,
+					    all->sentences->pdata[paragraph->first_sentence + j],
 					    GINT_TO_POINTER(paragraph->range.line));
 	}
 	return lines;

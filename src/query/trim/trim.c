@@ -70,7 +70,8 @@ static void follow_paragraphs(Trim *trim, GHashTable *rows)
 	const Holdings *before = trim->holdings[SIDE_BEFORE], *after = trim->holdings[SIDE_AFTER];
 	g_autoptr(Destinations) destinations = destinations_new();
 	for (GTreeNode *at = g_tree_node_first(after->files); at; at = g_tree_node_next(at))
-		destinations_add(destinations, decision_at(at), document_in(before, decision_at(at)));
+		destinations_add(destinations, decision_at(at),
+				 document_in(before, decision_at(at)));
 
 	for (GTreeNode *at = g_tree_node_first(before->files); at; at = g_tree_node_next(at)) {
 		const Decision *was = decision_at(at);
