@@ -17,11 +17,9 @@ typedef struct {
 	GArray *areas; /* of Area */
 } Layer;
 
+/* Names are kept once each, so equal names have the same address. */
 struct LayerSet {
-	const LaunchOptions *options;
-	GStringChunk *names; /* keeps each once, so equal names have the same address */
-	GHashTable *layers;  /* name -> Layer */
-	GHashTable *added;   /* the client's name of each scoped rule so far -> its base */
+	GHashTable *layers; /* name -> Layer */
 	size_t launch;
 };
 
@@ -43,44 +41,26 @@ static void layer_free(void *data)
 	g_free(layer);
 }
 
-static Layer *add_layer(LayerSet *set, const Context *context, const Decision *decision)
+static GHashTable *layers_new(void)
 {
-	char *name = g_string_chunk_insert_const(set->names, decision->file);
-	Layer *layer = g_hash_table_lookup(set->layers, name);
+	return g_hash_table_new_full(NULL, NULL, NULL, layer_free);
+}
+
+/* The layer `name` of `layers`. If that is new, it gets `cost`. */
+static Layer *add_layer(GHashTable *layers, const char *name, LayerCost cost)
+{
+	Layer *layer = g_hash_table_lookup(layers, name);
 	if (layer)
 		return layer;
 	layer = g_new(Layer, 1);
-	*layer = (Layer){ { context_tokens_of(context, decision), decision->phase },
-			  g_array_new(FALSE, FALSE, sizeof(Area)) };
+	*layer = (Layer){ cost, g_array_new(FALSE, FALSE, sizeof(Area)) };
 	g_array_set_clear_func(layer->areas, area_clear);
-	g_hash_table_insert(set->layers, name, layer);
+	g_hash_table_insert(layers, (char *)name, layer);
 	return layer;
 }
 
-LayerSet *layer_set_new(const Context *launch, GStringChunk *names)
+static void add_area(Layer *layer, Area area)
 {
-	LayerSet *set = g_new(LayerSet, 1);
-	*set = (LayerSet){ launch->launch->options, names,
-			   g_hash_table_new_full(NULL, NULL, NULL, layer_free),
-			   g_hash_table_new(NULL, NULL), context_cost(launch).launch };
-	for (guint i = 0; i < launch->layers->len; i++)
-		add_layer(set, launch, context_layer(launch, i));
-	return set;
-}
-
-void layer_set_free(LayerSet *set)
-{
-	g_hash_table_unref(set->layers);
-	g_hash_table_unref(set->added);
-	g_free(set);
-}
-
-static void add_area(LayerSet *set, Layer *layer, const Decision *decision)
-{
-	g_autofree char *folder = layer_folder(set->options, decision);
-	const char *relative = path_below(set->options->repository, folder);
-	Area area = { g_string_chunk_insert_const(set->names, relative ? relative : ""),
-		      decision->base ? decision->document : NULL };
 	for (guint i = layer->areas->len; i-- > 0;)
 		if (memcmp(&g_array_index(layer->areas, Area, i), &area, sizeof(area)) == 0)
 			return;
@@ -89,20 +69,48 @@ static void add_area(LayerSet *set, Layer *layer, const Decision *decision)
 	g_array_append_val(layer->areas, area);
 }
 
-void layer_set_add_folder(LayerSet *set, const Context *context)
+static void add_decision(LayerSet *set, const Context *context, const Decision *decision,
+			 GStringChunk *names)
 {
-	if (context_guard(context)->effect == EFFECT_DENY)
+	const LaunchOptions *options = context->launch->options;
+	Layer *layer =
+		add_layer(set->layers, g_string_chunk_insert_const(names, decision->file),
+			  (LayerCost){ context_tokens_of(context, decision), decision->phase });
+	if (decision->phase == PHASE_LAUNCH) {
+		set->launch += layer->cost.tokens;
 		return;
+	}
+	g_autofree char *folder = layer_folder(options, decision);
+	const char *relative = path_below(options->repository, folder);
+	add_area(layer, (Area){ g_string_chunk_insert_const(names, relative ? relative : ""),
+				decision->base ? decision->document : NULL });
+}
+
+LayerSet *layer_set_new(const Context *context, bool is_top, GStringChunk *names)
+{
+	LayerSet *set = g_new(LayerSet, 1);
+	*set = (LayerSet){ layers_new(), 0 };
+	for (guint i = 0; is_top && i < context->layers->len; i++)
+		if (context_layer(context, i)->phase == PHASE_LAUNCH)
+			add_decision(set, context, context_layer(context, i), names);
+	if (context_guard(context)->effect == EFFECT_DENY)
+		return set;
+
+	const char *top = context->launch->options->launch_dir;
 	const GPtrArray *decisions = context->key.plan->decisions;
 	for (guint i = 0; i < decisions->len; i++) {
 		const Decision *decision = decisions->pdata[i];
-		bool is_repeat = decision->base &&
-				 g_hash_table_lookup(set->added, decision->file) == decision->base;
-		if (is_repeat || !decision_is_layer(decision))
-			continue;
-		g_hash_table_insert(set->added, (char *)decision->file, (char *)decision->base);
-		add_area(set, add_layer(set, context, decision), decision);
+		if (decision_is_layer(decision) &&
+		    (is_top || !decision->base || !path_below(decision->base, top)))
+			add_decision(set, context, decision, names);
 	}
+	return set;
+}
+
+void layer_set_free(LayerSet *set)
+{
+	g_hash_table_unref(set->layers);
+	g_free(set);
 }
 
 size_t layer_set_launch(const LayerSet *set)
@@ -195,18 +203,57 @@ static int largest_first(const void *a, const void *b)
 	return order ? (order > 0) - (order < 0) : strcmp(one->file, other->file);
 }
 
-GArray *layer_set_compare(const LayerSet *before, const LayerSet *after, FileList *files)
+static void add_names(GHashTable *names, const LayerSet *set)
 {
-	GArray *changes = g_array_new(FALSE, FALSE, sizeof(LayerChange));
+	if (!set)
+		return;
 	GHashTableIter layers;
-	g_hash_table_iter_init(&layers, after->layers);
-	for (void *name, *layer; g_hash_table_iter_next(&layers, &name, &layer);)
-		compare_layer(changes, name, g_hash_table_lookup(before->layers, name), layer,
-			      files);
-	g_hash_table_iter_init(&layers, before->layers);
-	for (void *name, *layer; g_hash_table_iter_next(&layers, &name, &layer);)
-		if (!g_hash_table_contains(after->layers, name))
-			compare_layer(changes, name, layer, NULL, files);
+	g_hash_table_iter_init(&layers, set->layers);
+	for (void *name; g_hash_table_iter_next(&layers, &name, NULL);)
+		g_hash_table_add(names, name);
+}
+
+/* Adds to `merged` those layers of `set`, which may be NULL, that have one of the `names`. */
+static void merge(GHashTable *merged, const LayerSet *set, GHashTable *names)
+{
+	if (!set)
+		return;
+	GHashTableIter layers;
+	g_hash_table_iter_init(&layers, set->layers);
+	for (void *name, *value; g_hash_table_iter_next(&layers, &name, &value);) {
+		const Layer *layer = value;
+		if (!g_hash_table_contains(names, name))
+			continue;
+		Layer *whole = add_layer(merged, name, layer->cost);
+		for (guint i = 0; i < layer->areas->len; i++)
+			add_area(whole, g_array_index(layer->areas, Area, i));
+	}
+}
+
+GArray *layer_sets_compare(const GArray *pairs, FileList *files)
+{
+	const LayerSetPair *all = (LayerSetPair *)pairs->data;
+	g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+	for (guint i = 0; i < pairs->len; i++) {
+		if (all[i].before == all[i].after)
+			continue;
+		add_names(names, all[i].before);
+		add_names(names, all[i].after);
+	}
+	/* A folder that has not changed may load one of those files too. */
+	g_autoptr(GHashTable) before = layers_new();
+	g_autoptr(GHashTable) after = layers_new();
+	for (guint i = 0; i < pairs->len; i++) {
+		merge(before, all[i].before, names);
+		merge(after, all[i].after, names);
+	}
+
+	GArray *changes = g_array_new(FALSE, FALSE, sizeof(LayerChange));
+	GHashTableIter touched;
+	g_hash_table_iter_init(&touched, names);
+	for (void *name; g_hash_table_iter_next(&touched, &name, NULL);)
+		compare_layer(changes, name, g_hash_table_lookup(before, name),
+			      g_hash_table_lookup(after, name), files);
 	g_array_sort(changes, largest_first);
 	return changes;
 }

@@ -1,7 +1,7 @@
 /*
- * One source travels back through the commits. It knows which files the resolver has looked at, so
- * the layers are worked out again only where a commit touches one of those, or brings instructions
- * to a folder. A file is parsed and counted once for as long as it stays the same.
+ * One source travels back through the commits. Each folder with instructions remembers which files
+ * the resolver looked at for it, so its layers are worked out again only where a commit touches one
+ * of those. A file is parsed and counted once for as long as it stays the same.
  */
 #include "ctxfs/query/log.h"
 
@@ -17,29 +17,45 @@
 
 #define STEPS_A_RUN 512 /* of git, whose output is held in memory */
 
+/* The launch folder, or one below it that has had instructions. */
+typedef struct {
+	char *path; /* relative to the repository */
+	bool has_instructions;
+	bool is_stale;    /* what follows is of a newer commit than the source shows */
+	LayerSet *layers; /* NULL without instructions */
+	Trail *trail;     /* likewise */
+	bool lacks_submodule;
+} Folder;
+
 typedef struct {
 	Log *log;
 	int *commits_done;
 	const GitCommit *last; /* that it has begun to undo */
 	Source *source;
 	Resolver *resolver;
-	GTree *folders; /* the set of those with instructions, relative to the repository */
+	GTree *folders; /* path -> Folder, so each comes before those below it */
+	Folder *top;
+	bool has_stale;
 
-	/* Of the commit that the source shows. */
-	LayerSet *layers;
-	uint64_t generation; /* in which they were worked out */
-	bool lacks_submodule;
-
+	size_t lacking; /* folders that lack a submodule */
 	char *first_unknown;
 	size_t left_out; /* commits with a submodule that is missing on one side only */
 } Journey;
 
+static void folder_free(void *data)
+{
+	Folder *folder = data;
+	g_clear_pointer(&folder->layers, layer_set_free);
+	g_clear_pointer(&folder->trail, trail_free);
+	g_free(folder->path);
+	g_free(folder);
+}
+
 static void journey_clear(Journey *journey)
 {
-	g_clear_pointer(&journey->layers, layer_set_free);
+	g_clear_pointer(&journey->folders, g_tree_unref);
 	g_clear_pointer(&journey->resolver, resolver_free);
 	g_clear_pointer(&journey->source, source_free);
-	g_clear_pointer(&journey->folders, g_tree_unref);
 	g_free(journey->first_unknown);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Journey, journey_clear)
@@ -49,61 +65,133 @@ static FileList *files_of(const Journey *journey)
 	return source_files(journey->source, journey->log->options->repository, NULL);
 }
 
-/*
- * Asks the client about each folder above `path`, but for those above `previous`, which is NULL or
- * was just asked about. Returns whether the set of folders has changed.
+/* Notes that the folder at `path` has gained or lost instructions, which those below it load too.
  */
-static bool review_folders(Journey *journey, const char *path, const char *previous)
+static Folder *set_folder(Journey *journey, const char *path, bool has_instructions)
+{
+	Folder *folder = g_tree_lookup(journey->folders, path);
+	if (!folder) {
+		folder = g_new0(Folder, 1);
+		folder->path = g_strdup(path);
+		g_tree_insert(journey->folders, folder->path, folder);
+	}
+	folder->has_instructions = has_instructions;
+	for (GTreeNode *at = g_tree_lookup_node(journey->folders, path);
+	     at && g_str_has_prefix(g_tree_node_key(at), path); at = g_tree_node_next(at))
+		((Folder *)g_tree_node_value(at))->is_stale = true;
+	journey->has_stale = true;
+	return folder;
+}
+
+/* Asks the client about each folder above `path` but not above `previous`, which may be NULL. */
+static void review_folders(Journey *journey, const char *path, const char *previous)
 {
 	const LaunchOptions *options = journey->log->options;
-	bool changed = false;
 	for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
 		if (previous && strncmp(path, previous, slash + 1 - path) == 0)
 			continue;
 		g_autofree char *relative = g_strndup(path, slash - path);
-		g_autofree char *folder = path_join(options->repository, relative);
-		bool has_instructions = path_below(options->launch_dir, folder) &&
-					file_list_tracks_below(files_of(journey), relative) &&
-					options->client->folder_role(journey->source, folder,
-								     folder) == FOLDER_INSTRUCTIONS;
-		if (has_instructions == (g_tree_lookup_node(journey->folders, relative) != NULL))
+		g_autofree char *absolute = path_join(options->repository, relative);
+		const char *below = path_below(options->launch_dir, absolute);
+		if (!below || !*below)
 			continue;
-		changed = true;
-		if (has_instructions)
-			g_tree_insert(journey->folders, g_steal_pointer(&relative), NULL);
-		else
-			g_tree_remove(journey->folders, relative);
+		bool has_instructions =
+			file_list_tracks_below(files_of(journey), relative) &&
+			options->client->folder_role(journey->source, absolute, absolute) ==
+				FOLDER_INSTRUCTIONS;
+		const Folder *known = g_tree_lookup(journey->folders, relative);
+		if (has_instructions != (known && known->has_instructions))
+			set_folder(journey, relative, has_instructions);
 	}
-	return changed;
 }
 
-static void add_folder(LayerSet *layers, SurveyRun *run, const char *folder)
+static gboolean check_trail(G_GNUC_UNUSED void *path, void *value, void *data)
 {
-	g_autofree char *path = g_strconcat(folder, *folder ? "/" : "", ANY_NAME, NULL);
-	SurveyAnswer answer = survey_resolve(run, &(RepoFile){ path, .type = SOURCE_FILE });
-	if (answer.context)
-		layer_set_add_folder(layers, answer.context);
+	Folder *folder = value;
+	Journey *journey = data;
+	/* The launch, which is in the top folder's trail, bears on every folder. */
+	folder->is_stale = folder->trail && (journey->top->is_stale || !trail_holds(folder->trail));
+	journey->has_stale |= folder->is_stale;
+	return FALSE;
 }
 
-/* Works out the layers of the commit that the source shows, in place of those before. */
-static bool find_layers(Journey *journey, GError **error)
+/* Works out the layers of `folder`, which has instructions and neither layers nor trail. */
+static bool find_layers(Journey *journey, Folder *folder, GError **error)
 {
-	const LaunchOptions *options = journey->log->options;
 	SurveyGaps gaps = { 0 };
-	Survey survey = { journey->resolver, options, &(int){ 0 }, SURVEY_LENIENT, .gaps = &gaps };
+	Survey survey = { journey->resolver, journey->log->options, &(int){ 0 }, SURVEY_LENIENT,
+			  .gaps = &gaps };
+	g_autofree char *path = g_strconcat(folder->path, *folder->path ? "/" : "", ANY_NAME, NULL);
+	source_begin_trail(journey->source);
 	g_autoptr(SurveyRun) run = survey_start(&survey);
-	journey->layers = layer_set_new(resolver_launch(journey->resolver), journey->log->names);
-	add_folder(journey->layers, run, path_below(options->repository, options->launch_dir));
-	for (GTreeNode *at = g_tree_node_first(journey->folders); at; at = g_tree_node_next(at))
-		add_folder(journey->layers, run, g_tree_node_key(at));
-	journey->generation = source_generation(journey->source);
+	const Context *context =
+		survey_resolve(run, &(RepoFile){ path, .type = SOURCE_FILE }).context;
+	folder->trail = source_end_trail(journey->source);
+	if (context)
+		folder->layers =
+			layer_set_new(context, folder == journey->top, journey->log->names);
 
 	bool finished = survey_finish(run, error);
-	journey->lacks_submodule = gaps.unknown != NULL;
+	folder->lacks_submodule = gaps.unknown != NULL;
 	if (!journey->first_unknown)
 		journey->first_unknown = g_steal_pointer(&gaps.unknown);
 	g_free(gaps.unknown);
 	return finished;
+}
+
+/* Brings each stale folder up to date. Adds a pair for every folder; `replaced` takes old sets. */
+static bool update_folders(Journey *journey, GArray *pairs, GPtrArray *replaced, GError **error)
+{
+	source_renew(journey->source); /* or what the resolver remembers would leave no trail */
+	journey->has_stale = false;
+	journey->lacking = 0;
+	for (GTreeNode *at = g_tree_node_first(journey->folders); at; at = g_tree_node_next(at)) {
+		Folder *folder = g_tree_node_value(at);
+		LayerSetPair pair = { .after = folder->layers };
+		if (folder->is_stale) {
+			if (folder->layers)
+				g_ptr_array_add(replaced, g_steal_pointer(&folder->layers));
+			g_clear_pointer(&folder->trail, trail_free);
+			folder->is_stale = folder->lacks_submodule = false;
+			if (folder->has_instructions && !find_layers(journey, folder, error))
+				return false;
+		}
+		pair.before = folder->layers;
+		g_array_append_val(pairs, pair);
+		journey->lacking += folder->lacks_submodule;
+	}
+	return true;
+}
+
+static bool lacks_objects(const Journey *journey)
+{
+	return source_status(journey->source).not_fetched > 0;
+}
+
+/* Updates the folders. `commit`, unless it is NULL, was just undone: it is logged if it mattered.
+ */
+static bool arrive(Journey *journey, const GitCommit *commit, GError **error)
+{
+	g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(LayerSetPair));
+	g_autoptr(GPtrArray) replaced =
+		g_ptr_array_new_with_free_func((GDestroyNotify)layer_set_free);
+	bool lacked_submodule = journey->lacking > 0;
+	if (!update_folders(journey, pairs, replaced, error))
+		return false;
+	if (!commit || lacks_objects(journey))
+		return true;
+	if (lacked_submodule != (journey->lacking > 0)) {
+		journey->left_out++;
+		return true;
+	}
+	const LayerSetPair *top = (LayerSetPair *)pairs->data;
+	LogEntry entry = { *commit, layer_set_launch(top->before), layer_set_launch(top->after),
+			   layer_sets_compare(pairs, files_of(journey)) };
+	if (entry.layers->len > 0)
+		g_array_append_val(journey->log->entries, entry);
+	else
+		g_array_unref(entry.layers);
+	return true;
 }
 
 static bool set_out(Journey *journey, const char *commit, GError **error)
@@ -115,53 +203,31 @@ static bool set_out(Journey *journey, const char *commit, GError **error)
 						options->client->is_personal, error))
 		return false;
 	journey->resolver = resolver_new(journey->source, options);
-	journey->folders = paths_tree_new(g_free, NULL);
+	journey->folders = paths_tree_new(NULL, folder_free);
+	journey->top =
+		set_folder(journey, path_below(options->repository, options->launch_dir), true);
 	const char *previous = NULL;
 	const RepoFile *file = NULL;
 	for (size_t i = 0; (file = file_list_at(files_of(journey), i)); i++) {
 		review_folders(journey, file->path, previous);
 		previous = file->path;
 	}
-	return find_layers(journey, error);
-}
-
-static bool lacks_objects(const Journey *journey)
-{
-	return source_status(journey->source).not_fetched > 0;
+	return arrive(journey, NULL, error);
 }
 
 /* `step` undoes `commit`. */
 static bool take_step(Journey *journey, const GitStep *step, const GitCommit *commit,
 		      GError **error)
 {
-	source_travel(journey->source, step);
+	if (source_travel(journey->source, step))
+		g_tree_foreach(journey->folders, check_trail, journey);
 	const char *previous = NULL;
 	for (guint i = 0; i < step->changes->len; i++) {
 		const char *path = g_array_index(step->changes, GitChange, i).path;
-		if (review_folders(journey, path, previous))
-			source_renew(journey->source);
+		review_folders(journey, path, previous);
 		previous = path;
 	}
-	if (journey->generation == source_generation(journey->source))
-		return true;
-
-	g_autoptr(LayerSet) after = g_steal_pointer(&journey->layers);
-	bool lacked_submodule = journey->lacks_submodule;
-	if (!find_layers(journey, error))
-		return false;
-	if (lacks_objects(journey))
-		return true;
-	if (lacked_submodule != journey->lacks_submodule) {
-		journey->left_out++;
-		return true;
-	}
-	LogEntry entry = { *commit, layer_set_launch(journey->layers), layer_set_launch(after),
-			   layer_set_compare(journey->layers, after, files_of(journey)) };
-	if (entry.layers->len > 0)
-		g_array_append_val(journey->log->entries, entry);
-	else
-		g_array_unref(entry.layers);
-	return true;
+	return !journey->has_stale || arrive(journey, commit, error);
 }
 
 static void step_clear(void *data)

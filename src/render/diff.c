@@ -2,6 +2,7 @@
 
 #include "changes.h"
 #include "ctxfs/base/json_out.h"
+#include "ctxfs/base/table.h"
 #include "ctxfs/base/wrap.h"
 #include "trim.h"
 
@@ -29,25 +30,43 @@ static void append_layers(const DiffPrinter *printer, const GPtrArray *layers, c
 	}
 }
 
-static void append_change(const DiffPrinter *printer, const Change *change, bool with_names)
+static void append_example(const DiffPrinter *printer, GString *out, const DiffGroup *group)
 {
-	GString *out = printer->out;
+	diff_printer_append_name(printer, out, group->example);
+	if (group->moved_from)
+		diff_printer_append_name(printer, g_string_append(out, ", moved from "),
+					 group->moved_from);
+}
+
+static void append_change(const DiffPrinter *printer, const Change *change)
+{
+	GString *out = g_string_append(printer->out, "- ");
 	const DiffGroup *first = change->groups->pdata[0];
-	g_string_append(out, printer->markdown ? "- " : "  ");
 	if (change->files > 1)
 		g_string_append_printf(out, "%s, %s ", display_count(change->files, "path").text,
 				       change->groups->len > 1 ? "the most expensive" : "such as");
-	diff_printer_append_name(printer, out, first->example);
-	if (first->moved_from)
-		diff_printer_append_name(printer, g_string_append(out, ", moved from "),
-					 first->moved_from);
+	append_example(printer, out, first);
 	change_append_costs(g_string_append(out, ": "), first->before, first->after);
 	g_string_append_c(out, '\n');
-	if (!with_names)
-		return;
 	append_layers(printer, change->added, "gains", STYLE_GREEN);
 	append_layers(printer, change->removed, "loses", STYLE_RED);
 	append_layers(printer, change->changed, "changes", STYLE_YELLOW);
+}
+
+static void append_changes_in_short(const Diff *diff, const DiffPrinter *printer, guint count)
+{
+	g_autoptr(Table) table =
+		table_new(CELLS(">before", ">after", ">paths", "the most expensive"));
+	for (guint i = 0; i < count; i++) {
+		const Change *change = diff->changes->pdata[i];
+		const DiffGroup *first = change->groups->pdata[0];
+		g_autoptr(GString) example = g_string_new(NULL);
+		append_example(printer, example, first);
+		table_add(table, CELLS(display_number(first->before).text,
+				       display_number(first->after).text,
+				       display_number(change->files).text, example->str));
+	}
+	table_append_to(table, printer->out, printer->screen);
 }
 
 /* On a screen, the rows above have named the layers, so many are not named again. */
@@ -61,10 +80,12 @@ static void append_changes(const Diff *diff, const DiffPrinter *printer)
 		names += change->added->len + change->removed->len + change->changed->len;
 	}
 	g_string_append(printer->out, printer->markdown ? "\nBy path:\n\n" : "\nBy path:\n");
-	for (guint i = 0; i < shown; i++)
-		append_change(printer, diff->changes->pdata[i],
-			      printer->whole || printer->markdown || names <= FIRST_NAMES);
-	change_append_rest(printer->out, printer->markdown ? "- " : "  ", shown, diff->changes->len,
+	if (printer->whole || printer->markdown || names <= FIRST_NAMES)
+		for (guint i = 0; i < shown; i++)
+			append_change(printer, diff->changes->pdata[i]);
+	else
+		append_changes_in_short(diff, printer, shown);
+	change_append_rest(printer->out, printer->markdown ? "\n" : "", shown, diff->changes->len,
 			   "smaller group");
 }
 

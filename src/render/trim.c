@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define FIRST_ROWS 10
+#define FIRST_ROWS 8
 #define FIRST_MARKDOWN_ROWS 20
 #define FIRST_FILES 5  /* with paragraphs that are now nowhere */
 #define FIRST_RANGES 6 /* of one such file */

@@ -132,6 +132,8 @@ bool node_is_unwatched(const Node *node)
 void node_record_use(Source *source, Node *node)
 {
 	node->found_in = source->generation;
+	if (source->trail)
+		g_hash_table_add(source->trail, node);
 	if (!source->notes || !node_is_unwatched(node))
 		return;
 	if (!source->notes->unwatched)

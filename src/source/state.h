@@ -32,6 +32,7 @@ struct Source {
 	Node *root;
 	Node *last_folder; /* where the last walk ended, or NULL */
 	SourceNotes *notes;
+	GHashTable *trail; /* the set of nodes in use since source_begin_trail(), or NULL */
 	uint64_t generation;
 	uint64_t refreshes; /* how often source_refresh() has been called */
 	SourceStatus status;
