@@ -4,7 +4,6 @@
 #include "ctxfs/render/grep.h"
 
 #include <signal.h>
-#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -12,18 +11,21 @@
 
 static void give_up(G_GNUC_UNUSED int signal_number)
 {
-	static const char message[] =
-		WIPE_LINE "ctxfs: the search takes too long; simplify it, or use -F\n";
-	size_t skipped = isatty(STDERR_FILENO) ? 0 : strlen(WIPE_LINE);
-	G_GNUC_UNUSED ssize_t written =
-		write(STDERR_FILENO, message + skipped, sizeof(message) - 1 - skipped);
+	static const char message[] = "ctxfs: the search takes too long; simplify it, or use -F\n";
+	G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, message, sizeof(message) - 1);
 	_exit(EXIT_TROUBLE);
+}
+
+static void wipe_and_give_up(int signal_number)
+{
+	G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, WIPE_LINE, sizeof(WIPE_LINE) - 1);
+	give_up(signal_number);
 }
 
 /* PCRE cannot be interrupted, and its own limits start again at each character of a line. */
 static bool search_in_time(Grep *grep, const GRegex *regex, GError **error)
 {
-	signal(SIGVTALRM, give_up);
+	signal(SIGVTALRM, isatty(STDERR_FILENO) ? wipe_and_give_up : give_up);
 	setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_sec = MAX_SEARCH_SECONDS },
 		  NULL);
 	bool is_done = grep_search(grep, regex, error);

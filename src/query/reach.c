@@ -1,28 +1,23 @@
 #include "ctxfs/query/reach.h"
 
 #include "ctxfs/base/path.h"
+#include "ctxfs/query/why.h"
 
 typedef struct {
-	const LayerName *layer;
-	GHashTable *verdicts; /* Context -> itself if it has the layer, else NULL */
+	const LayerName *layer; /* NULL stands for one that every path has */
+	GHashTable *verdicts;   /* Context -> itself if it has the layer, else NULL */
 	GPtrArray *paths;
 } Reach;
-
-static bool has_text(const Extras *texts, const LayerName *layer)
-{
-	for (guint i = 0; i < texts->len; i++)
-		if (layer_name_is(layer, g_array_index(texts, Extra, i).decision))
-			return true;
-	return false;
-}
 
 static bool has_layer(const Context *context, const LayerName *layer)
 {
 	for (guint i = 0; i < context->layers->len; i++)
 		if (layer_name_is(layer, context_layer(context, i)))
 			return true;
-	return has_text(context->extras, layer) || has_text(context->launch->extras, layer) ||
-	       has_text(context->launch->agent_texts, layer);
+	for (guint i = 0; i < context->extras->len; i++)
+		if (layer_name_is(layer, g_array_index(context->extras, Extra, i).decision))
+			return true;
+	return false;
 }
 
 static void visit(const char *path, const Context *context, void *data)
@@ -30,7 +25,8 @@ static void visit(const char *path, const Context *context, void *data)
 	Reach *reach = data;
 	void *verdict = NULL;
 	if (!g_hash_table_lookup_extended(reach->verdicts, context, NULL, &verdict)) {
-		verdict = has_layer(context, reach->layer) ? (void *)context : NULL;
+		verdict =
+			!reach->layer || has_layer(context, reach->layer) ? (void *)context : NULL;
 		g_hash_table_insert(reach->verdicts, (void *)context, verdict);
 	}
 	if (verdict)
@@ -53,12 +49,20 @@ GPtrArray *reach_find(const Survey *survey, const LayerName *layer, GError **err
 	if (!paths || paths->len > 0)
 		return g_steal_pointer(&paths);
 
-	/* It may be a skill or an agent. Those take more reading, so only now are they asked for.
+	/*
+	 * It may be a skill, an agent or settings. Those take more reading, so only now are they
+	 * asked for. If one holds for any path, it holds for its own.
 	 */
+	g_autoptr(Verdict) own = verdict_new(survey, layer->path, layer, error);
+	if (!own)
+		return NULL;
+	if (own->code != DECISION_LOADS || kind_is_layer(own->decision->kind))
+		return g_steal_pointer(&paths);
+	if (own->decision->phase == PHASE_LAUNCH)
+		return find_paths(survey, NULL, error);
 	LaunchOptions options = launch_options_in_full(survey->options);
 	g_autoptr(Resolver) resolver = resolver_new(resolver_source(survey->resolver), &options);
 	Survey whole = *survey;
 	whole.resolver = resolver;
-	bool reaches_itself = has_layer(resolver_resolve(resolver, layer->path), layer);
-	return reaches_itself ? find_paths(&whole, layer, error) : g_steal_pointer(&paths);
+	return find_paths(&whole, layer, error);
 }

@@ -13,10 +13,13 @@ def skill(words):
 @pytest.fixture
 def crowd(repo):
     """Too many of everything for one screen. In each list, a higher number costs more."""
-    hooks = [{"type": "command", "command": f"./start-{number}.sh"} for number in range(9)]
-    repo.write({"src/a.c": "", "CLAUDE.md": " ".join(f"@gone{number}.md" for number in range(9)) + " @a.mdx", "a.mdx": "x",
-                ".claude/settings.json": {"hooks": {"SessionStart": [{"hooks": hooks}],
-                                                    "PostToolUse": [{"hooks": [{"type": "command", "command": "lint"}]}]}}})
+    at_start = [{"type": "command", "command": f"./start-{number}.sh"} for number in range(9)]
+    after_tool = [{"type": "command", "command": "lint"}]
+    repo.write({
+        "src/a.c": "", "a.mdx": "x", "CLAUDE.md": " ".join(f"@gone{number}.md" for number in range(9)) + " @a.mdx",
+        ".claude/settings.json": {
+            "hooks": {"SessionStart": [{"hooks": at_start}], "PostToolUse": [{"hooks": after_tool}]}},
+    })
     for number in range(1, 13):
         repo.write({
             f".claude/rules/always{number:02}.md": "Be brief. " * 20 * number,

@@ -66,10 +66,11 @@ def test_tokens_counts_the_whole_file(repo):
 
 @pytest.mark.parametrize("model", ["v3", "v4.7"])
 def test_sections_of_any_text_add_up(repo, model):
-    pieces = ["# A", "\u0301b\n===", "\u200b\n---", "  ## c", "", "", "\t", "<!-- x -->", "```", "> # q", "日本語", "\0"]
+    pieces = ["# A", "\u0301b\n===", "\u200b\n---", "  ## c", "", "", "\t", "<!-- x -->", "```", "> # q", "日本", "\0"]
     choose = random.Random(1)
-    repo.write({f".claude/rules/{number}.md": scoped("*.c", text="".join(
-        choose.choice(pieces) + choose.choice(["\n", "\n", "\r\n", "\r"]) for _ in range(25))) for number in range(100)})
+    for number in range(100):
+        text = "".join(choose.choice(pieces) + choose.choice(["\n", "\n", "\r\n", "\r"]) for _ in range(25))
+        repo.write({f".claude/rules/{number}.md": scoped("*.c", text=text)})
     layers = sections(repo, "a.c", "--model", model)
     assert len(layers) == 100
     for layer, found in layers:

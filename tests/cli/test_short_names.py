@@ -12,6 +12,7 @@ def shop(repo):
         ".claude/rules/database.md": scoped("*.sql"), ".claude/rules/api/style.md": scoped("api/**"),
         ".claude/rules/web/style.md": scoped("web/**"), ".claude/skills/deploy/SKILL.md": SKILL,
         "web/.claude/skills/bundle/SKILL.md": SKILL, "database/a.sql": "", "web/a.js": "", "web/CLAUDE.md": "Web.",
+        ".claude/settings.json": {}, ".vscode/settings.json": {},
         ".claude/agents/r.md": "---\nname: reviewer\ndescription: Reviews\n---\nReview.\n",
     })
     return repo
@@ -20,7 +21,8 @@ def shop(repo):
 @pytest.mark.parametrize(("name", "file"), [
     ("database", ".claude/rules/database.md"), ("Database.md", ".claude/rules/database.md"),
     ("web/style", ".claude/rules/web/style.md"), ("deploy", ".claude/skills/deploy/SKILL.md"),
-    ("bundle", "web/.claude/skills/bundle/SKILL.md"), ("reviewer", ".claude/agents/r.md")])
+    ("bundle", "web/.claude/skills/bundle/SKILL.md"), ("reviewer", ".claude/agents/r.md"),
+    ("settings", ".claude/settings.json")])
 def test_a_unique_short_name_stands_for_its_file(shop, name, file):
     for command in (["why", "database/a.sql"], ["reach"]):
         short, full = (shop.run(*command, layer, status=None) for layer in (name, file))
@@ -37,10 +39,11 @@ def test_other_names_are_refused_with_help(shop, name, message):
     assert message in shop.run("why", "a.c", name, status=2).stderr
 
 
-def test_the_reach_of_a_skill_or_agent_is_where_it_is_listed(shop):
+def test_the_reach_of_what_is_no_layer_is_where_it_holds(shop):
     everything = shop.git("ls-files", "--others").splitlines()
     assert shop.run("reach", "deploy").stdout.splitlines() == everything
     assert shop.run("reach", "reviewer").stdout.splitlines() == everything
+    assert shop.run("reach", "settings.json").stdout.splitlines() == everything
     listed = [path for path in everything if "bundle" in [extra["name"] for extra in shop.show(path)["extras"]]]
     assert "web/a.js" in listed and shop.run("reach", "bundle").stdout.splitlines() == listed
 

@@ -168,7 +168,8 @@ def test_brackets_jump_between_layers_and_not_to_their_headings(repo, editor, mo
         editor.await_context("db/a.sql")
         editor.run("wincmd w")
     first, second = "# Layer 1 of 2: CLAUDE.md", "# Layer 2 of 2: db/CLAUDE.md"
-    for keys, line in [("]]", first), ("]]", second), ("]]", second), ("[[", first), ("[[", "# db/a.sql"), ("2]]", second)]:
+    steps = [("]]", first), ("]]", second), ("]]", second), ("[[", first), ("[[", "# db/a.sql"), ("2]]", second)]
+    for keys, line in steps:
         editor.run(f"normal {keys}")
         assert editor.eval("getline('.')") == line
 

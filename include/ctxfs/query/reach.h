@@ -1,4 +1,4 @@
-/* Which paths a layer loads for, or a skill or an agent is listed for. */
+/* Which paths a layer loads for, or a skill, an agent or a settings file holds for. */
 #pragma once
 
 #include "ctxfs/query/layer_name.h"

@@ -53,7 +53,7 @@ static char *describe_plugin(const LaunchOptions *options, const PluginCost *cos
 static void add_plugins(const Page *page, const Launch *launch, bool in_detail)
 {
 	g_autoptr(GArray) costs = launch_plugin_costs(launch);
-	List list = { .title = "Of these, from plugins", .top = TOP_ROWS, .has_tokens = true };
+	List list = { .title = "The plugins' share", .top = TOP_ROWS, .has_tokens = true };
 	for (guint i = 0; i < costs->len; i++) {
 		const PluginCost *cost = &g_array_index(costs, PluginCost, i);
 		size_t tokens = cost->skill_tokens + cost->agent_tokens;

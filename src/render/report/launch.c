@@ -17,7 +17,7 @@ void launch_add_text(const Page *page, const Context *context)
 {
 	const Launch *launch = context->launch;
 	g_autoptr(GPtrArray) servers = context_loaded(context, KIND_MCP_SERVER);
-	List list = { .title = "MCP servers, whose cost cannot be known offline", .top = TOP_ROWS };
+	List list = { .title = "MCP servers, whose cost is unknown offline", .top = TOP_ROWS };
 	for (guint i = 0; i < servers->len; i++) {
 		const Decision *server = servers->pdata[i];
 		list_add(&list, 0, display_text(server->name),

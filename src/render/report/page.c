@@ -155,8 +155,7 @@ void page_add_list(const Page *page, List *list)
 	}
 
 	if (page->whole_lists) {
-		g_autofree char *title = g_strdup_printf(
-			"Whole list: %c%s", g_ascii_tolower(*list->title), list->title + 1);
+		g_autofree char *title = g_strconcat("Whole list: ", list->title, NULL);
 		append_heading(page->whole_lists, page->screen, NULL, title);
 		append_rows(page->whole_lists, page->screen, list, rows, all->len);
 	}
