@@ -39,7 +39,7 @@ def grown(repo):
 
 
 def test_only_commits_that_change_a_cost_are_listed(repo):
-    commit(repo, "root", {"CLAUDE.md": "Root. @docs/a.txt\n", "db/a.sql": "", "web/a.ts": "", "notes.md": "Some notes."})
+    commit(repo, "root", {"CLAUDE.md": "Root. @docs/a.txt\n", "db/a.sql": "", "web/a.ts": "", "notes.md": "Notes."})
     commit(repo, "code", {"db/a.sql": "select 1", "new/deep/b.c": "", "CLAUDE.local.md": "Mine."})
     commit(repo, "the import appears", {"docs/a.txt": "Imported."})
     commit(repo, "a comment", {"CLAUDE.md": "<!-- why -->\n\nRoot. @docs/a.txt\n"})
@@ -65,6 +65,16 @@ def test_only_commits_that_change_a_cost_are_listed(repo):
     assert "gains 1 path" in repo.run("log").stdout
     assert [subject for subject, _ in story(repo, "HEAD~6..HEAD~4")] == ["a rule", "its target"]
     assert story(repo, "HEAD~4", "^HEAD~6") == story(repo, "HEAD~6..HEAD~4")
+
+
+def test_a_file_that_two_folders_load_costs_until_both_stop(repo):
+    commit(repo, "root", {"a/CLAUDE.md": "@../x.md", "b/CLAUDE.md": "@../x.md", "x.md": "Shared.", "a/f": ""})
+    commit(repo, "one stops", {"a/CLAUDE.md": "@../y.md"})
+    commit(repo, "both stop", {"b/CLAUDE.md": "@../y.md"})
+    entries = repo.json_lines("log")[:2]
+    both, one = ([layer for layer in entry["layers"] if layer["file"].endswith("/x.md")] for entry in entries)
+    assert (one[0]["after"], one[0]["lost"]) == (one[0]["before"], 2) and both[0]["after"] == 0
+    assert [subject for subject, _ in story(repo, "--from", "a")] == ["root"]
 
 
 def test_a_merge_stands_for_its_branch(repo):

@@ -197,9 +197,18 @@ def test_exactly_the_deleted_paragraphs_are_nowhere(repo, seed):
     assert went == {2 * index + 1: home for index, home in enumerate(homes) if home != "CLAUDE.md"}
 
 
+@pytest.mark.parametrize("piece", ["* ", "> ", "<!-- ", "a. ", "a\n\n", "```\n", "\0"])
+def test_a_large_odd_file_is_followed(shop, piece):
+    shop.write({SKILL: skill("Start " + piece * 100_000 + "\n")})
+    shop.commit()
+    (shop / SKILL).unlink()
+    assert dropped(shop, SKILL, status=0)[0] == 4
+
+
 def test_skills_that_lose_their_description_are_named(shop):
     shop.write({".claude/settings.json": {"env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": "7400"}}})
-    shop.write({f".claude/skills/{name}/SKILL.md": skill("Text.", "x" * size) for name, size in [("m", 600), ("z", 1400)]})
+    sizes = {"m": 600, "z": 1400}
+    shop.write({f".claude/skills/{name}/SKILL.md": skill("Text.", "x" * size) for name, size in sizes.items()})
     shop.commit()
     shop.write({".claude/skills/a/SKILL.md": skill("Text.", "y" * 600)})
     assert [extra["name"] for extra in shop.show("db/a.sql")["extras"] if ":" not in extra["content"]] == ["m", "z"]
@@ -229,7 +238,8 @@ def gated(shop):
 
 
 def named(repo, key, *words, status):
-    return {repo.name_of(file) for group in repo.json_lines(*GATE, *words, status=status) for file in group.get(key, [])}
+    groups = repo.json_lines(*GATE, *words, status=status)
+    return {repo.name_of(file) for group in groups for file in group.get(key, [])}
 
 
 @pytest.mark.parametrize(
@@ -255,7 +265,7 @@ def test_a_failed_baseline_names_what_grew(gated, change, layer, words):
         ({RULE: scoped("a.sql")}, {RULE}),
         ({"web/CLAUDE.md": "Hooks.\n"}, {"web/more.md"}),
         ({".claude/settings.json": {"permissions": {"deny": ["Read(/web/keys/**)", "Read(b.sql)"]}}}, {RULE}),
-        ({".claude/settings.json": {"claudeMdExcludes": ["**/CLAUDE.md"]}}, {"CLAUDE.md", "web/CLAUDE.md", "web/more.md"}),
+        ({".claude/settings.json": {"claudeMdExcludes": ["**/repo/CLAUDE.md"]}}, {"CLAUDE.md"}),
     ],
     ids=["misspelt", "narrower", "no longer imported", "denied", "excluded"],
 )

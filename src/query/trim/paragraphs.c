@@ -8,6 +8,7 @@
 
 #define COMMENT_START "<!--"
 #define COMMENT_END "-->"
+#define MAX_CLOSERS 6 /* quotes and the like after a full stop */
 #define MIN_FENCE 3
 #define MAX_HEADING_LEVEL 6
 
@@ -136,7 +137,8 @@ static void end_paragraph(Cutter *cutter)
 static bool has_stop(const GString *sentence)
 {
 	size_t end = sentence->len;
-	while (end > 0 && text_is_one_of(sentence->str[end - 1], "*_)\"'"))
+	while (end > 0 && sentence->len - end < MAX_CLOSERS &&
+	       text_is_one_of(sentence->str[end - 1], "*_)\"'"))
 		end--;
 	return end > 0 && text_is_one_of(sentence->str[end - 1], ".!?");
 }
