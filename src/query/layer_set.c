@@ -151,10 +151,13 @@ static bool loads_for(const Layer *layer, const char *path)
 {
 	for (guint i = 0; i < layer->areas->len; i++) {
 		const Area *area = &g_array_index(layer->areas, Area, i);
-		const char *rest = *area->folder ? path_below(area->folder, path) : path;
+		size_t length = strlen(area->folder);
+		if (length && (strncmp(area->folder, path, length) != 0 || path[length] != '/'))
+			continue;
+		const char *rest = length ? path + length + 1 : path;
 		const Pattern *pattern =
-			rest && area->rule ? pattern_list_decide(area->rule->paths, rest) : NULL;
-		if (area->rule ? pattern && !pattern->negated : rest != NULL)
+			area->rule ? pattern_list_decide(area->rule->paths, rest) : NULL;
+		if (!area->rule || (pattern && !pattern->negated))
 			return true;
 	}
 	return false;
