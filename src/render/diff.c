@@ -42,11 +42,12 @@ static void append_change(const DiffPrinter *printer, const Change *change)
 {
 	GString *out = g_string_append(printer->out, "- ");
 	const DiffGroup *first = change->groups->pdata[0];
+	change_append_costs(out, first->before, first->after);
+	g_string_append(out, " for ");
 	if (change->files > 1)
 		g_string_append_printf(out, "%s, %s ", display_count(change->files, "path").text,
 				       change->groups->len > 1 ? "the most expensive" : "such as");
 	append_example(printer, out, first);
-	change_append_costs(g_string_append(out, ": "), first->before, first->after);
 	g_string_append_c(out, '\n');
 	append_layers(printer, change->added, "gains", STYLE_GREEN);
 	append_layers(printer, change->removed, "loses", STYLE_RED);
