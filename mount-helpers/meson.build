@@ -25,3 +25,5 @@ foreach editor : ['vim/vimfiles', 'nvim/site']
     strip_directory: true,
   )
 endforeach
+
+install_subdir('claude', install_dir: get_option('datadir') / 'ctxfs')

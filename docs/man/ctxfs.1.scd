@@ -255,6 +255,28 @@ It implies *--project-only*.
 *--json*
 	Print one JSON object for each commit.
 
+## replay [CONVERSATION...]
+
+Read Claude Code's transcript of each _CONVERSATION_, which is an id, the start
+of one, or a file. The default is this repository's latest. List the _misses_:
+changes to a path that the model made without one of its layers, each with its
+cause. Then show when each layer was held, and what it cost. The answer is no if
+there is a miss. No prompt, reply, command or result is printed.
+
+*--all*
+	Rank the layers over all of this repository's conversations, and list those
+	most often missed and those that never loaded.
+
+*--json*
+	Print one JSON object for each conversation.
+
+## hook
+
+Run as a PreToolUse hook of Claude Code, with its input on standard input.
+Refuse a change that would be a miss, and tell the model which files to read
+first; at most once for a layer until the next compaction. On any trouble the
+call passes. The exit status is always 0.
+
 # OPTIONS
 
 Every command takes these. All but the last describe how Claude Code is launched.

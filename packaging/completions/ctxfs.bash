@@ -12,7 +12,7 @@ _ctxfs_options() {
 	budget) echo --json --format --max --baseline --update-baseline --keep-reach --all --staged --quiet ;;
 	check) echo --json --strict --fix --dry-run --disable --format --all --since --staged --quiet ;;
 	diff) echo --json --all --format --layers --staged --quiet ;;
-	log) echo --json --all ;;
+	log | replay) echo --json --all ;;
 	esac
 	echo -h --help --from --agent --add-dir --model --managed-dir --project-only --after-compact --reveal
 	echo --plugin-dir --settings --setting-sources --bare --safe-mode
@@ -58,7 +58,7 @@ _ctxfs_offer_values() {
 _ctxfs_offer_operands() {
 	case $command in
 	mount | unmount) compopt -o dirnames ;;
-	show | tokens | why | reach) compopt -o default ;;
+	show | tokens | why | reach | replay) compopt -o default ;;
 	diff | log) _ctxfs_offer_revisions ;;
 	esac
 }
@@ -70,7 +70,7 @@ _ctxfs() {
 	[[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
 
 	if ((COMP_CWORD == 1)); then
-		_ctxfs_offer_words mount unmount show tokens why reach grep budget check diff log --help --version
+		_ctxfs_offer_words mount unmount show tokens why reach grep budget check diff log replay hook --help --version
 	elif _ctxfs_offer_values "$previous"; then
 		return
 	elif [[ $word == -* ]]; then

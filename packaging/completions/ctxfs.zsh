@@ -49,6 +49,7 @@ _ctxfs_command() {
       '--format=[how to print]:format:(text json github sarif)'
       '--since=[only findings that this revision did not have]:revision:_ctxfs_revisions'
       $json $all $gate) ;;
+    replay) own=($json '--all[rank the layers over all conversations]' '*:conversation:_files') ;;
     log) own=($json $all '*:revision:_ctxfs_revisions') ;;
     diff) own=(
       '--layers[only a row for each layer]'
@@ -85,6 +86,8 @@ local -a subcommands=(
   'check\:"find mistakes in the instruction files"'
   'diff\:"show how context changes between revisions"'
   'log\:"list the commits that changed what instructions cost"'
+  'replay\:"show what a past conversation held, missed and paid"'
+  'hook\:"as a hook, have the model read the layers before a change"'
 )
 
 _arguments \

@@ -40,10 +40,12 @@ typedef struct {
 	const char *options; /* the names of its own, as words */
 	const char *summary;
 	ExitStatus (*run)(Arguments *arguments);
+	bool never_fails; /* its exit status is 0, whatever happens */
 } Command;
 
 extern const Command mount_command, unmount_command, show_command, tokens_command, why_command,
-	reach_command, grep_command, budget_command, check_command, diff_command, log_command;
+	reach_command, grep_command, budget_command, check_command, diff_command, log_command,
+	replay_command, hook_command;
 
 /* options.c */
 bool arguments_parse(Arguments *arguments, const Command *command, int argc, char **argv,

@@ -23,9 +23,9 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-	&mount_command, &unmount_command, &show_command, &tokens_command,
-	&why_command,   &reach_command,   &grep_command, &budget_command,
-	&check_command, &diff_command,    &log_command,
+	&mount_command, &unmount_command, &show_command,   &tokens_command, &why_command,
+	&reach_command, &grep_command,    &budget_command, &check_command,  &diff_command,
+	&log_command,   &replay_command,  &hook_command,
 };
 
 static void print_launch_options(void)
@@ -85,7 +85,15 @@ static ExitStatus run(const Command *command, int argc, char **argv)
 	return command->run(&arguments);
 }
 
-static ExitStatus dispatch(int argc, char **argv)
+static const Command *find_command(const char *name)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+		if (strcmp(name, commands[i]->name) == 0)
+			return commands[i];
+	return NULL;
+}
+
+static ExitStatus dispatch(const Command *command, int argc, char **argv)
 {
 	if (argc < 2)
 		return complain("name a command; see 'ctxfs --help'");
@@ -97,9 +105,8 @@ static ExitStatus dispatch(int argc, char **argv)
 		       claude_client.version);
 		return EXIT_YES;
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-		if (strcmp(word, commands[i]->name) == 0)
-			return run(commands[i], argc - 1, argv + 1);
+	if (command)
+		return run(command, argc - 1, argv + 1);
 	if (*word == '-')
 		return complain("name a command before '%s'; see 'ctxfs --help'", word);
 	return complain("unknown command '%s'; see 'ctxfs --help'", word);
@@ -107,5 +114,7 @@ static ExitStatus dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	return output_finish(dispatch(argc, argv));
+	const Command *command = argc > 1 ? find_command(argv[1]) : NULL;
+	ExitStatus status = output_finish(dispatch(command, argc, argv));
+	return command && command->never_fails ? EXIT_YES : (int)status;
 }

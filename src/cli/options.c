@@ -47,7 +47,7 @@ static const Option options[] = {
 	{ "keep-reach", 0, NULL, FIELD(keep_reach), "with --baseline: fail if a path loses a layer",
 	  false },
 	{ "layers", 0, NULL, FIELD(layers), "only a row for each layer, also in JSON", false },
-	{ "all", 0, NULL, FIELD(all), "list everything, with nothing folded or cut", false },
+	{ "all", 0, NULL, FIELD(all), "list everything; replay: every conversation", false },
 	{ "strict", 0, NULL, FIELD(strict), "fail on warnings too", false },
 	{ "fix", 0, NULL, FIELD(fix), "fix the findings where the intent is plain", false },
 	{ "dry-run", 0, NULL, FIELD(dry_run), "with --fix: print a patch, and write nothing",

@@ -83,3 +83,4 @@ library_sources += files(
 )
 subdir('claude/plugins')
 subdir('claude/settings')
+subdir('claude/transcripts')

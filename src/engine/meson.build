@@ -2,6 +2,7 @@ library_sources += files(
   'checker.c',
   'collector.c',
   'context.c',
+  'conversation.c',
   'decision.c',
   'document.c',
   'explain.c',
@@ -16,4 +17,5 @@ library_sources += files(
   'plan.c',
   'privacy.c',
   'resolver.c',
+  'transcript.c',
 )

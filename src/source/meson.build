@@ -10,6 +10,7 @@ library_sources += files(
   'git_layout.c',
   'git_tree.c',
   'listing.c',
+  'log_file.c',
   'memory.c',
   'node.c',
   'refresh.c',

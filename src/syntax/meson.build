@@ -8,6 +8,7 @@ library_sources += files(
   'glob/pattern_match.c',
   'json/json_document.c',
   'json/json_parse.c',
+  'json/json_pick.c',
   'markdown/headings.c',
   'markdown/markdown.c',
   'markdown/markdown_dialect.c',

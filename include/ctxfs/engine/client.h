@@ -7,6 +7,7 @@
 #include "ctxfs/engine/checker.h"
 #include "ctxfs/engine/collector.h"
 #include "ctxfs/engine/context.h"
+#include "ctxfs/engine/transcript.h"
 
 /* What a folder below the launch folder means for the paths in it. */
 typedef enum {
@@ -122,4 +123,7 @@ struct Client {
 
 	/* Reports each mistake that it finds to `checker`. */
 	void (*check)(Checker *checker);
+
+	/* How to find and read its logs of conversations. NULL if ctxfs cannot. */
+	const Transcripts *transcripts;
 };

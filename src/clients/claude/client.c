@@ -16,6 +16,7 @@
 #include "layers/access.h"
 #include "names.h"
 #include "settings/settings_files.h"
+#include "transcripts/transcripts.h"
 #include "unread/files.h"
 #include "unread/settings.h"
 
@@ -117,4 +118,5 @@ const Client claude_client = {
 	.classify_unseen = claude_classify_unseen,
 
 	.check = claude_check,
+	.transcripts = &claude_transcripts,
 };
