@@ -83,6 +83,10 @@ Print the context of each _PATH_: the same bytes as the mount, without one.
 *--agents*
 	Compare the main conversation and every subagent at this path.
 
+*--together*
+	Print one context: that of a conversation that touches all the paths, in
+	this order. Each layer counts once, with the path that first brings it.
+
 *--stdin*
 	Read paths from standard input, one a line.
 

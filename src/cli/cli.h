@@ -24,7 +24,7 @@ typedef struct {
 	bool help, project_only, after_compact, json, summary, agents, from_stdin, zero;
 	bool layers, keep_reach;
 	bool foreground, no_events, update_baseline, all, strict, reveal;
-	bool staged, quiet;
+	bool together, staged, quiet;
 	char *since;
 
 	/* Set by the command, not by an option. */

@@ -29,6 +29,8 @@ static const Option options[] = {
 	{ "json", 0, NULL, FIELD(json), "print JSON, one object a line", false },
 	{ "agents", 0, NULL, FIELD(agents), "compare the main conversation and every subagent",
 	  false },
+	{ "together", 0, NULL, FIELD(together), "one conversation that touches all the paths",
+	  false },
 	{ "stdin", 0, NULL, FIELD(from_stdin), "read paths from standard input, one a line",
 	  false },
 	{ "null", 'z', NULL, FIELD(zero), "paths end with NUL, not a line feed", false },

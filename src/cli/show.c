@@ -1,6 +1,7 @@
 /* ctxfs show: the same bytes as the mount, without one. */
 #include "cli.h"
 
+#include "ctxfs/engine/task.h"
 #include "ctxfs/render/agents.h"
 #include "ctxfs/render/report.h"
 
@@ -57,8 +58,9 @@ static void print_agents(const Session *session, const Arguments *arguments, con
 	fputs(out->str, stdout);
 }
 
+/* If `task` has started, the path joins that, and nothing is printed yet. */
 static ExitStatus show(const Session *session, const Arguments *arguments, const char *operand,
-		       ReportCache *cache)
+		       Task *task, ReportCache *cache)
 {
 	g_autoptr(GError) error = NULL;
 	g_autofree char *path = session_path(session, operand, &error);
@@ -72,12 +74,15 @@ static ExitStatus show(const Session *session, const Arguments *arguments, const
 		print_agents(session, arguments, path, type);
 		return EXIT_YES;
 	}
-	const Context *context = resolver_resolve_known(session->resolver, path, type);
-	print_report(context, arguments, path, cache);
+	Context *context = resolver_resolve_known(session->resolver, path, type);
+	if (task->context)
+		task_access(task, path, context);
+	else
+		print_report(context, arguments, path, cache);
 	return EXIT_YES;
 }
 
-static ExitStatus show_from_stdin(const Session *session, const Arguments *arguments,
+static ExitStatus show_from_stdin(const Session *session, const Arguments *arguments, Task *task,
 				  ReportCache *cache)
 {
 	ExitStatus status = EXIT_YES;
@@ -90,7 +95,7 @@ static ExitStatus show_from_stdin(const Session *session, const Arguments *argum
 		line[length] = '\0';
 		if (arguments->stays_fresh)
 			source_refresh(session->source);
-		if (length > 0 && show(session, arguments, line, cache) != EXIT_YES)
+		if (length > 0 && show(session, arguments, line, task, cache) != EXIT_YES)
 			status = EXIT_TROUBLE;
 		fflush(stdout); /* for a program that waits for each answer */
 	}
@@ -114,8 +119,10 @@ static ExitStatus run(Arguments *arguments)
 		return complain("choose one of --agents and --agent");
 	if (arguments->agents && arguments->sections && !arguments->json)
 		return complain("choose one of --agents and --sections");
+	if (arguments->agents && arguments->together)
+		return complain("choose one of --agents and --together");
 	arguments->with_extras = arguments->with_guards = true;
-	arguments->stays_fresh = arguments->from_stdin && input_may_wait();
+	arguments->stays_fresh = arguments->from_stdin && !arguments->together && input_may_wait();
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Session) session = session_open(arguments, NULL, &error);
 	if (!session)
@@ -123,11 +130,17 @@ static ExitStatus run(Arguments *arguments)
 
 	ExitStatus status = EXIT_YES;
 	g_auto(ReportCache) cache = { 0 };
+	g_auto(Task) task = { 0 };
+	if (arguments->together)
+		task = task_start(resolver_launch(session->resolver));
 	for (guint i = 0; i < arguments->operands->len; i++)
-		if (show(session, arguments, arguments->operands->pdata[i], &cache) != EXIT_YES)
+		if (show(session, arguments, arguments->operands->pdata[i], &task, &cache) !=
+		    EXIT_YES)
 			status = EXIT_TROUBLE;
-	if (arguments->from_stdin && show_from_stdin(session, arguments, &cache) != EXIT_YES)
+	if (arguments->from_stdin && show_from_stdin(session, arguments, &task, &cache) != EXIT_YES)
 		status = EXIT_TROUBLE;
+	if (task.context && status == EXIT_YES)
+		print_report(task.context, arguments, NULL, &cache);
 	return status;
 }
 
@@ -135,7 +148,7 @@ const Command show_command = {
 	.name = "show",
 	.operands = "PATH...",
 	.max_operands = G_MAXUINT,
-	.options = "summary all sections json agents stdin null",
+	.options = "summary all sections json agents together stdin null",
 	.summary = "print the context of each path, without a mount",
 	.run = run,
 };

@@ -86,7 +86,7 @@ static bool is_anything(G_GNUC_UNUSED const Outcome *outcome)
 
 Context *context_new(const Launch *launch, const ContextKey *key)
 {
-	Context *context = g_rc_box_new(Context);
+	Context *context = g_rc_box_new0(Context);
 	context->launch = launch_ref(launch);
 	context->key = *key;
 	context->key.plan = plan_ref(key->plan);
@@ -110,7 +110,10 @@ Context *context_ref(Context *context)
 static void context_clear(void *data)
 {
 	Context *context = data;
+	g_clear_pointer(&context->first_paths, g_hash_table_unref);
+	g_clear_pointer(&context->paths, g_ptr_array_unref);
 	g_array_unref(context->extras);
+	g_clear_pointer(&context->parts, g_ptr_array_unref);
 	g_array_unref(context->layers);
 	g_array_unref(context->key.matches);
 	guard_clear(&context->key.read);
@@ -175,6 +178,8 @@ GPtrArray *context_loaded(const Context *context, Kind kind)
 GArray *context_near_misses(const Context *context)
 {
 	g_autoptr(GArray) all = collect(context, is_near_miss);
+	for (guint i = 0; context->parts && i < context->parts->len; i++)
+		collect_plan(context->parts->pdata[i], is_near_miss, all);
 	GArray *misses = g_array_new(FALSE, FALSE, sizeof(Outcome));
 	if (all->len == 0)
 		return misses;
@@ -199,6 +204,11 @@ GArray *context_near_misses(const Context *context)
 const Decision *context_layer(const Context *context, guint index)
 {
 	return g_array_index(context->layers, Outcome, index).decision;
+}
+
+const char *context_first_path(const Context *context, const Decision *layer)
+{
+	return context->first_paths ? g_hash_table_lookup(context->first_paths, layer) : NULL;
 }
 
 size_t context_tokens_of(const Context *context, const Decision *decision)

@@ -17,5 +17,6 @@ library_sources += files(
   'plan.c',
   'privacy.c',
   'resolver.c',
+  'task.c',
   'transcript.c',
 )

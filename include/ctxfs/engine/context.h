@@ -9,6 +9,7 @@ typedef enum {
 	TARGET_NEW_FILE, /* it does not exist, so it is about to be created */
 	TARGET_FOLDER,   /* any file in it, whatever its name */
 	TARGET_LAUNCH,   /* no path at all */
+	TARGET_PATHS,    /* several, in one conversation: see task.h */
 } Target;
 
 /* The decisions of an access, shared by the folders that have the same instruction files. */
@@ -58,6 +59,11 @@ typedef struct {
 	ContextKey key;
 	GArray *layers; /* of Outcome, in the order in which the model gets them */
 	Extras *extras; /* those that the access adds to the launch's */
+
+	/* NULL unless the target is TARGET_PATHS. */
+	GPtrArray *paths;        /* absolute, in the order in which they are touched */
+	GPtrArray *parts;        /* their distinct contexts */
+	GHashTable *first_paths; /* the Decision of an access layer -> the path that brought it */
 } Context;
 
 /* A context with one reference. It copies what it needs of `key`. */
@@ -82,6 +88,9 @@ GPtrArray *context_loaded(const Context *context, Kind kind);
 
 /* The decision of the layer at `index`. */
 const Decision *context_layer(const Context *context, guint index);
+
+/* The path that brought `layer`, if the context is of several paths; else NULL. */
+const char *context_first_path(const Context *context, const Decision *layer);
 
 /* The tokens of the layers' own text. */
 typedef struct {

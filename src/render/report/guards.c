@@ -63,7 +63,7 @@ void guards_add_text(const Page *page, const Context *context)
 	list_hooks(&hooks, launch->options, (Occasion){ "read", key->read.hooks }, 1);
 	list_hooks(&hooks, launch->options, (Occasion){ "edit", key->edit.hooks }, 1);
 
-	if (key->target != TARGET_LAUNCH) {
+	if (key->target != TARGET_LAUNCH && key->target != TARGET_PATHS) {
 		page_add_heading(page, "Guards");
 		if (key->read.ground || key->edit.ground) {
 			add_verdict(page, launch, "read", &key->read);

@@ -8,7 +8,12 @@
 char *context_json_head(const Context *context, const char *path)
 {
 	g_autoptr(cJSON) head = cJSON_CreateObject();
-	json_add_text(head, "path", path ? display_relative(context->launch->options, path) : NULL);
+	const LaunchOptions *options = context->launch->options;
+	cJSON *paths = context->paths ? cJSON_AddArrayToObject(head, "paths") : NULL;
+	for (guint i = 0; paths && i < context->paths->len; i++)
+		json_append_text(paths, display_relative(options, context->paths->pdata[i]));
+	if (!paths)
+		json_add_text(head, "path", path ? display_relative(options, path) : NULL);
 	GString *out = g_string_new("{");
 	json_print_inside(out, head);
 	return g_string_free(g_string_append_c(out, ','), FALSE);
@@ -17,10 +22,9 @@ char *context_json_head(const Context *context, const char *path)
 static void append_circumstances(GString *out, const Context *context)
 {
 	static const char *const targets[] = {
-		[TARGET_FILE] = "file",
-		[TARGET_NEW_FILE] = "new-file",
-		[TARGET_FOLDER] = "folder",
-		[TARGET_LAUNCH] = "launch",
+		[TARGET_FILE] = "file",     [TARGET_NEW_FILE] = "new-file",
+		[TARGET_FOLDER] = "folder", [TARGET_LAUNCH] = "launch",
+		[TARGET_PATHS] = "paths",
 	};
 	const Launch *launch = context->launch;
 	g_autoptr(cJSON) object = cJSON_CreateObject();
@@ -59,6 +63,9 @@ static void append_layer(Rope *rope, const Context *context, const Outcome *laye
 	json_add_text(object, "loads", phase_name(decision->phase));
 	json_add_text(object, "compaction", decision->phase == PHASE_LAUNCH ? "returns" : "lost");
 	json_add_text(object, "reason", reason);
+	const char *first_path = context_first_path(context, decision);
+	if (first_path)
+		json_add_text(object, "first_path", display_relative(options, first_path));
 	if (layer->pattern)
 		json_add_text(object, "pattern",
 			      privacy_quote_pattern(options, decision, layer->pattern));

@@ -11,6 +11,9 @@
 
 char *context_text_head(const Context *context, const char *path)
 {
+	if (context->paths)
+		return g_strdup_printf("# %s together\n",
+				       display_count(context->paths->len, "path").text);
 	if (!path)
 		return g_strdup("# At launch\n");
 	g_autofree char *name = display_path(context->launch->options, path);
@@ -158,6 +161,14 @@ static void add_answer(const Page *page, const Context *context)
 	add_withheld(page, context);
 }
 
+/* Why `layer` loads; or among several paths, which of them brings it. */
+static char *describe_layer(const Context *context, const Outcome *layer)
+{
+	const char *path = context_first_path(context, layer->decision);
+	g_autofree char *name = path ? display_path(context->launch->options, path) : NULL;
+	return name ? g_strconcat("first with ", name, NULL) : explain_outcome(context, layer);
+}
+
 static void add_layers(const Page *page, const Context *context, Phase phase)
 {
 	const Decision *largest = page->screen.is_terminal ? find_largest(context) : NULL;
@@ -175,7 +186,7 @@ static void add_layers(const Page *page, const Context *context, Phase phase)
 		if (layer->decision->phase == phase)
 			list_add(&list, context_tokens_of(context, layer->decision),
 				 display_path(context->launch->options, layer->decision->file),
-				 explain_outcome(context, layer));
+				 describe_layer(context, layer));
 	}
 	page_add_list(page, &list);
 }
