@@ -12,10 +12,11 @@ static ExitStatus run(Arguments *arguments)
 	g_autoptr(GError) error = NULL;
 	g_autoptr(GString) input = input_read("-", &error);
 	g_autoptr(Session) session = input ? session_open(arguments, NULL, &error) : NULL;
-	if (!session)
+	g_autoptr(Replayer) replayer =
+		session ? replayer_new(session->source, &session->options, &error) : NULL;
+	if (!replayer)
 		return complain("%s", error->message);
 
-	g_autoptr(Replayer) replayer = replayer_new(session->source, &session->options);
 	g_autofree char *state_dir = g_build_filename(g_get_user_runtime_dir(), "ctxfs-hook", NULL);
 	g_autoptr(GPtrArray) files =
 		replay_find_unread_layers(replayer, (Span){ input->str, input->len }, state_dir);

@@ -39,8 +39,8 @@ static GPtrArray *choose(const Arguments *arguments, const Session *session, Rep
 static ExitStatus answer(const Arguments *arguments, const Session *session, const Survey *survey,
 			 GString *out, GError **error)
 {
-	g_autoptr(Replayer) replayer = replayer_new(session->source, &session->options);
-	g_autoptr(GPtrArray) files = choose(arguments, session, replayer, error);
+	g_autoptr(Replayer) replayer = replayer_new(session->source, &session->options, error);
+	g_autoptr(GPtrArray) files = replayer ? choose(arguments, session, replayer, error) : NULL;
 	if (!files)
 		return EXIT_TROUBLE;
 

@@ -1,6 +1,7 @@
 """ctxfs hook, and the plugin that runs it. tests/conformance/record-conversations --hook tries both with the client."""
 
 import json
+import os
 import subprocess
 
 import pytest
@@ -71,6 +72,14 @@ def test_cannot_trap_an_agent_whose_calls_are_never_logged(repo, talk):
     talk.save()
     assert [told(repo, repo.run("hook", input=hook_input(talk, WRITE, call_id)).stdout) for call_id in "ab"] == [
         ["src/CLAUDE.md"], []]
+
+
+def test_cannot_trap_an_agent_whose_answers_all_look_like_one(repo, talk):
+    talk.answer(WRITE, WRITE).save()
+    assert repo.run("hook", input=hook_input(talk, WRITE, talk.ids[0])).stdout
+    for note in (repo.root / "run/ctxfs-hook").iterdir():
+        os.utime(note, (1, 1), follow_symlinks=False)
+    assert repo.run("hook", input=hook_input(talk, WRITE, talk.ids[1])).stdout == ""
 
 
 def test_a_subagent_has_its_own_layers(repo, talk):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from datetime import timedelta
 
 import cases
@@ -121,6 +122,12 @@ def test_a_failed_command_counts_only_as_far_as_it_must_have_run(repo, talk):
 def test_a_command_starts_where_the_last_one_ended(repo, talk):
     talk.answer(("Bash", {"command": "cd src"})).cwd = repo / "src"
     assert misses(repo, talk.results().shell("echo > a.c")) == [("src/a.c", "src/CLAUDE.md", "shell-write")]
+
+
+def test_a_prompt_starts_a_step_even_if_answers_share_an_id(repo, talk):
+    talk.answer().prompt().answer()
+    talk.lines = [re.sub(r"msg-\d+", "msg", line) for line in talk.lines]
+    assert replay(repo, talk)["requests"] == 2
 
 
 def test_cost_and_rewrites(repo, talk):

@@ -12,8 +12,11 @@
 /* Keeps the launches and the names that replays share. It must outlive them. */
 typedef struct Replayer Replayer;
 
-/* `options` say how conversations were launched, but for the folder and the agent. */
-Replayer *replayer_new(Source *source, const LaunchOptions *options);
+/*
+ * `options` say how conversations were launched, but for the folder and the agent. NULL, with
+ * `error` set, if ctxfs cannot read their client's transcripts.
+ */
+Replayer *replayer_new(Source *source, const LaunchOptions *options, GError **error);
 
 /* Frees `replayer`, with every name and context that it has handed out. */
 void replayer_free(Replayer *replayer);

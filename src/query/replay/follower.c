@@ -105,7 +105,7 @@ static bool hold_if_seen(Follower *follower, const Decision *layer)
 	bool has_added = false;
 	const char *const names[] = { layer->file, layer->spelled, layer->real };
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-		if (!names[i] || (i > 0 && strcmp(names[i], layer->file) == 0))
+		if (!names[i] || (i > 0 && g_strcmp0(names[i], layer->file) == 0))
 			continue;
 		guint step = GPOINTER_TO_UINT(g_hash_table_lookup(follower->seen, names[i]));
 		if (!step || conversation_holds(follower->conversation, layer->file, step))

@@ -6,7 +6,18 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+/* How long the other calls of an answer are refused too, in case all answers look like one. */
+#define ANSWER_MAX_S 20
+
+static bool is_recent(const char *path)
+{
+	struct stat status;
+	return lstat(path, &status) == 0 && llabs(time(NULL) - status.st_mtime) <= ANSWER_MAX_S;
+}
 
 static char *note_path(const char *state_dir, const Refusal *refusal)
 {
@@ -33,5 +44,5 @@ bool refusal_claim(const char *state_dir, const Refusal *refusal)
 		return true;
 	g_autofree char *note = errno == EEXIST ? g_file_read_link(path, NULL) : NULL;
 	return note && refusal->step && strtoul(note, NULL, 10) == refusal->step &&
-	       strcmp(note, ours) != 0;
+	       strcmp(note, ours) != 0 && is_recent(path);
 }

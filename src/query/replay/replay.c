@@ -114,7 +114,7 @@ Replay *replay_new(Replayer *replayer, const TranscriptFile *file, GError **erro
 		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	if (!replay_agent(replayer, replay, file, &replay->facts, first_loaded, error))
 		return NULL;
-	if (!replay->facts.version && !replay->requests) {
+	if (!replay->facts.version && !replay->facts.started_us && !replay->requests) {
 		error_set(error, "'%s' holds no conversation", file->path);
 		return NULL;
 	}

@@ -19,8 +19,12 @@ static void place_free(void *data)
 	g_free(place);
 }
 
-Replayer *replayer_new(Source *source, const LaunchOptions *options)
+Replayer *replayer_new(Source *source, const LaunchOptions *options, GError **error)
 {
+	if (!options->client->transcripts) {
+		error_set(error, "cannot read the transcripts of %s", options->client->title);
+		return NULL;
+	}
 	Replayer *replayer = g_new(Replayer, 1);
 	*replayer = (Replayer){
 		.source = source,

@@ -163,6 +163,9 @@ void replay_append_text(const Replay *replay, GString *out, Screen screen)
 	append_verdict(out, screen, replay->miss_count);
 	for (MissCause cause = 0; cause < MISS_CAUSE_COUNT; cause++)
 		append_cause(out, screen, replay, cause);
+	if (replay->miss_count > replay->misses->len)
+		g_string_append_printf(out, "\nThese are of the first %s misses only.\n",
+				       display_number(replay->misses->len).text);
 	totals_append_unknowns(out, replay);
 	append_disagreements(out, replay);
 

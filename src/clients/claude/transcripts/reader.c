@@ -146,7 +146,7 @@ static void read_answer(TranscriptReader *reader, const Record *record)
 {
 	if (json_raw_is(record->model, "<synthetic>"))
 		return;
-	guint64 hash = hash_of(record->message_id);
+	guint64 hash = hash_of(record->message_id) ^ hash_of(record->request_id) << 1;
 	if (hash != reader->message_hash || !record->message_id.length)
 		start_step(reader, record);
 	reader->message_hash = hash;
@@ -182,6 +182,8 @@ static CallResult result_of(const Block *block)
 static void read_prompt(TranscriptReader *reader, const Record *record)
 {
 	guint step = step_of(reader, record->parent, reader->steps);
+	if (g_hash_table_size(reader->calls) == 0 && !is_true(record->is_meta))
+		reader->message_hash = 0; /* a gateway may give the next answer the same id */
 	if (step == reader->steps)
 		return;
 	if (reader->rewinds++ >= MAX_REWINDS) {

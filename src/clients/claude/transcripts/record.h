@@ -5,7 +5,7 @@
 
 typedef struct {
 	Span type, subtype, uuid, parent, timestamp, cwd, version, is_sidechain, forked_from;
-	Span message_id, model, blocks;
+	Span is_meta, request_id, message_id, model, blocks;
 	Span input_tokens, cache_write_tokens, cache_read_tokens, output_tokens;
 	Span attachment_type, files, path, filename, content, text, hook_name;
 	Span first_kept; /* the uuid of the first record that a compaction keeps */
