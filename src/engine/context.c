@@ -181,6 +181,10 @@ GArray *context_near_misses(const Context *context)
 	for (guint i = 0; context->parts && i < context->parts->len; i++)
 		collect_plan(context->parts->pdata[i], is_near_miss, all);
 	GArray *misses = g_array_new(FALSE, FALSE, sizeof(Outcome));
+	const Decision *seeming =
+		context->key.read.seeming ? context->key.read.seeming : context->key.edit.seeming;
+	if (seeming)
+		g_array_append_vals(misses, &(Outcome){ seeming, seeming->code, NULL }, 1);
 	if (all->len == 0)
 		return misses;
 

@@ -27,7 +27,8 @@ void guard_clear(Guard *guard)
 
 bool guard_equal(const Guard *a, const Guard *b)
 {
-	if (a->effect != b->effect || a->ground != b->ground || a->rule != b->rule)
+	if (a->effect != b->effect || a->ground != b->ground || a->rule != b->rule ||
+	    a->seeming != b->seeming)
 		return false;
 	if (!a->hooks || !b->hooks)
 		return a->hooks == b->hooks;

@@ -90,10 +90,10 @@ def test_show_names_the_space_and_the_lack_of_trust(repo):
     ("report", "path", "words"),
     [("cc-19279", "../.vault", "only in the working folders"), ("cc-44274", "keys/a.txt", "only sandboxed commands")],
 )
-def test_why_names_a_rule_that_only_seems_to_cover_the_path(repo, report, path, words):
+def test_show_and_why_name_a_rule_that_only_seems_to_cover_the_path(repo, report, path, words):
     lay_out(repo, report)
     (verdict,) = repo.json_lines("why", path, repo / USER_SETTINGS)
-    assert words in verdict["reason"]
+    assert words in verdict["reason"] and words in skipped(repo, path) and skipped(repo, "other.txt") == ""
     rule = re.search(r'"(Read\(.*\))"', verdict["fix"])[1]
     repo.write({USER_SETTINGS: json.loads((repo / USER_SETTINGS).read_text()) | {"permissions": {"deny": [rule]}}})
     assert repo.show(path)["guards"]["read"] == "deny" and codes(repo) == []

@@ -41,7 +41,8 @@ typedef struct {
 	Effect effect;
 	Ground ground;
 	const GuardRule *rule;
-	GPtrArray *hooks; /* of GuardHook, in the order of the settings; NULL if none runs */
+	GPtrArray *hooks;        /* of GuardHook, in the order of the settings; NULL if none runs */
+	const Decision *seeming; /* about a pattern that only seems to deny the path; or NULL */
 } Guard;
 
 /* A path under both of its names. */

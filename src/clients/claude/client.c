@@ -68,6 +68,13 @@ static void find_guards(const Launch *launch, const void *filter, Access access,
 	if (launch->options->with_guards) {
 		key->read = guards_find(policy, TOOL_READ, access);
 		key->edit = guards_find(policy, creates ? TOOL_WRITE : TOOL_EDIT, access);
+		const SeemingGuards *seeming = claude_state(launch)->seeming_guards;
+		if (seeming) {
+			key->read.seeming =
+				seeming_guards_find(seeming, policy, TOOL_READ, access.path, NULL);
+			key->edit.seeming =
+				seeming_guards_find(seeming, policy, TOOL_EDIT, access.path, NULL);
+		}
 	} else if (creates) {
 		key->edit = guards_find_denial(policy, TOOL_WRITE, access);
 	} else if (access.real || !guards_deny_reading_by_rules_alone(policy) ||

@@ -48,7 +48,7 @@ static Guard by_setting(Tool tool, const GuardRule *rule)
 {
 	if (!rule)
 		return (Guard){ .tool = tool_name(tool) };
-	return (Guard){ tool_name(tool), rule->effect, GROUND_RULE, rule, NULL };
+	return (Guard){ tool_name(tool), rule->effect, GROUND_RULE, .rule = rule };
 }
 
 static Guard by_rule(Tool tool, const PermissionRule *rule)
