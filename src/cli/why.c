@@ -20,7 +20,10 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 	for (guint i = 0; i < count; i++) {
 		char *path = session_path(session, arguments_operand(arguments, i), error);
 		g_ptr_array_add(paths, path);
-		Verdict *verdict = path ? verdict_new(survey, path, &layer, error) : NULL;
+		if (!path)
+			return EXIT_TROUBLE;
+		Verdict *verdict = i == 0 ? verdict_new(survey, path, &layer, error)
+					  : verdict_new_like(verdicts->pdata[0], path, error);
 		if (!verdict)
 			return EXIT_TROUBLE;
 		g_ptr_array_add(verdicts, verdict);

@@ -8,6 +8,16 @@
 
 #include <string.h>
 
+/* Reference counted. Each part is made when it is first needed. */
+struct Groundwork {
+	const Survey *survey;
+	const LayerName *layer;
+	LaunchOptions whole_options;
+	Resolver *whole_resolver; /* decides about files that are no layer too */
+	bool has_looked_elsewhere;
+	Outcome elsewhere;
+};
+
 typedef struct {
 	const Survey *survey;
 	Source *source;
@@ -70,15 +80,16 @@ static void settle_by_texts(const Context *context, Outcome *outcome)
 static Outcome find_among_the_rest(Inquiry *inquiry)
 {
 	Verdict *verdict = inquiry->verdict;
-	LaunchOptions *options = &verdict->whole_options;
-	*options = *verdict->options;
-	options->with_extras = options->with_guards = options->with_costs = true;
-	verdict->whole_resolver = resolver_new(inquiry->source, options);
-	inquiry->context = resolver_resolve(verdict->whole_resolver, verdict->path);
+	Groundwork *shared = verdict->groundwork;
+	if (!shared->whole_resolver) {
+		shared->whole_options = launch_options_in_full(verdict->options);
+		shared->whole_resolver = resolver_new(inquiry->source, &shared->whole_options);
+	}
+	inquiry->context = resolver_resolve(shared->whole_resolver, verdict->path);
 
 	Outcome best = find_here(inquiry);
 	const GPtrArray *surroundings =
-		resolver_launch(verdict->whole_resolver)->key.plan->decisions;
+		resolver_launch(shared->whole_resolver)->key.plan->decisions;
 	for (guint i = 0; i < surroundings->len; i++) {
 		const Decision *decision = surroundings->pdata[i];
 		consider(&best, (Outcome){ decision, decision->code, NULL }, inquiry->layer);
@@ -89,8 +100,7 @@ static Outcome find_among_the_rest(Inquiry *inquiry)
 	}
 
 	/* A skill or settings file of a subfolder is looked at for the paths in that folder. */
-	const Plan *plan =
-		resolver_resolve(verdict->whole_resolver, inquiry->layer->path)->key.plan;
+	const Plan *plan = resolver_resolve(shared->whole_resolver, inquiry->layer->path)->key.plan;
 	for (guint i = 0; i < plan->decisions->len; i++) {
 		const Decision *decision = plan->decisions->pdata[i];
 		if (!kind_is_layer(decision->kind))
@@ -252,9 +262,13 @@ static bool may_be_no_layer(const Inquiry *inquiry, const Outcome *outcome)
 	return code != DECISION_OUT_OF_REACH && code != DECISION_SKIPPED_FOLDER;
 }
 
-Verdict *verdict_new(const Survey *survey, const char *path, const LayerName *layer, GError **error)
+/* Takes over a reference to `shared`. */
+static Verdict *decide(Groundwork *shared, const char *path, GError **error)
 {
+	const Survey *survey = shared->survey;
+	const LayerName *layer = shared->layer;
 	g_autoptr(Verdict) verdict = g_new0(Verdict, 1);
+	verdict->groundwork = shared;
 	verdict->options = survey->options;
 	verdict->path = path;
 	verdict->file = layer->path;
@@ -266,8 +280,13 @@ Verdict *verdict_new(const Survey *survey, const char *path, const LayerName *la
 		Outcome other = find_among_the_rest(&inquiry);
 		outcome = other.decision ? other : outcome;
 	}
-	if (!outcome.decision && !find_elsewhere(&inquiry, &outcome, error))
-		return NULL;
+	if (!outcome.decision) {
+		if (!shared->has_looked_elsewhere &&
+		    !find_elsewhere(&inquiry, &shared->elsewhere, error))
+			return NULL;
+		shared->has_looked_elsewhere = true;
+		outcome = shared->elsewhere;
+	}
 	if (outcome.decision)
 		present(&inquiry, &outcome);
 	else
@@ -275,9 +294,27 @@ Verdict *verdict_new(const Survey *survey, const char *path, const LayerName *la
 	return g_steal_pointer(&verdict);
 }
 
+Verdict *verdict_new(const Survey *survey, const char *path, const LayerName *layer, GError **error)
+{
+	Groundwork *shared = g_rc_box_new0(Groundwork);
+	shared->survey = survey;
+	shared->layer = layer;
+	return decide(shared, path, error);
+}
+
+Verdict *verdict_new_like(const Verdict *first, const char *path, GError **error)
+{
+	return decide(g_rc_box_acquire(first->groundwork), path, error);
+}
+
+static void groundwork_clear(void *data)
+{
+	g_clear_pointer(&((Groundwork *)data)->whole_resolver, resolver_free);
+}
+
 void verdict_free(Verdict *verdict)
 {
-	g_clear_pointer(&verdict->whole_resolver, resolver_free);
+	g_rc_box_release_full(verdict->groundwork, groundwork_clear);
 	g_free(verdict->reason);
 	g_free(verdict->fix);
 	g_free(verdict);

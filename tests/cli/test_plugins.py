@@ -58,7 +58,8 @@ def test_parts_are_named_with_their_plugin(repo):
     assert [(extra["name"], extra.get("plugin")) for extra in answer["extras"]] == [("own", None), ("kit:ship", "kit")]
     assert [hook["plugin"] for hook in answer["guards"]["hooks"]] == ["kit"]
     text = repo.run("show", "a.ts").stdout
-    assert f" {answer['extras'][1]['tokens']}  kit\n" in text and "lint (on read, PreToolUse Read, from plugin kit)" in text
+    assert f" {answer['extras'][1]['tokens']}  kit\n" in text
+    assert "lint (on read, PreToolUse Read, from plugin kit)" in text
 
 
 def test_what_repeats_in_a_plugin_does_not_fill_the_report(repo):

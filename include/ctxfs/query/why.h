@@ -4,6 +4,9 @@
 #include "ctxfs/query/layer_name.h"
 #include "ctxfs/query/survey.h"
 
+/* What the verdicts about one file share, whatever their paths. */
+typedef struct Groundwork Groundwork;
+
 /* The answer. It holds for as long as the survey's resolver. */
 typedef struct {
 	const LaunchOptions *options;
@@ -14,15 +17,16 @@ typedef struct {
 	const char *deciding_file;
 	int line; /* in that file; 0 if no one line decides */
 	char *reason;
-	char *fix; /* NULL if it loads, and does all that it seems to */
-
-	/* For a file that is no layer: a launch that decides about such files too. */
-	LaunchOptions whole_options;
-	Resolver *whole_resolver; /* or NULL */
+	char *fix;              /* NULL if it loads, and does all that it seems to */
+	Groundwork *groundwork; /* private */
 } Verdict;
 
 /* Fails if the survey is needed and fails. The caller frees the result. */
 Verdict *verdict_new(const Survey *survey, const char *path, const LayerName *layer,
 		     GError **error);
+
+/* The same for another `path`, with the survey and the layer of `first`. It repeats no work. */
+Verdict *verdict_new_like(const Verdict *first, const char *path, GError **error);
+
 void verdict_free(Verdict *verdict);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
