@@ -3,6 +3,8 @@
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/base/wrap.h"
 
+#include <string.h>
+
 #define MARGIN_BYTES 80 /* that a terminal shows on each side of a match */
 #define INDENT 4
 
@@ -57,10 +59,12 @@ void grep_append_text(const Grep *grep, GString *out, Screen screen)
 		g_autofree char *place =
 			display_position(grep->options, decision->file, match->line.number);
 		g_autofree char *reach = g_strdup_printf(
-			": (%s, %s)", decision->phase == PHASE_LAUNCH ? "at launch" : "on access",
+			"(%s, %s)", decision->phase == PHASE_LAUNCH ? "at launch" : "on access",
 			display_count(match->layer->files, "path").text);
 		display_append_styled(out, screen, STYLE_BOLD, place);
-		wrap_append(out, screen.columns, INDENT, reach);
+		bool fits = !screen.columns ||
+			    text_columns(place) + strlen(": ") + strlen(reach) <= screen.columns;
+		g_string_append(g_string_append(out, fits ? ": " : ":\n  "), reach);
 		Span line = match->line.text;
 		if (screen.is_terminal)
 			append_excerpt(out, match, screen);
