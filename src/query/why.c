@@ -16,6 +16,7 @@ struct Groundwork {
 	Resolver *whole_resolver; /* decides about files that are no layer too */
 	bool has_looked_elsewhere;
 	Outcome elsewhere;
+	GHashTable *strangers; /* each Document that the file is known to be no copy of */
 };
 
 typedef struct {
@@ -216,15 +217,19 @@ static const Decision *find_original(const Inquiry *inquiry)
 	if (found->type != SOURCE_FILE ||
 	    privacy_is_strict(privacy_of_path(inquiry->survey->options, found->path)))
 		return NULL;
+	GHashTable *strangers = inquiry->verdict->groundwork->strangers;
 	const Document *copy = document_load(inquiry->source, found, true, NULL);
 	g_autoptr(GArray) outcomes = context_outcomes(inquiry->context, inquiry->verdict->path);
 	for (guint i = 0; copy && copy->trimmed && i < outcomes->len; i++) {
 		const Decision *other = g_array_index(outcomes, Outcome, i).decision;
-		if (other->document && other->document->trimmed &&
-		    !decision_code_is_near_miss(other->code) &&
-		    is_mostly_in(content_span(copy->trimmed),
+		if (!other->document || !other->document->trimmed ||
+		    decision_code_is_near_miss(other->code) ||
+		    g_hash_table_contains(strangers, other->document))
+			continue;
+		if (is_mostly_in(content_span(copy->trimmed),
 				 content_span(other->document->trimmed)))
 			return other;
+		g_hash_table_add(strangers, other->document);
 	}
 	return NULL;
 }
@@ -299,6 +304,7 @@ Verdict *verdict_new(const Survey *survey, const char *path, const LayerName *la
 	Groundwork *shared = g_rc_box_new0(Groundwork);
 	shared->survey = survey;
 	shared->layer = layer;
+	shared->strangers = g_hash_table_new(NULL, NULL);
 	return decide(shared, path, error);
 }
 
@@ -309,7 +315,9 @@ Verdict *verdict_new_like(const Verdict *first, const char *path, GError **error
 
 static void groundwork_clear(void *data)
 {
-	g_clear_pointer(&((Groundwork *)data)->whole_resolver, resolver_free);
+	Groundwork *shared = data;
+	g_clear_pointer(&shared->whole_resolver, resolver_free);
+	g_hash_table_unref(shared->strangers);
 }
 
 void verdict_free(Verdict *verdict)
