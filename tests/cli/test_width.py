@@ -38,4 +38,4 @@ def test_help_and_complaints_wrap_and_lose_no_word(shop, words, columns):
 def test_every_command_fits(shop, command, columns):
     lines = plain_lines(shop.run_on_terminal(*command.split(), columns=columns))
     assert lines and not lines[0].startswith("ctxfs:")
-    assert [line for line in lines if len(line) > columns and LONG_NAME not in line.split()[0]] == []
+    assert [line for line in lines if len(line) > columns and line.strip(" -:,") != LONG_NAME] == []
