@@ -1,5 +1,6 @@
 library_sources += files(
   'display.c',
+  'edit_distance.c',
   'error.c',
   'json_out.c',
   'mount_table.c',

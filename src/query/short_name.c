@@ -1,13 +1,13 @@
 #include "ctxfs/query/short_name.h"
 
 #include "ctxfs/base/display.h"
+#include "ctxfs/base/edit_distance.h"
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
 
 #include <string.h>
 
 #define MAX_LISTED 5
-#define MAX_COMPARED_BYTES 255
 #define MAX_EDITS 3
 
 /* How well a name fits a file. Lower is better, and each edit that it needs adds one. */
@@ -18,27 +18,6 @@ enum {
 	FIT_NONE,
 };
 
-/* The edits that turn `a` into `b`: a byte is added, dropped, replaced, or swapped with the next.
- */
-static size_t count_edits(const char *a, const char *b)
-{
-	size_t length = strlen(b);
-	size_t rows[3][MAX_COMPARED_BYTES + 1]; /* the last three of the usual table */
-	size_t i = 0;
-	for (; i == 0 || a[i - 1]; i++) {
-		size_t *row = rows[i % 3];
-		const size_t *last = rows[(i + 2) % 3];
-		for (size_t j = 0; j <= length; j++) {
-			row[j] = i == 0 || j == 0 ? i + j
-						  : MIN(MIN(last[j], row[j - 1]) + 1,
-							last[j - 1] + (a[i - 1] != b[j - 1]));
-			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-				row[j] = MIN(row[j], rows[(i + 1) % 3][j - 2] + 1);
-		}
-	}
-	return rows[(i - 1) % 3][length];
-}
-
 static size_t fit_of_word(const char *name, const char *word)
 {
 	if (strcmp(name, word) == 0)
@@ -46,9 +25,9 @@ static size_t fit_of_word(const char *name, const char *word)
 	g_autofree char *small_name = g_ascii_strdown(name, -1);
 	g_autofree char *small_word = g_ascii_strdown(word, -1);
 	size_t length = strlen(name);
-	if (length > MAX_COMPARED_BYTES || strlen(word) > MAX_COMPARED_BYTES)
+	if (length > EDIT_DISTANCE_MAX_BYTES || strlen(word) > EDIT_DISTANCE_MAX_BYTES)
 		return FIT_NONE;
-	size_t edits = count_edits(small_name, small_word);
+	size_t edits = edit_distance(small_name, small_word);
 	if (edits <= MIN(length / 3, MAX_EDITS))
 		return FIT_BUT_FOR_CASE + edits;
 	return length > 2 && strstr(small_word, small_name) ? FIT_PART : FIT_NONE;

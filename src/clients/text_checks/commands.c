@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "credentials.h"
+#include "ctxfs/base/edit_distance.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 #include "tasks.h"
@@ -30,26 +31,6 @@ typedef struct {
 	char *folder;      /* that a `cd` has led to in this line or block; else NULL */
 	bool is_elsewhere; /* it has led to an unknown folder */
 } Search;
-
-/* The number of bytes to add, drop, change or swap with the next, to turn `one` into `other`. */
-static size_t edit_distance(const char *one, const char *other)
-{
-	size_t rows = strlen(one);
-	size_t columns = strlen(other);
-	guint8 costs[MAX_NAME_BYTES + 1][MAX_NAME_BYTES + 1];
-	for (size_t i = 0; i <= rows; i++)
-		for (size_t j = 0; j <= columns; j++) {
-			size_t cost = i + j;
-			if (i && j)
-				cost = MIN(costs[i - 1][j - 1] + (one[i - 1] != other[j - 1]),
-					   MIN(costs[i - 1][j], costs[i][j - 1]) + 1);
-			if (i > 1 && j > 1 && one[i - 1] == other[j - 2] &&
-			    one[i - 2] == other[j - 1])
-				cost = MIN(cost, costs[i - 2][j - 2] + 1U);
-			costs[i][j] = cost;
-		}
-	return costs[rows][columns];
-}
 
 /* The name in `list` that is most like `name`; NULL if none is much like it. */
 static const char *find_nearest(const TaskList *list, const char *name)
