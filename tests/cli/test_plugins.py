@@ -268,3 +268,11 @@ def test_check_finds_nothing_in_sound_plugins(repo):
     assert repo.json_lines("check", "--project-only") == []
     (finding,) = repo.json_lines("check")  # Only the user's plugin loads.
     assert finding["code"] == "plugin-idle" and "trusted" in finding["message"]
+
+
+def test_mistakes_in_an_installed_copy_are_not_the_users(repo):
+    broken = "---\ndescription: [unclosed\n\tx: : y\n---\nText.\n"
+    install(repo)
+    repo.write({f"{COPY}/skills/bad/SKILL.md": broken, ".claude/skills/bad/SKILL.md": broken})
+    [finding] = repo.json_lines("check", status=1)
+    assert finding["file"] == str(repo / ".claude/skills/bad/SKILL.md")

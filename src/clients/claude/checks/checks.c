@@ -2,6 +2,14 @@
 
 #include "../../text_checks/text_checks.h"
 #include "../launch.h"
+#include "ctxfs/base/path.h"
+
+/* A skill, command or agent of a plugin that is not in the repository is not the user's to mend. */
+static bool is_anothers(const Checker *checker, const Decision *decision)
+{
+	return decision->plugin && kind_is_definition(decision->kind) &&
+	       !path_below(checker->options->repository, decision->file);
+}
 
 void claude_check(Checker *checker)
 {
@@ -24,9 +32,12 @@ void claude_check(Checker *checker)
 	}
 
 	const GPtrArray *decisions = checker->inventory->decisions;
-	for (guint i = 0; i < decisions->len; i++)
+	for (guint i = 0; i < decisions->len; i++) {
+		if (is_anothers(checker, decisions->pdata[i]))
+			continue;
 		for (size_t check = 0; check < G_N_ELEMENTS(of_decision); check++)
 			of_decision[check](checker, decisions->pdata[i]);
+	}
 	for (size_t check = 0; check < G_N_ELEMENTS(of_whole); check++)
 		of_whole[check](checker);
 	check_texts(checker);

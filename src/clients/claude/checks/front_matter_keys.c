@@ -127,8 +127,6 @@ void check_front_matter_keys(Checker *checker, const Decision *definition)
 	if (!vocabulary || !definition->name || !definition->document ||
 	    !definition->document->front_matter->root)
 		return;
-	if (definition->plugin && !checker_is_shared(checker, definition->real))
-		return; /* it is someone else's to correct */
 	const GPtrArray *keys = definition->document->front_matter->keys;
 	for (guint i = 0; i < MIN(keys->len, MAX_NAMES_CHECKED); i++)
 		check_key(checker, definition, vocabulary, keys->pdata[i]);
