@@ -166,10 +166,16 @@ static guint find_position(const GPtrArray *decisions, guint first, const char *
 	return first;
 }
 
+/* Texts seldom have one size, so this spares reading them for each folder. */
+static guint hash_by_size(const void *bytes)
+{
+	return g_bytes_get_size((GBytes *)bytes);
+}
+
 /* What a launch's AGENTS.md files are compared with. */
 static GHashTable *texts_of_folders(const AgentsMd *agents_md)
 {
-	GHashTable *texts = g_hash_table_new(g_bytes_hash, g_bytes_equal);
+	GHashTable *texts = g_hash_table_new(hash_by_size, g_bytes_equal);
 	for (guint i = 0; i < agents_md->folder_layers->len; i++)
 		texts_add(texts, agents_md->folder_layers->pdata[i]);
 	return texts;
