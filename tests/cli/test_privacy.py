@@ -116,7 +116,7 @@ PRIVATE_SETTINGS = {
     [(SETTINGS, "~/other/settings.json"), (".claude", "~/other/settings.json"), (SETTINGS, "x/settings.local.json")],
 )
 def test_linked_settings_are_not_quoted(repo, link, real):
-    allows = {"permissions": {"allow": ["Edit(a.ts)"]}}
+    allows = {"permissions": {"allow": ["Edit(a.ts)", "Read(a.ts)"]}}
     repo.write({real: PRIVATE_SETTINGS, "CLAUDE.md": "Notes.", "a.ts": "", "~/.claude/settings.json": allows})
     repo.link({link: (repo / real).parent if link == ".claude" else repo / real})
     guards = repo.show("a.ts")["guards"]
