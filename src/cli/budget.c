@@ -23,9 +23,9 @@ static ExitStatus update_baseline(const char *path, const Survey *survey, GStrin
 	return EXIT_YES;
 }
 
-static bool append_page(const Survey *survey, const Gate *gate, GString *out, GError **error)
+static bool append_page(const Survey *survey, const Budget *budget, GString *out, GError **error)
 {
-	g_autoptr(CostMap) map = cost_map_new(survey, gate, error);
+	g_autoptr(CostMap) map = cost_map_new(survey, budget, error);
 	if (map)
 		cost_map_append_html(map, out);
 	return map != NULL;
@@ -61,7 +61,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 		return EXIT_TROUBLE;
 
 	int format = output_choose_format(arguments, formats, NULL);
-	if (format == AS_HTML && !append_page(survey, &gate, out, error))
+	if (format == AS_HTML && !append_page(survey, budget, out, error))
 		return EXIT_TROUBLE;
 	if (format == AS_JSON)
 		budget_append_json(budget, out);

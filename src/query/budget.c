@@ -59,17 +59,33 @@ static size_t allowed_by_options(const Gate *gate, const BaselineEntry *entry)
 	return gate->has_max ? MAX(gate->max, entry->tokens) : entry->tokens;
 }
 
+static const BaselineEntry *find_entry(const Gate *gate, const char *path, const Context *context)
+{
+	return gate->baseline ? baseline_find(gate->baseline, path, context) : NULL;
+}
+
+static size_t allowed_by_configuration(const Gate *gate, const char *path)
+{
+	return gate->configuration ? configuration_max(gate->configuration, path) : SIZE_MAX;
+}
+
+size_t gate_allows(const Gate *gate, const char *path, const Context *context)
+{
+	size_t allowed = allowed_by_options(gate, find_entry(gate, path, context));
+	size_t max = allowed_by_configuration(gate, path);
+	return MIN(allowed, max);
+}
+
 static void hold_against_gate(Budget *budget, BudgetGroup *group, const char *path,
 			      const Context *context)
 {
 	const Gate *gate = &budget->gate;
-	const BaselineEntry *entry =
-		gate->baseline ? baseline_find(gate->baseline, path, context) : NULL;
+	const BaselineEntry *entry = find_entry(gate, path, context);
 	size_t allowed = allowed_by_options(gate, entry);
 	if (entry)
 		drift_add(budget->drift,
 			  (DriftPath){ path, context, entry, group, group->cost.total > allowed });
-	size_t max = gate->configuration ? configuration_max(gate->configuration, path) : SIZE_MAX;
+	size_t max = allowed_by_configuration(gate, path);
 	budget->is_over_configured_max |= group->cost.total > max;
 	allowed = MIN(allowed, max);
 	if (group->cost.total <= allowed)

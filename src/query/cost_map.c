@@ -9,7 +9,7 @@
 /* Each table leads to an index in one of the map's arrays. */
 typedef struct {
 	CostMap *map;
-	const Gate *gate;
+	const Budget *budget;
 	GRegex *home;         /* NULL if the home folder has no name to hide */
 	GHashTable *layers;   /* by the file's name */
 	GHashTable *reasons;  /* by the layer's index and the reason's text */
@@ -128,21 +128,6 @@ static guint group_index(Mapper *mapper, const Context *context)
 	return add_indexed(mapper->groups, g_steal_pointer(&key), mapper->map->groups, &group);
 }
 
-/* The limit that `path` breaks at this `cost`, or else SIZE_MAX. */
-static size_t broken_limit(const Gate *gate, const char *path, size_t cost)
-{
-	size_t limit = gate->has_max ? gate->max : SIZE_MAX;
-	if (gate->baseline) {
-		size_t before = baseline_find(gate->baseline, path, NULL)->tokens;
-		limit = gate->has_max ? MAX(limit, before) : before;
-	}
-	if (gate->configuration) {
-		size_t configured = configuration_max(gate->configuration, path);
-		limit = MIN(limit, configured);
-	}
-	return cost > limit ? limit : SIZE_MAX;
-}
-
 static void visit(const char *path, const Context *context, void *data)
 {
 	Mapper *mapper = data;
@@ -153,7 +138,8 @@ static void visit(const char *path, const Context *context, void *data)
 		g_hash_table_insert(mapper->contexts, (void *)context, GUINT_TO_POINTER(group));
 	}
 	size_t cost = g_array_index(map->groups, MapGroup, group).cost.total;
-	MapPath entry = { keep_escaped(map, path), group, broken_limit(mapper->gate, path, cost) };
+	size_t allowed = gate_allows(&mapper->budget->gate, path, context);
+	MapPath entry = { keep_escaped(map, path), group, cost > allowed ? allowed : SIZE_MAX };
 	g_array_append_val(map->paths, entry);
 }
 
@@ -188,10 +174,11 @@ static void describe_survey(Mapper *mapper, const Survey *survey)
 	map->agent = keep_escaped(map, launch->launch->agent);
 	map->left_out = keep_escaped(map, left_out);
 	map->launch_tokens = context_cost(launch).launch;
-	map->has_gate = gate_is_set(mapper->gate);
+	map->passes_gate = gate_is_set(&mapper->budget->gate) && !budget_fails(mapper->budget);
+	map->lost_layers = mapper->budget->lost->len;
 }
 
-CostMap *cost_map_new(const Survey *survey, const Gate *gate, GError **error)
+CostMap *cost_map_new(const Survey *survey, const Budget *budget, GError **error)
 {
 	g_autoptr(CostMap) map = empty_map_new(survey->options);
 	g_autoptr(GRegex) home = home_pattern_new(survey);
@@ -201,7 +188,7 @@ CostMap *cost_map_new(const Survey *survey, const Gate *gate, GError **error)
 	g_autoptr(GHashTable) groups = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
 							     (GDestroyNotify)g_bytes_unref, NULL);
 	g_autoptr(GHashTable) contexts = g_hash_table_new(NULL, NULL);
-	Mapper mapper = { map, gate, home, layers, reasons, groups, contexts };
+	Mapper mapper = { map, budget, home, layers, reasons, groups, contexts };
 	if (!survey_run(survey, visit, &mapper, error))
 		return NULL;
 	describe_survey(&mapper, survey);

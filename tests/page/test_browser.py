@@ -83,6 +83,15 @@ def test_over_budget_in_a_dark_and_narrow_window(repo, open_page):
     assert [note for _, _, note in page.rows("#paths")] == [f"{excess} over its budget of 50"] * 11
 
 
+def test_lost_reach_is_no_pass(repo, open_page):
+    repo.write({"a.ts": "", "b.sql": "", ".claude/rules/r.md": scoped("*.ts", "*.sql")})
+    repo.run("budget", "--baseline", "base.json", "--update-baseline")
+    repo.write({".claude/rules/r.md": scoped("*.ts")})
+    page = open_page("--baseline", "base.json", "--keep-reach", status=1)
+    assert "1 layer lost reach since the baseline." in page.text("#launch")
+    assert not page.find("#within").is_displayed()
+
+
 def test_names_stay_text_and_nothing_loads(repo, open_page):
     plain = ["</script><script>document.title='x'</script>", "<!--<script>", "<img src=x onerror=alert(1)>", "@DATA@",
              "__proto__/constructor", "&amp; \"'\\ $&", "1 2 3 x", "שלום/😀", "שלום/😁"]

@@ -39,16 +39,17 @@ typedef struct {
 	const char *agent;      /* NULL for the main conversation */
 	const char *left_out;   /* which paths the survey could not see; NULL if it saw all */
 	size_t launch_tokens;
-	bool has_gate;
-	GArray *layers;  /* of MapLayer */
-	GArray *reasons; /* of MapReason */
-	GArray *groups;  /* of MapGroup */
-	GArray *paths;   /* of MapPath, in the survey's order */
+	bool passes_gate;   /* false too if there is none */
+	size_t lost_layers; /* that have lost reach since the baseline */
+	GArray *layers;     /* of MapLayer */
+	GArray *reasons;    /* of MapReason */
+	GArray *groups;     /* of MapGroup */
+	GArray *paths;      /* of MapPath, in the survey's order */
 	GStringChunk *strings;
 } CostMap;
 
-/* Fails if the survey does. The caller frees the result, before the survey's options. */
-CostMap *cost_map_new(const Survey *survey, const Gate *gate, GError **error);
+/* `budget` is of the same survey. Fails if that does. Free the result before its options. */
+CostMap *cost_map_new(const Survey *survey, const Budget *budget, GError **error);
 
 /* Frees the map and its texts. */
 void cost_map_free(CostMap *map);

@@ -94,7 +94,8 @@ void cost_map_append_html(const CostMap *map, GString *out)
 	json_add_count(data, "launchTokens", map->launch_tokens);
 	cJSON_AddBoolToObject(data, "projectOnly", map->options->project_only);
 	cJSON_AddBoolToObject(data, "afterCompact", map->options->after_compact);
-	cJSON_AddBoolToObject(data, "hasGate", map->has_gate);
+	cJSON_AddBoolToObject(data, "passesGate", map->passes_gate);
+	json_add_count(data, "lostLayers", map->lost_layers);
 	add_layers(data, map);
 	add_reasons(data, map);
 	add_groups(data, map);

@@ -102,13 +102,14 @@ export function showHeader(data, root) {
     `Each path pays ${count(data.launchTokens, "token")} at launch, ` +
     `and the average one ${number(root.total / root.size)} in all.`;
   byId("launch").textContent = [
+    data.lostLayers > 0 && `${count(data.lostLayers, "layer")} lost reach since the baseline.`,
     data.leftOut && `${data.leftOut}.`,
     data.launchFolder !== "." && `Launched in ${data.launchFolder}.`,
     data.agent && `For the agent ${data.agent}.`,
     data.afterCompact && "Right after compaction.",
     data.projectOnly && "Only what every clone shares is counted.",
   ].filter(Boolean).join(" ");
-  byId("within").hidden = !data.hasGate || root.over > 0;
+  byId("within").hidden = !data.passesGate;
   byId("over").hidden = root.over === 0;
   byId("over").textContent = describeExcess(root);
 }
