@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define MAX_LABEL_COLUMNS 10 /* as in "decided: " */
+#define MIN_INDENT 4         /* with less, a line would end a code block in Markdown */
 
 size_t wrap_width(Span text)
 {
@@ -52,6 +53,12 @@ static size_t last_line_width(const GString *out)
 	return wrap_width(text_skip((Span){ out->str, out->len }, feed ? feed + 1 - out->str : 0));
 }
 
+/* A long word gives up some of its indentation, if it fits then. */
+static size_t indent_for(size_t width, size_t columns, size_t indent)
+{
+	return width + MIN_INDENT <= columns ? MIN(indent, columns - width) : indent;
+}
+
 void wrap_append(GString *out, size_t columns, size_t indent, const char *text)
 {
 	size_t column = last_line_width(out);
@@ -67,7 +74,7 @@ void wrap_append(GString *out, size_t columns, size_t indent, const char *text)
 		    may_start_line(words.data)) {
 			g_string_append_c(out, '\n');
 			column = 0;
-			spaces = indent;
+			spaces = indent_for(width, columns, indent);
 		}
 		wrap_pad(out, ' ', spaces);
 		g_string_append_len(out, words.data, (gssize)words.length);

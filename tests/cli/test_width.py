@@ -4,6 +4,7 @@ import re
 
 import pytest
 from support import scoped
+from transcript_writer import Transcript
 
 LONG_NAME = "services/billing/invoices/templates/quarterly/summary.html"
 
@@ -18,6 +19,9 @@ def shop(repo):
     repo.commit()
     repo.write({"CLAUDE.md": f"# {'Shop and more ' * 9}\n\n{'Be brief. ' * 30} @docs/of/long/ago/gone.md\n",
                 ".claude/rules/html.md": scoped("**/*.html")})
+    talk = Transcript(repo.home, repo.path).prompt("Go.").launch("CLAUDE.md").tool("Write", LONG_NAME)
+    talk.answer()
+    talk.save()
     return repo
 
 
@@ -34,7 +38,7 @@ def test_help_and_complaints_wrap_and_lose_no_word(shop, words, columns):
 @pytest.mark.parametrize("command", [
     "budget", f"show --summary {LONG_NAME}", f"show --sections {LONG_NAME}", f"show --agents {LONG_NAME}",
     f"why a.c b.c {LONG_NAME} html", "grep brief", "tokens --sections CLAUDE.md", "check", "diff",
-    "budget --max 1", "log"])
+    "budget --max 1", "log", "replay", "replay --all", f"show --summary --together a.c {LONG_NAME}"])
 def test_every_command_fits(shop, command, columns):
     lines = plain_lines(shop.run_on_terminal(*command.split(), columns=columns))
     assert lines and not lines[0].startswith("ctxfs:")

@@ -2,8 +2,6 @@
 #include "ctxfs/engine/explain.h"
 #include "parts.h"
 
-#define TOP_HOOKS 2 /* each takes several lines */
-
 /* The hooks of one occasion; `hooks` may be NULL. */
 typedef struct {
 	const char *name;
@@ -57,11 +55,15 @@ void guards_add_text(const Page *page, const Context *context)
 {
 	const ContextKey *key = &context->key;
 	const Launch *launch = context->launch;
-	/* Of many hooks, the summary has those that belong to this path. */
-	List hooks = { .title = "Hooks, which ctxfs never runs or counts", .top = TOP_HOOKS };
+	List hooks = { .title = "Hooks, which ctxfs never runs or counts" };
 	list_hooks(&hooks, launch->options, (Occasion){ "launch", launch->hooks }, 0);
+	guint at_launch = hooks.rows ? hooks.rows->len : 0;
 	list_hooks(&hooks, launch->options, (Occasion){ "read", key->read.hooks }, 1);
 	list_hooks(&hooks, launch->options, (Occasion){ "edit", key->edit.hooks }, 1);
+	/* Each takes several lines. Of many, the summary has those of this path, or else just one.
+	 */
+	guint of_path = hooks.rows ? hooks.rows->len - at_launch : 0;
+	hooks.top = CLAMP(of_path, 1, TOP_ROWS);
 
 	if (key->target != TARGET_LAUNCH && key->target != TARGET_PATHS) {
 		page_add_heading(page, "Guards");

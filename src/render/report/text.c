@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define TOP_LAYERS 5
+#define TOP_LAYERS 4
 
 char *context_text_head(const Context *context, const char *path)
 {
