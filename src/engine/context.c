@@ -21,7 +21,10 @@ static DecisionCode code_on_access(const Context *context, const Decision *decis
 		return DECISION_SELF;
 	if (key->target == TARGET_NEW_FILE && decision_origin(decision)->needs_read)
 		return DECISION_NOT_ON_CREATE;
-	return context->launch->options->after_compact ? DECISION_COMPACTED : DECISION_LOADS;
+	if (context->compacted &&
+	    !conversation_holds(context->compacted, decision->file, STILL_HELD))
+		return DECISION_COMPACTED;
+	return DECISION_LOADS;
 }
 
 typedef bool (*OutcomeFilter)(const Outcome *outcome);
@@ -84,6 +87,26 @@ static bool is_anything(G_GNUC_UNUSED const Outcome *outcome)
 	return true;
 }
 
+static bool loads_on_access(const Outcome *outcome)
+{
+	return outcome->code == DECISION_LOADS && outcome->decision->phase == PHASE_ACCESS;
+}
+
+/* A new conversation of the access, one request and a compaction that keeps no message. */
+static Conversation *compact_after_access(const Context *context)
+{
+	g_autoptr(GArray) brought = g_array_new(FALSE, FALSE, sizeof(Outcome));
+	collect_plan(context, loads_on_access, brought);
+	Conversation *conversation = conversation_new();
+	for (guint i = 0; i < brought->len; i++) {
+		const Decision *decision = g_array_index(brought, Outcome, i).decision;
+		conversation_add(conversation, (Stay){ decision->file, .loads = decision->phase });
+	}
+	conversation_request(conversation);
+	conversation_compact(conversation, STILL_HELD);
+	return conversation;
+}
+
 Context *context_new(const Launch *launch, const ContextKey *key)
 {
 	Context *context = g_rc_box_new0(Context);
@@ -93,6 +116,8 @@ Context *context_new(const Launch *launch, const ContextKey *key)
 	context->key.matches = g_array_copy(key->matches);
 	context->key.read = guard_copy(&key->read);
 	context->key.edit = guard_copy(&key->edit);
+	if (launch->options->after_compact)
+		context->compacted = compact_after_access(context);
 	context->layers = collect(context, is_layer);
 	context->extras = extras_new();
 	if (launch->options->with_extras && launch->lists_skills) {
@@ -115,6 +140,7 @@ static void context_clear(void *data)
 	g_array_unref(context->extras);
 	g_clear_pointer(&context->parts, g_ptr_array_unref);
 	g_array_unref(context->layers);
+	g_clear_pointer(&context->compacted, conversation_free);
 	g_array_unref(context->key.matches);
 	guard_clear(&context->key.read);
 	guard_clear(&context->key.edit);

@@ -42,20 +42,6 @@ void conversation_add(Conversation *conversation, Stay stay)
 	hold(conversation, conversation->stays->len - 1);
 }
 
-void conversation_access(Conversation *conversation, const Context *context, GArray *added)
-{
-	for (guint i = 0; i < context->layers->len; i++) {
-		const Decision *layer = context_layer(context, i);
-		if (conversation_holds(conversation, layer->file, STILL_HELD))
-			continue;
-		conversation_add(conversation,
-				 (Stay){ layer->file, layer->phase,
-					 .tokens = context_tokens_of(context, layer) });
-		if (added)
-			g_array_append_val(added, g_array_index(context->layers, Outcome, i));
-	}
-}
-
 void conversation_request(Conversation *conversation)
 {
 	conversation->steps++;

@@ -1,5 +1,20 @@
 #include "ctxfs/engine/task.h"
 
+/* Adds the layers of `context` that are not held yet. Unless `added` is NULL, it gets them too. */
+static void hold_layers(Conversation *conversation, const Context *context, GArray *added)
+{
+	for (guint i = 0; i < context->layers->len; i++) {
+		const Decision *layer = context_layer(context, i);
+		if (conversation_holds(conversation, layer->file, STILL_HELD))
+			continue;
+		conversation_add(conversation,
+				 (Stay){ layer->file, layer->phase,
+					 .tokens = context_tokens_of(context, layer) });
+		if (added)
+			g_array_append_val(added, g_array_index(context->layers, Outcome, i));
+	}
+}
+
 Task task_start(const Context *launch)
 {
 	g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(Match));
@@ -9,7 +24,7 @@ Task task_start(const Context *launch)
 	task.context->paths = g_ptr_array_new_with_free_func(g_free);
 	task.context->parts = g_ptr_array_new_with_free_func((GDestroyNotify)context_unref);
 	task.context->first_paths = g_hash_table_new(NULL, NULL);
-	conversation_access(task.conversation, task.context, NULL);
+	hold_layers(task.conversation, task.context, NULL);
 	return task;
 }
 
@@ -56,7 +71,7 @@ void task_access(Task *task, const char *path, Context *part)
 	g_ptr_array_add(context->parts, context_ref(part));
 
 	guint first = context->layers->len;
-	conversation_access(task->conversation, part, context->layers);
+	hold_layers(task->conversation, part, context->layers);
 	for (guint i = first; i < context->layers->len; i++)
 		g_hash_table_insert(context->first_paths, (void *)context_layer(context, i),
 				    own_path);

@@ -1,6 +1,7 @@
 /* What loads for a path. All paths with the same answer share one context. */
 #pragma once
 
+#include "ctxfs/engine/conversation.h"
 #include "ctxfs/engine/launch.h"
 
 /* What was asked about. */
@@ -57,8 +58,9 @@ typedef struct {
 typedef struct {
 	const Launch *launch;
 	ContextKey key;
-	GArray *layers; /* of Outcome, in the order in which the model gets them */
-	Extras *extras; /* those that the access adds to the launch's */
+	GArray *layers;          /* of Outcome, in the order in which the model gets them */
+	Extras *extras;          /* those that the access adds to the launch's */
+	Conversation *compacted; /* what a compaction leaves of the access, if the options ask */
 
 	/* NULL unless the target is TARGET_PATHS. */
 	GPtrArray *paths;        /* absolute, in the order in which they are touched */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ctxfs/engine/context.h"
+#include "ctxfs/engine/decision.h"
 
 /* The `last` step of a layer that is still held. */
 #define STILL_HELD G_MAXUINT
@@ -37,16 +37,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Conversation, conversation_free)
 /* Adds a copy of a layer, even if one is held. A `first` of 0 means the next step. */
 void conversation_add(Conversation *conversation, Stay stay);
 
-/*
- * Adds the layers of `context` that are not held yet, and also appends their Outcome to `added`
- * unless that is NULL. The context must outlive the conversation.
- */
-void conversation_access(Conversation *conversation, const Context *context, GArray *added);
-
 /* Takes a step. */
 void conversation_request(Conversation *conversation);
 
-/* Drops every layer, but for those that came after the request `kept_step`. */
+/*
+ * Drops every layer, but for those that came after the request `kept_step`; with STILL_HELD, none
+ * stays. The client then loads the launch layers anew.
+ */
 void conversation_compact(Conversation *conversation, guint kept_step);
 
 /* Goes back to holding what the request `step` did. The steps go on counting up. */

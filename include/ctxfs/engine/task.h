@@ -1,7 +1,7 @@
 /* One conversation that touches several paths in turn, as a context that reports can show. */
 #pragma once
 
-#include "ctxfs/engine/conversation.h"
+#include "ctxfs/engine/context.h"
 
 typedef struct {
 	Context *context; /* its own, with the layers of all paths so far */

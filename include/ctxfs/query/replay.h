@@ -1,7 +1,7 @@
 /* What a past conversation held, missed and paid for. docs/conversations.md defines the terms. */
 #pragma once
 
-#include "ctxfs/engine/conversation.h"
+#include "ctxfs/engine/context.h"
 #include "ctxfs/engine/resolver.h"
 #include "ctxfs/engine/transcript.h"
 
