@@ -293,6 +293,21 @@ static bool may_end_in_slash(const Step *steps, size_t count)
 	return count && steps[count - 1].kind != STEP_UNIT;
 }
 
+/* A new string with the longest part of a name that the steps from `start` to `end` spell out. */
+static char *find_middle(const Step *steps, size_t start, size_t end)
+{
+	size_t longest = 0;
+	size_t longest_end = start;
+	for (size_t at = start, length = 0; at < end; at++) {
+		length = is_ascii_step(&steps[at]) && steps[at].first != '/' ? length + 1 : 0;
+		if (length > longest) {
+			longest = length;
+			longest_end = at + 1;
+		}
+	}
+	return text_of_steps(longest ? steps + longest_end - longest : NULL, longest);
+}
+
 static void find_ends(PatternProgram *program)
 {
 	const Step *steps = (const Step *)(void *)program->steps->data;
@@ -318,6 +333,7 @@ static void find_ends(PatternProgram *program)
 	program->prefix_length = start;
 	program->suffix = text_of_steps(steps ? steps + end : NULL, count - end);
 	program->suffix_length = count - end;
+	program->middle = find_middle(steps, start, end);
 }
 
 /* `text` without the spaces at its end, except for an escaped one. */
@@ -359,6 +375,7 @@ void pattern_program_free(PatternProgram *program)
 {
 	g_free(program->prefix);
 	g_free(program->suffix);
+	g_free(program->middle);
 	g_array_unref(program->steps);
 	g_clear_pointer(&program->ranges, g_array_unref);
 	g_free(program);

@@ -172,6 +172,15 @@ static void run_enter(Run *run)
 	run->offset++;
 }
 
+static bool has_middle(const PatternProgram *program, Span path)
+{
+	size_t length = strlen(program->middle);
+	for (size_t at = program->prefix_length; at + length <= path.length; at++)
+		if (pattern_text_equals(path.data + at, program->middle, length))
+			return true;
+	return false;
+}
+
 /* `path` has passed pattern_ends_fit(), and is longer than any that `run` has seen before. */
 static bool run_matches(Run *run, Span path, bool is_folder)
 {
@@ -190,7 +199,7 @@ static bool run_matches(Run *run, Span path, bool is_folder)
 
 bool pattern_program_matches(const PatternProgram *program, Span path, bool is_folder)
 {
-	if (!pattern_ends_fit(program, path))
+	if (!pattern_ends_fit(program, path) || !has_middle(program, path))
 		return false;
 	g_auto(Run) run;
 	run_start(&run, program);

@@ -38,6 +38,7 @@ typedef struct PatternProgram {
 	/* The ASCII text, in upper case, with which every match starts and ends. */
 	char *prefix;
 	char *suffix;
+	char *middle; /* and some that it has between the two; perhaps "" */
 	guint prefix_length;
 	guint suffix_length;
 	bool ends_decide;  /* anything at all may stand between the two */
