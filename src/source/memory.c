@@ -16,7 +16,8 @@ typedef struct {
 
 struct Memory {
 	Backend backend;
-	Backend *under; /* NULL if there is nothing */
+	Backend *under;        /* NULL if there is nothing */
+	FileList *files_under; /* its files, since the last refresh; NULL until they are needed */
 	Source *source;
 	GTree *entries; /* path -> Entry. Each folder above an entry has one too, except "/" */
 };
@@ -169,12 +170,13 @@ static void add_new_files(const Memory *memory, FileList *list)
 static FileList *memory_list_files(Backend *backend, const GitLayout *layout, GError **error)
 {
 	Memory *memory = (Memory *)backend;
-	g_autoptr(FileList) under =
-		memory->under ? memory->under->list_files(memory->under, layout, error)
-			      : file_list_new(layout->work_tree);
-	if (!under || !file_list_complete(under, error))
+	if (!memory->files_under)
+		memory->files_under =
+			memory->under ? memory->under->list_files(memory->under, layout, error)
+				      : file_list_new(layout->work_tree);
+	if (!memory->files_under || !file_list_complete(memory->files_under, error))
 		return NULL;
-	g_autoptr(FileList) list = file_list_copy(under);
+	g_autoptr(FileList) list = file_list_copy(memory->files_under);
 	update_files(memory, list->repository, list->tracked);
 	update_files(memory, list->repository, list->untracked);
 	add_new_files(memory, list);
@@ -184,6 +186,7 @@ static FileList *memory_list_files(Backend *backend, const GitLayout *layout, GE
 static void memory_refresh(Backend *backend)
 {
 	Memory *memory = (Memory *)backend;
+	g_clear_pointer(&memory->files_under, file_list_unref);
 	if (memory->under)
 		memory->under->refresh(memory->under);
 }
@@ -193,6 +196,7 @@ static void memory_free(Backend *backend)
 	Memory *memory = (Memory *)backend;
 	if (memory->under)
 		memory->under->free(memory->under);
+	g_clear_pointer(&memory->files_under, file_list_unref);
 	g_tree_unref(memory->entries);
 	g_free(memory);
 }
@@ -209,6 +213,8 @@ Memory *source_memory(Source *source)
 		.source = source,
 		.entries = paths_tree_new(g_free, entry_free),
 	};
+	if (source->files && source->files_of && !source->watcher)
+		memory->files_under = file_list_ref(source->files);
 	source->backend = &memory->backend;
 	return source->memory = memory;
 }
