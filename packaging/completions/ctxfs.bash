@@ -39,8 +39,9 @@ _ctxfs_offer_revisions() {
 # Offers the values of an option, and fails if it takes none.
 _ctxfs_offer_values() {
 	case $1 in
-	--from | --add-dir | --managed-dir) compopt -o dirnames ;;
-	--baseline) compopt -o default ;;
+	--from | --add-dir | --managed-dir | --plugin-dir) compopt -o dirnames ;;
+	--baseline | --settings) compopt -o default ;;
+	--setting-sources) _ctxfs_offer_words user project local ;;
 	--agent) _ctxfs_offer_words general-purpose Explore Plan ;;
 	--model) _ctxfs_offer_words opus sonnet haiku v3 v4.7 ;;
 	--since) _ctxfs_offer_revisions ;;

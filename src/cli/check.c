@@ -83,6 +83,6 @@ const Command check_command = {
 	.name = "check",
 	.operands = "",
 	.options = "json format strict disable all since staged quiet fix dry-run",
-	.summary = "find mistakes in the instruction files",
+	.summary = "find mistakes in instructions and settings",
 	.run = run,
 };

@@ -11,7 +11,7 @@
  *   engine/    what all clients share: decisions, contexts and the resolver
  *   clients/   each client's behaviour, behind the table in engine/client.h
  *   query/     questions about many paths or agents: values out, no text
- *   render/    text and JSON of those values
+ *   render/    text, JSON, SARIF and HTML of those values
  *   mount/     the FUSE daemon
  *   cli/       a file for each command
  */
@@ -22,10 +22,21 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {
-	&mount_command, &unmount_command, &show_command,   &tokens_command, &why_command,
-	&reach_command, &grep_command,    &budget_command, &check_command,  &diff_command,
-	&log_command,   &replay_command,  &hook_command,
+#define GROUP_MAX_COMMANDS 6
+
+/* The commands for one job. The README has the same groups. */
+typedef struct {
+	const char *title;
+	const Command *commands[GROUP_MAX_COMMANDS + 1]; /* they end with NULL */
+} CommandGroup;
+
+static const CommandGroup groups[] = {
+	{ "See what loads",
+	  { &mount_command, &unmount_command, &show_command, &why_command, &reach_command,
+	    &grep_command } },
+	{ "Check for mistakes", { &check_command } },
+	{ "Trim the cost", { &budget_command, &tokens_command, &diff_command, &log_command } },
+	{ "Replay a conversation", { &replay_command, &hook_command } },
 };
 
 static void print_launch_options(void)
@@ -36,21 +47,31 @@ static void print_launch_options(void)
 		     "trouble.");
 }
 
+/* Prints what `command` does, and below that the names of its own options. */
+static void print_summary(const Command *command)
+{
+	g_autofree char *usage = g_strdup_printf("  %s %s", command->name, command->operands);
+	output_definition(usage, HELP_TERM_COLUMNS, command->summary);
+	if (!*command->options)
+		return;
+
+	g_autoptr(GString) names = g_string_new(command->options);
+	g_string_replace(names, " ", " --", 0);
+	g_string_prepend(names, "  --");
+	output_definition("", HELP_TERM_COLUMNS, names->str);
+}
+
 static ExitStatus print_overview(void)
 {
-	output_prose("Shows which instructions Claude Code holds when it works on a file.\n\n"
+	output_prose("Shows which instructions Claude Code holds when it works on a file.\n"
+		     "A layer is one file of instructions, such as a CLAUDE.md or a rule.\n\n"
 		     "usage: ctxfs COMMAND [OPTION...] [OPERAND...]\n"
 		     "       ctxfs COMMAND --help\n"
-		     "       ctxfs --version\n\nCommands:");
-	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-		g_autofree char *usage =
-			g_strdup_printf("  %s %s", commands[i]->name, commands[i]->operands);
-		output_definition(usage, HELP_TERM_COLUMNS, commands[i]->summary);
-	}
-	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-		if (*commands[i]->options)
-			printf("\nOptions of %s:\n", commands[i]->name);
-		options_print_help(commands[i]->options);
+		     "       ctxfs --version");
+	for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
+		printf("\n%s:\n", groups[i].title);
+		for (const Command *const *command = groups[i].commands; *command; command++)
+			print_summary(*command);
 	}
 	print_launch_options();
 	return EXIT_YES;
@@ -87,9 +108,10 @@ static ExitStatus run(const Command *command, int argc, char **argv)
 
 static const Command *find_command(const char *name)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-		if (strcmp(name, commands[i]->name) == 0)
-			return commands[i];
+	for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+		for (const Command *const *command = groups[i].commands; *command; command++)
+			if (strcmp(name, (*command)->name) == 0)
+				return *command;
 	return NULL;
 }
 

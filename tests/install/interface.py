@@ -19,7 +19,6 @@ def options_in(text):
 @functools.cache
 def interface():
     """Each command's options."""
-    listing = help_text().split("Commands:\n")[1].split("\n\n")[0]
-    commands = {name: options_in(help_text(name)) for name in re.findall(r"^  ([a-z]+) ", listing, re.M)}
+    commands = {name: options_in(help_text(name)) for name in re.findall(r"^  ([a-z]+) ", help_text(), re.M)}
     assert {"-f", "--foreground", "--from"} <= commands["mount"], "--help has changed its layout"
     return commands
