@@ -22,13 +22,17 @@ _PATH_ and _LAYER_ are relative to the current folder, or absolute. A _PATH_
 that does not exist is answered as a file about to be created. A folder is
 answered with what loads for a file in it, whatever that file's name.
 
-*reach*, *budget*, *check* and *diff* cover the files that git tracks or would
-add; without git, all files. They and *why* print names and counts, never a
-layer's text.
+*reach*, *grep*, *budget*, *check* and *diff* cover the files that git tracks or
+would add; without git, all files. Only a mount, *show* and *grep* print a layer's
+text, and *tokens --sections* its headings.
 
 *--version* also names the version of Claude Code that ctxfs models.
 
 # COMMANDS
+
+To see what loads: *mount*, *unmount*, *show*, *why*, *reach* and *grep*. To check
+for mistakes: *check*. To trim the cost: *budget*, *tokens*, *diff* and *log*. To
+replay a conversation: *replay* and *hook*.
 
 ## mount [REPO [MOUNTPOINT]]
 
@@ -53,7 +57,7 @@ _MOUNTPOINT_ elsewhere is mounted directly, and must be empty or new.
 
 *--max-watches* _N_
 	Use at most _N_ inotify watches. Past that, reads stay fresh but cost more,
-	and watchers may miss a change.
+	and watchers learn of a change later.
 
 *--no-events*
 	Stay fresh, but do not signal programs that watch the mount.
@@ -93,26 +97,17 @@ Print the context of each _PATH_: the same bytes as the mount, without one.
 *-z*, *--null*
 	Paths on standard input end with NUL, not a line feed.
 
-## tokens FILE...
-
-Print each file's token count, a tab and its name. The _FILE_ - is standard
-input.
-
-*--sections*
-	Print a line for each heading instead: its own tokens, _FILE_:_LINE_ and the
-	heading, with tabs between them. They add up to the file's.
-
 ## why PATH... LAYER
+
+Say whether _LAYER_ loads for _PATH_, which file, line and pattern decide that,
+and how to fix a no. _LAYER_ may also be the file of a skill, command, agent,
+output style or memory, or a settings file. For settings, the answer names a rule
+that decides about _PATH_, or that only seems to.
 
 _LAYER_ is a file, or a short name that fits only one layer, skill, agent or
 settings file: the end of its path, with or without the extension, or the name
 that it defines. Several paths are summed up, and the answer is yes only if it
 is for them all.
-
-Say whether _LAYER_ loads for _PATH_, which file, line and pattern decide that,
-and how to mend a no. _LAYER_ may also be the file of a skill, command, agent,
-output style or memory, or a settings file. For settings, the answer names a rule
-that decides about _PATH_, or that only seems to.
 
 *--json*
 	Print one JSON object for each path.
@@ -144,44 +139,10 @@ syntax, which is close to that of *grep -E*.
 *--json*
 	Print one JSON object for each line.
 
-## budget
-
-Group paths by identical context, and show what each group costs, dearest first.
-
-*--max* _TOKENS_
-	Fail if a path costs more than _TOKENS_. It replaces the limits in
-	_.ctxfs.yaml_.
-
-*--baseline* _FILE_
-	Fail if a path costs more than it does in _FILE_, and more than any *--max*.
-	Implies *--project-only*.
-
-*--update-baseline*
-	Write today's costs to the baseline.
-
-*--keep-reach*
-	With *--baseline*: also fail if a path loses a layer that still exists.
-
-*--all*
-	List every group, not just the first ones.
-
-*--staged*
-	Judge the index in place of the work tree. Implies *--project-only*.
-	The baseline is read from the index too, if it is there.
-
-*--quiet*
-	Print nothing on success, and on failure only what is over budget.
-
-*--format* _NAME_
-	*text*, *json*, or *html* for one page that shows every path in a treemap.
-	The page holds no layer's text, and loads nothing from outside.
-
-*--json*
-	Print one JSON object for each group.
-
 ## check
 
-Find mistakes in the instruction files. Each finding is printed as
+Find mistakes in instruction files, settings, skills, agents and plugins. In CI,
+give *--project-only*. Each finding is printed as
 _file_:_line_: _severity_: _message_ [_code_], with a fix. Errors fail, and come
 first; then what costs most. What repeats is folded. _.ctxfs.yaml_, or a line
 *<!-- ctxfs-ignore* _CODE_ *-->* in a Markdown file, waives a finding.
@@ -216,13 +177,59 @@ first; then what costs most. What repeats is folded. _.ctxfs.yaml_, or a line
 *--json*
 	Print one JSON object for each finding.
 
+## budget
+
+Group paths that have the same layers, and show what each group costs, the most
+expensive first. Then list the layers that add most.
+
+*--max* _TOKENS_
+	Fail if a path costs more than _TOKENS_. It replaces the limits in
+	_.ctxfs.yaml_.
+
+*--baseline* _FILE_
+	Fail if a path costs more than it does in _FILE_, and more than any *--max*.
+	Implies *--project-only*.
+
+*--update-baseline*
+	Write today's costs to the baseline.
+
+*--keep-reach*
+	With *--baseline*: also fail if a path loses a layer that still exists.
+
+*--all*
+	List every group, not just the first ones.
+
+*--staged*
+	Judge the index in place of the work tree. Implies *--project-only*.
+	The baseline is read from the index too, if it is there.
+
+*--quiet*
+	Print nothing on success, and on failure only what is over budget.
+
+*--format* _NAME_
+	*text*, *json*, or *html* for one page that shows every path in a treemap.
+	The page holds no layer's text, and loads nothing from outside.
+
+*--json*
+	Print one JSON object for each group.
+
+## tokens FILE...
+
+Print each file's token count, a tab and its name. The _FILE_ - is standard
+input.
+
+*--sections*
+	Print a line for each heading instead: its own tokens, _FILE_:_LINE_ and the
+	heading, with tabs between them. They add up to the file's.
+
 ## diff [REV [REV]]
 
 Show which paths gain, lose or change which layers between two git revisions, or
 between one and the work tree. The default is HEAD against the work tree. It
 needs no checkout, and implies *--project-only*. It starts with a row for each
 layer that changes, and says which paragraphs have moved and which are now
-nowhere.
+nowhere. A change to skills, commands or agents alone is no difference for the
+exit status.
 
 *--layers*
 	Print all the rows of the layers, and nothing else. In JSON, each has its
@@ -239,10 +246,6 @@ nowhere.
 
 *--all*
 	List every group, not just the first ones.
-
-*--format* _NAME_
-	*text*, *json*, or *html* for one page that shows every path in a treemap.
-	The page holds no layer's text, and loads nothing from outside.
 
 *--json*
 	Print one JSON object for each group.
@@ -283,7 +286,7 @@ call passes. The exit status is always 0.
 
 # OPTIONS
 
-Every command takes these. All but the last describe how Claude Code is launched.
+Every command takes these. All but the last two describe how Claude Code is launched.
 
 *--from* _DIR_
 	The launch folder. The default is a mount's _REPO_, else git's root above
@@ -319,7 +322,8 @@ Every command takes these. All but the last describe how Claude Code is launched
 
 *--project-only*
 	Only what every clone shares: nothing outside the repository, nothing that
-	git ignores, neither of the two local files, and no environment, with rules in name order.
+	git ignores, no CLAUDE.local.md or settings.local.json, and no environment.
+	Rules are in the order of their names.
 
 *--after-compact*
 	Only what is back right after the conversation is compacted.
@@ -374,8 +378,8 @@ _.ctxfs.yaml_
 	Yes, clean, or done.
 
 *1*
-	No: the layer does not load, there are findings, a path is over budget, or
-	the contexts differ.
+	No: the layer does not load, no line matches, there are findings, a path is
+	over budget, the contexts differ, or a conversation has a miss.
 
 *2*
 	ctxfs could not answer. One line on standard error says why.
@@ -395,10 +399,22 @@ Ask why a rule does not load:
 ctxfs why src/api/routes.py .claude/rules/database.md
 ```
 
+Fix the plain mistakes, and list the rest:
+
+```
+ctxfs check --fix
+```
+
 See what a branch does to the contexts:
 
 ```
 ctxfs diff main HEAD
+```
+
+Find the rules that the latest conversation missed:
+
+```
+ctxfs replay
 ```
 
 # SEE ALSO

@@ -57,14 +57,16 @@ One object a line. A _file_ is absolute; _path_ and _example_ are relative to
 the repository. Keys marked ? may be absent.
 
 *show*, *.context.json*, *launch.json*
-	path, target, launch_dir, agent, tokenizer, tokens {total, launch, access,
-	extras}, layers [{file, scope, kind, loads, compaction, reason, pattern?,
-	line?, imported_by?, tokens, lines, sections? [{line, heading, level, tokens}],
-	content}], extras [{kind, name, file,
-	loads, tokens, content}], skipped [{file, code, reason}], guards {read, edit,
-	rules [{rule, effect, file, line}], hooks [{on, event, matcher, if?, command,
-	file}]}. launch.json adds mcp_servers [{name, file}], output_style,
-	context_window and window_share.
+	path, target, client, launch_dir, agent, tokenizer, tokens {total, launch,
+	access, extras, agents, framing, added, client}, layers [{file, scope, kind,
+	loads, compaction, reason, pattern?, line?, imported_by?, tokens, lines,
+	sections? [{line, heading, level, tokens}], withheld?, content}],
+	extras [{kind, name, file, plugin?, loads, tokens, withheld?, content}],
+	skipped [{file, code, reason, imported_by?, line?}], guards {read, edit, rules [{rule,
+	effect, file, line}], hooks [{on, event, matcher, if?, command, file,
+	plugin?}]}. launch.json adds mcp_servers [{name, file, plugin?}], plugins,
+	output_style, context_window and window_share. With *--together*, paths takes
+	the place of path, and access layers have first_path.
 
 *grep*
 	file, line, text, loads, files
@@ -73,13 +75,23 @@ the repository. Keys marked ? may be absent.
 	path, file, loads, code, reason, decided_in?, line?, pattern?, imports, fix?
 
 *budget*
-	tokens, launch, access, files, example, layers, over?
+	tokens, launch, access, files, example, layers, over?, grown?, lost?
 
 *check*
-	code, severity, file, line, message, fix
+	code, severity, file, line, message, fix, tokens, fixable
 
 *diff*
 	files, example, moved_from?, before, after, added, removed, changed
+
+*diff --layers*
+	file, before, after, gained, lost, dropped, moved
+
+*log*
+	commit, date, subject, launch_before, launch_after, layers
+
+*replay*
+	conversation, client_version, started, requests, inherited_requests, usage,
+	rewrites, layers, misses, disagreements, agents, not_known
 
 # THE BASELINE
 

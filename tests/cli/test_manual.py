@@ -1,9 +1,11 @@
 """The manual says what is so."""
 
 import re
+import shlex
 
 import pytest
 from support import PROJECT
+from transcript_writer import Transcript
 
 PAGES = [PROJECT / "README.md", PROJECT / "tests/conformance/README.md", *sorted(PROJECT.glob("docs/*.md"))]
 
@@ -18,10 +20,43 @@ def test_the_readme_shows_real_output(repo, fuse):
         assert real.startswith(shown)
 
 
+@pytest.mark.parametrize("page", ["README.md", "docs/asking.md", "docs/budget.md"])
+def test_examples_are_real_output(repo, page):
+    """These pages use the quick start's repository. A line with only "…" stands for lines that are left out."""
+    repo.call(PROJECT / "mount-helpers/example/lay-out", repo.path)
+    talk = Transcript(repo / "~/", repo.path).prompt().launch("CLAUDE.md", "docs/style.md")
+    talk.shell("sed -i s/a/b/ src/db/schema.sql").answer().save()
+
+    examples = re.findall(r"(?s)```console\n\$ ctxfs ([^\n]+)\n(?!\$)(.*?)```", (PROJECT / page).read_text())
+    assert examples
+    for command, shown in examples:
+        real = repo.run(*shlex.split(command), status=None).stdout
+        assert re.fullmatch(".*".join(map(re.escape, shown.split("…\n"))), real, re.S), real
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
+
+
+def test_the_readme_links_every_page():
+    linked = set(re.findall(r"\]\((docs/\w+\.md)", PAGES[0].read_text()))
+    assert linked == {f"docs/{page.name}" for page in PROJECT.glob("docs/*.md")}
+
+
+def test_the_map_has_every_folder_of_the_source():
+    layout = (PROJECT / "docs/architecture.md").read_text().split("```")[1].split("\nsrc/\n")[1]
+    shown = re.findall(r"(?<= )(\w+)/(?=\s)", layout)
+    folders = [path.name for path in PROJECT.glob("src/**/") if path.name not in ("src", "__pycache__")]
+    assert sorted(shown) == sorted(folders)
 
 
 def test_every_decision_code_is_documented():

@@ -41,10 +41,11 @@ def total(repo, path):
     return repo.show(path)["tokens"]["total"]
 
 
-def test_the_dearest_paths(mounted):
+def test_the_most_expensive_paths(mounted):
     odd = "src/db/a b: 'c'.txt"
     mounted.write({odd: ""})
-    rows = [line.split("\t") for line in mounted.call("sh", "-ec", block("The dearest paths")).stdout.splitlines()]
+    listing = mounted.call("sh", "-ec", block("The most expensive paths")).stdout
+    rows = [line.split("\t") for line in listing.splitlines()]
     costs = {name.removeprefix("ctxfs/").removesuffix(".context.tokens"): int(tokens) for tokens, name in rows}
     assert costs == {path: total(mounted, path) for path in [odd, *mounted.git("ls-files").splitlines()]}
     assert list(costs.values()) == sorted(costs.values(), reverse=True)
