@@ -1,4 +1,5 @@
 library_sources += files(
+  'credential.c',
   'front_matter.c',
   'glob/braces.c',
   'glob/exclude.c',

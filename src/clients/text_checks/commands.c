@@ -1,10 +1,10 @@
 /* A command is judged only if it is simple, and it is plain in which folder it runs. */
 #include "commands.h"
 
-#include "credentials.h"
 #include "ctxfs/base/edit_distance.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "ctxfs/syntax/credential.h"
 #include "tasks.h"
 
 #include <string.h>

@@ -1,15 +1,7 @@
-/* Keys and tokens that were pasted into a text, known by the form that their issuers give them. */
+/* Finds keys and tokens that were pasted into instructions. */
 #pragma once
 
 #include "ctxfs/engine/checker.h"
-
-typedef struct {
-	const char *name; /* as in "a GitHub token"; NULL if there is no credential */
-	Span text;
-} Credential;
-
-/* The first credential in `text` that is no placeholder and no documented example. */
-Credential credential_find(Span text);
 
 /* Reports the credentials in the document of `decision`, and quotes none. */
 void check_credentials(Checker *checker, const Decision *decision);

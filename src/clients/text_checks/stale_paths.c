@@ -5,10 +5,10 @@
  */
 #include "stale_paths.h"
 
-#include "credentials.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/git/history.h"
+#include "ctxfs/syntax/credential.h"
 #include "path_index.h"
 #include "path_mentions.h"
 
