@@ -98,6 +98,19 @@ void display_append_document(GString *out, Span text)
 	}
 }
 
+void display_append_json(GString *out, Span json)
+{
+	const char *end = json.data + json.length, *copied = json.data;
+	for (const char *at = json.data; (at = strpbrk(at, "#\x7f\xc2\xe2")) && at < end; at++) {
+		gunichar c = g_utf8_get_char_validated(at, end - at);
+		if (!is_unruly(c) && !g_str_has_prefix(at, "##["))
+			continue;
+		g_string_append_printf(g_string_append_len(out, copied, at - copied), "\\u%04x", c);
+		copied = g_utf8_next_char(at);
+	}
+	g_string_append_len(out, copied, end - copied);
+}
+
 Phrase display_number(size_t number)
 {
 	Phrase phrase = number < 1000 ? (Phrase){ "" } : display_number(number / 1000);

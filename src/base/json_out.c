@@ -1,5 +1,7 @@
 #include "ctxfs/base/json_out.h"
 
+#include "ctxfs/base/display.h"
+
 #include <string.h>
 
 static cJSON *create_text(const char *text)
@@ -33,13 +35,14 @@ cJSON *json_append_object(cJSON *array)
 void json_print(GString *out, const cJSON *value)
 {
 	g_autofree char *text = cJSON_PrintUnformatted(value);
-	g_string_append_c(g_string_append(out, text), '\n');
+	display_append_json(out, text_of(text));
+	g_string_append_c(out, '\n');
 }
 
 void json_print_inside(GString *out, const cJSON *value)
 {
 	g_autofree char *text = cJSON_PrintUnformatted(value);
-	g_string_append_len(out, text + 1, (gssize)(strlen(text) - strlen("{}")));
+	display_append_json(out, (Span){ text + 1, strlen(text) - strlen("{}") });
 }
 
 /* A layer can hold NUL, which ends a string for cJSON. So cJSON quotes the parts between NULs. */

@@ -12,6 +12,12 @@ char *display_text(const char *text);
 /* Appends a document's valid UTF-8, with all control characters but tabs and line ends escaped. */
 void display_append_document(GString *out, Span text);
 
+/*
+ * Appends `json`, a part of a string that ends in NUL. What JSON allows but a terminal or a CI
+ * runner would act on is written as an escape, which stands for the same text.
+ */
+void display_append_json(GString *out, Span json);
+
 /* As g_strdup_printf(), and then display_text(). */
 char *display_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
