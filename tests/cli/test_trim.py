@@ -126,6 +126,7 @@ def test_a_paragraph_in_a_file_that_nothing_loads_is_nowhere(shop, files):
     "lay_out",
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
         lambda text: text.replace("## Releases", "#### Releases ####"),
         lambda text: text.replace("## Releases", "Releases\n========"),
         lambda text: text.replace("dirty\ntree", "dirty tree").replace("first, ", "first,\n").replace("金曜", "金\n曜"),

@@ -53,7 +53,7 @@ static void blank_comments(GString *body, Span loaded)
 		if (take_same(&loaded, comment))
 			continue;
 		for (char *at = body->str + (start - body->str); at < rest.data; at++)
-			*at = *at == '\n' ? '\n' : ' ';
+			*at = text_is_one_of(*at, "\r\n") ? *at : ' ';
 	}
 }
 
@@ -232,11 +232,10 @@ Paragraphs *paragraphs_new(const Document *document)
 	g_autoptr(GString) sentence = g_string_new(NULL);
 	Cutter cutter = { result, .sentence = sentence };
 	Span rest = { body->str, body->len }, line;
-	for (int number = document->front_matter->body_line; text_next_line(&rest, &line);
+	for (int number = document->front_matter->body_line; markdown_next_line(&rest, &line);
 	     number++) {
 		size_t start = offset + (line.data - body->str);
-		TextRange range = { start, start + line.length - text_ends_with(line, "\r"),
-				    number };
+		TextRange range = { start, start + line.length, number };
 		(cutter.fence.length ? add_code : add_prose)(&cutter, line, range);
 	}
 	end_paragraph(&cutter);
