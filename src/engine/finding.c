@@ -1,6 +1,7 @@
 #include "ctxfs/engine/finding.h"
 
 #include "ctxfs/base/display.h"
+#include "ctxfs/syntax/credential.h"
 
 #include <string.h>
 
@@ -30,12 +31,22 @@ static void edit_clear(void *data)
 	g_free(edit->text);
 }
 
+/* Takes over `text`, which may be NULL. */
+static char *without_credentials(char *text)
+{
+	g_autofree char *whole = text;
+	return whole ? credential_mask(text_of(whole)) : NULL;
+}
+
 Finding *finding_new(FindingCode code, const char *file, int line, char *message, char *fix)
 {
 	Finding *finding = g_new(Finding, 1);
-	*finding = (Finding){ code,         g_strdup(file),
-			      MAX(line, 1), message,
-			      fix,          .edits = g_array_new(FALSE, FALSE, sizeof(Edit)) };
+	*finding = (Finding){ code,
+			      g_strdup(file),
+			      MAX(line, 1),
+			      without_credentials(message),
+			      without_credentials(fix),
+			      .edits = g_array_new(FALSE, FALSE, sizeof(Edit)) };
 	g_array_set_clear_func(finding->edits, edit_clear);
 	return finding;
 }

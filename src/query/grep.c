@@ -2,6 +2,7 @@
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/engine/privacy.h"
+#include "ctxfs/syntax/credential.h"
 
 #include <string.h>
 
@@ -39,7 +40,7 @@ static void add_layers(GHashTable *by_file, const Context *context, size_t files
 		const Decision *decision = context_layer(context, i);
 		GrepLayer *layer = g_hash_table_lookup(by_file, decision->file);
 		if (!layer) {
-			layer = g_memdup2(&(GrepLayer){ decision, 0 }, sizeof(GrepLayer));
+			layer = g_memdup2(&(GrepLayer){ .decision = decision }, sizeof(GrepLayer));
 			g_hash_table_insert(by_file, (char *)decision->file, layer);
 		}
 		layer->files += files;
@@ -53,6 +54,13 @@ static int by_falling_reach(const void *a, const void *b)
 	if (one->files != other->files)
 		return one->files < other->files ? 1 : -1;
 	return strcmp(one->decision->file, other->decision->file);
+}
+
+static void layer_free(void *data)
+{
+	GrepLayer *layer = data;
+	g_free(layer->masked);
+	g_free(layer);
 }
 
 Grep *grep_new(const Survey *survey, GError **error)
@@ -70,7 +78,7 @@ Grep *grep_new(const Survey *survey, GError **error)
 
 	Grep *grep = g_new0(Grep, 1);
 	grep->options = survey->options;
-	grep->layers = g_ptr_array_new_with_free_func(g_free);
+	grep->layers = g_ptr_array_new_with_free_func(layer_free);
 	grep->matches = g_array_new(FALSE, FALSE, sizeof(GrepMatch));
 	g_hash_table_iter_init(&walk, by_file);
 	for (void *layer; g_hash_table_iter_next(&walk, NULL, &layer);) {
@@ -90,35 +98,43 @@ void grep_free(Grep *grep)
 	g_free(grep);
 }
 
-static bool search_line(Grep *grep, const GRegex *regex, GrepMatch match, GError **error)
+/* The same line in a copy of the layer's text. All is masked at once, as a key has many lines. */
+static Span mask_line(GrepLayer *layer, Span line)
+{
+	Span text = content_span(layer->decision->content);
+	if (!layer->masked)
+		layer->masked = credential_mask(text);
+	return (Span){ layer->masked + (line.data - text.data), line.length };
+}
+
+static bool search_line(Grep *grep, const GRegex *regex, GrepLayer *layer, DocumentLine line,
+			GError **error)
 {
 	g_autoptr(GMatchInfo) found = NULL;
 	g_autoptr(GError) fault = NULL;
-	Span text = match.line.text;
+	Span text = line.text;
 	if (g_regex_match_full(regex, text.data, (gssize)text.length, 0, 0, &found, &fault)) {
 		int start = 0, end = 0;
 		g_match_info_fetch_pos(found, 0, &start, &end);
-		match.start = MIN(start, end);
-		match.end = end;
+		line.text = grep->options->reveal ? text : mask_line(layer, text);
+		GrepMatch match = { layer, line, MIN(start, end), end };
 		g_array_append_val(grep->matches, match);
 	}
 	return !fault ||
 	       error_set(error, "the pattern backtracks too much at %s:%d; simplify it, or use -F",
-			 display_relative(grep->options, match.layer->decision->file),
-			 match.line.number);
+			 display_relative(grep->options, layer->decision->file), line.number);
 }
 
 bool grep_search(Grep *grep, const GRegex *regex, GError **error)
 {
 	for (guint i = 0; i < grep->layers->len; i++) {
-		const GrepLayer *layer = grep->layers->pdata[i];
+		GrepLayer *layer = grep->layers->pdata[i];
 		g_autoptr(GArray) lines =
 			document_lines(layer->decision->document, layer->decision->content);
-		for (guint j = 0; j < lines->len; j++) {
-			GrepMatch match = { layer, g_array_index(lines, DocumentLine, j), 0, 0 };
-			if (!search_line(grep, regex, match, error))
+		for (guint j = 0; j < lines->len; j++)
+			if (!search_line(grep, regex, layer, g_array_index(lines, DocumentLine, j),
+					 error))
 				return false;
-		}
 	}
 	return true;
 }

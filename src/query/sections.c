@@ -1,6 +1,7 @@
 #include "ctxfs/query/sections.h"
 
 #include "ctxfs/engine/privacy.h"
+#include "ctxfs/syntax/credential.h"
 #include "ctxfs/syntax/headings.h"
 
 static void section_clear(void *data)
@@ -52,8 +53,8 @@ static GArray *cut(TokenFamily family, Span text, const GArray *headings, int fi
 			add_section(sections, family, open, start, heading->start);
 			start = heading->start;
 		}
-		open = (Section){ first_line + (int)heading->lines_before, g_strdup(heading->title),
-				  heading->level, 0 };
+		open = (Section){ first_line + (int)heading->lines_before,
+				  credential_mask(text_of(heading->title)), heading->level, 0 };
 	}
 	add_section(sections, family, open, start, text.data + text.length);
 	return sections;

@@ -9,6 +9,8 @@ enum {
 	MIN_DISTINCT_BYTES = 8,
 };
 
+#define KEY_PUNCTUATION "+/=\\ \t\r\n" /* in JSON, a line ends with \n */
+
 /* A prefix, and then a secret of letters, digits and some `punctuation`. */
 typedef struct {
 	const char *prefix;
@@ -110,7 +112,7 @@ static Credential match_token(Span text)
 		Span secret = take_secret(text_skip(text, start), format->punctuation);
 		if (secret.length >= format->min_length && secret.length <= format->max_length &&
 		    looks_random(secret))
-			return (Credential){ format->name, { text.data, start + secret.length } };
+			return (Credential){ format->name, secret };
 	}
 	return (Credential){ 0 };
 }
@@ -122,13 +124,15 @@ static Credential match_private_key(Span text)
 	if (*text.data != *title || !text_starts_with(text, title))
 		return (Credential){ 0 };
 	Span rest = text_skip(text, strlen(title));
-	Span body = take_secret(rest, "+/=\\ \t\r\n"); /* in JSON, a line ends with \n */
+	Span body = take_secret(rest, KEY_PUNCTUATION);
 	Span after = text_skip(rest, body.length);
 	bool is_whole = body.length == MAX_SECRET_BYTES || text_starts_with(after, "-----END");
 	Span first_line = take_secret(text_trim_start(body), "+/\\");
 	if (!is_whole || first_line.length < MIN_KEY_BYTES || has_example_mark(first_line))
 		return (Credential){ 0 };
-	return (Credential){ "a private key", { text.data, after.data - text.data } };
+	for (Span more; (more = take_secret(text_skip(rest, body.length), KEY_PUNCTUATION)).length;)
+		body.length += more.length;
+	return (Credential){ "a private key", body };
 }
 
 static guint64 bit_of(char c)
@@ -155,4 +159,18 @@ Credential credential_find(Span text)
 			return credential;
 	}
 	return (Credential){ 0 };
+}
+
+char *credential_mask(Span text)
+{
+	GString *copy = g_string_new_len(text.data, (gssize)text.length);
+	Span rest = text;
+	for (Credential found; (found = credential_find(rest)).name;) {
+		size_t start = found.secret.data - text.data, end = start + found.secret.length;
+		for (size_t i = start; i < end; i++)
+			if (!g_ascii_isspace(copy->str[i]))
+				copy->str[i] = '*';
+		rest = text_skip(text, end);
+	}
+	return g_string_free(copy, FALSE);
 }

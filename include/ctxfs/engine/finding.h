@@ -69,7 +69,10 @@ typedef struct {
 	bool is_moot;      /* its edits were tried and change nothing, so that it does no harm */
 } Finding;
 
-/* A finding with no cost and no edits. It takes over `message` and `fix`. The caller frees it. */
+/*
+ * A finding with no cost and no edits. It takes over `message` and `fix`, and masks the credentials
+ * that they quote. The caller frees it.
+ */
 Finding *finding_new(FindingCode code, const char *file, int line, char *message, char *fix);
 void finding_free(Finding *finding);
 

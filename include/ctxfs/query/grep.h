@@ -7,12 +7,13 @@
 typedef struct {
 	const Decision *decision;
 	size_t files;
+	char *masked; /* its text without credentials, once a line has matched; or NULL */
 } GrepLayer;
 
 /* A line that matches. It holds for as long as the survey's resolver and its Grep. */
 typedef struct {
 	const GrepLayer *layer;
-	DocumentLine line;
+	DocumentLine line; /* with credentials masked, unless the options reveal them */
 	size_t start, end; /* the bytes of the first match in the line */
 } GrepMatch;
 

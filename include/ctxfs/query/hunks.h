@@ -7,7 +7,7 @@
 GArray *hunks_of(const FileChange *change);
 
 /*
- * Whether those lines hold the value of a variable or of a header, or one of `findings` that no
- * repository can waive, such as a credential.
+ * Whether those lines hold a credential, the value of a variable or of a header, or one of
+ * `findings` that no repository can waive.
  */
 bool hunks_show_secret(const FileChange *change, const GPtrArray *findings);

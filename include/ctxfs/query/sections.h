@@ -6,7 +6,7 @@
 /* A heading and its own text, up to the next heading of any level. */
 typedef struct {
 	int line;      /* in the file */
-	char *heading; /* NULL for the text before the first one */
+	char *heading; /* with credentials masked; NULL for the text before the first one */
 	int level;     /* from 1 to 6; 0 without a heading */
 	size_t tokens;
 } Section;

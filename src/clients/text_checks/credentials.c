@@ -12,11 +12,11 @@ void check_credentials(Checker *checker, const Decision *decision)
 		Credential credential = credential_find(rest);
 		if (!credential.name)
 			return;
-		line += text_line_at(rest, credential.text.data) - 1;
+		line += text_line_at(rest, credential.secret.data) - 1;
 		checker_report(
 			checker, FINDING_SECRET_PASTED, decision->real, line,
 			g_strdup_printf("this line holds what looks like %s", credential.name),
 			g_strdup("revoke it, and name an environment variable in its place"));
-		rest = text_skip(rest, credential.text.data + 1 - rest.data);
+		rest = text_skip(rest, credential.secret.data - rest.data);
 	}
 }

@@ -1,6 +1,7 @@
 #include "ctxfs/query/hunks.h"
 
 #include "ctxfs/base/word_list.h"
+#include "ctxfs/syntax/credential.h"
 #include "ctxfs/syntax/front_matter.h"
 #include "ctxfs/syntax/json.h"
 
@@ -48,16 +49,36 @@ GArray *hunks_of(const FileChange *change)
 	return hunks;
 }
 
-static bool shows_private_value(const JsonDocument *document, const cJSON *value,
-				const Splice *hunk)
+static bool overlap(TextRange one, TextRange other)
+{
+	return one.start < other.end && other.start < one.end;
+}
+
+/* Of a key that is written twice the parser keeps only the last. The first lies between values. */
+static bool gap_has_private_key(Span text, TextRange gap)
+{
+	static const char *const spellings[] = { "\"env\"", "\"headers\"", "env:", "headers:" };
+	for (size_t i = 0; gap.start < gap.end && i < G_N_ELEMENTS(spellings); i++)
+		if (text_find((Span){ text.data + gap.start, gap.end - gap.start }, spellings[i]))
+			return true;
+	return false;
+}
+
+static bool shows_private_value(Span text, const JsonDocument *document, const cJSON *value,
+				TextRange shown)
 {
 	bool is_private = value->string && word_list_has(PRIVATE_KEYS, value->string);
+	TextRange gap = json_range_of(document, value);
 	const cJSON *child = NULL;
 	cJSON_ArrayForEach (child, value) {
 		TextRange range = json_range_of(document, child);
-		if (is_private ? range.start < hunk->old_end && hunk->old_start < range.end
-			       : shows_private_value(document, child, hunk))
+		gap.end = range.start;
+		if (!is_private && overlap(gap, shown) && gap_has_private_key(text, gap))
 			return true;
+		if (is_private ? overlap(range, shown)
+			       : shows_private_value(text, document, child, shown))
+			return true;
+		gap.start = range.end;
 	}
 	return false;
 }
@@ -87,15 +108,31 @@ static JsonDocument *parse_values(GBytes *text)
 						  : document;
 }
 
-bool hunks_show_secret(const FileChange *change, const GPtrArray *findings)
+/* Whether `hunks` show a secret of `bytes`, which is the file before them or else after them. */
+static bool side_shows_secret(GBytes *bytes, const GArray *hunks, bool is_after)
 {
-	g_autoptr(GArray) hunks = hunks_of(change);
-	g_autoptr(JsonDocument) values = parse_values(change->before);
+	Span text = text_span(bytes);
+	g_autoptr(JsonDocument) values = parse_values(bytes);
+	g_autofree char *masked = credential_mask(text);
 	for (guint i = 0; i < hunks->len; i++) {
 		const Splice *hunk = &g_array_index(hunks, Splice, i);
-		if ((values && shows_private_value(values, values->root, hunk)) ||
-		    shows_binding_finding(change, hunk, findings))
+		TextRange shown = { .start = is_after ? hunk->new_start : hunk->old_start,
+				    .end = is_after ? hunk->new_end : hunk->old_end };
+		if (memcmp(text.data + shown.start, masked + shown.start,
+			   shown.end - shown.start) != 0 ||
+		    (values && shows_private_value(text, values, values->root, shown)))
 			return true;
 	}
 	return false;
+}
+
+bool hunks_show_secret(const FileChange *change, const GPtrArray *findings)
+{
+	g_autoptr(GArray) hunks = hunks_of(change);
+	for (guint i = 0; i < hunks->len; i++)
+		if (shows_binding_finding(change, &g_array_index(hunks, Splice, i), findings))
+			return true;
+	/* Front matter that is broken or misplaced has values only after its fix. */
+	return side_shows_secret(change->before, hunks, false) ||
+	       side_shows_secret(change->after, hunks, true);
 }

@@ -3,6 +3,7 @@
 #include "../settings/schema.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/privacy.h"
+#include "ctxfs/syntax/credential.h"
 #include "hook_command.h"
 
 #include <string.h>
@@ -156,7 +157,7 @@ static char *describe_command(const Hook *hook)
 		return g_strdup(type);
 	const char *command = string_of(hook->entry, "command");
 	if (hook->origin.is_shared && !hook->origin.is_private)
-		return g_strdup(command);
+		return credential_mask(text_of(command));
 	return hook_command_name(hook->entry, hook->origin.plugin && !hook->origin.is_private);
 }
 
