@@ -54,6 +54,16 @@ def test_grep_masks_each_line_of_a_private_key(repo, line_end):
     assert lines[1:] == ["*" * 64] * len(KEY_LINES) + ["-----END RSA PRIVATE KEY-----", "After."]
 
 
+def test_a_credential_in_the_place_of_another_is_new(repo):
+    repo.write({"CLAUDE.md": f"Use {TOKEN}.\n{KEY}\n"})
+    repo.commit()
+    repo.write({"CLAUDE.md": f"Intro.\nTake {TOKEN}.\n{KEY}\n".replace("\n", "\r\n")})
+    assert repo.json_lines("check", "--since", "HEAD") == []
+    repo.write({"CLAUDE.md": f"Use ghp_{SECRET[::-1]}.\n{KEY}\n"})
+    (finding,) = repo.json_lines("check", "--since", "HEAD", status=1)
+    assert (finding["code"], finding["line"]) == ("secret-pasted", 1)
+
+
 def test_a_patch_leaves_out_a_fix_beside_a_credential_in_settings(repo):
     settings = {"permissions": {"deny": ["Write(src/a.ts)", f"Bash(curl -H {TOKEN})"]}}
     repo.write({SETTINGS: json.dumps(settings, indent=2)})

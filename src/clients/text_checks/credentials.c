@@ -4,6 +4,17 @@
 
 #define MAX_FINDINGS 100 /* in one file */
 
+/* The checksum tells one credential from another, so that --since sees a new one as new. */
+static char *describe(Credential credential)
+{
+	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+	for (size_t i = 0; i < credential.secret.length; i++)
+		if (!g_ascii_isspace(credential.secret.data[i]))
+			g_checksum_update(sum, (const guchar *)credential.secret.data + i, 1);
+	return g_strdup_printf("this line holds what looks like %s (checksum #%.6s)",
+			       credential.name, g_checksum_get_string(sum));
+}
+
 void check_credentials(Checker *checker, const Decision *decision)
 {
 	Span rest = text_span(decision->document->text);
@@ -14,8 +25,7 @@ void check_credentials(Checker *checker, const Decision *decision)
 			return;
 		line += text_line_at(rest, credential.secret.data) - 1;
 		checker_report(
-			checker, FINDING_SECRET_PASTED, decision->real, line,
-			g_strdup_printf("this line holds what looks like %s", credential.name),
+			checker, FINDING_SECRET_PASTED, decision->real, line, describe(credential),
 			g_strdup("revoke it, and name an environment variable in its place"));
 		rest = text_skip(rest, credential.secret.data - rest.data);
 	}
