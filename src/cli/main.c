@@ -134,9 +134,20 @@ static ExitStatus dispatch(const Command *command, int argc, char **argv)
 	return complain("unknown command '%s'; see 'ctxfs --help'", word);
 }
 
+/* Also if options stand before its name, which is a mistake that must not refuse every call. */
+static bool must_not_fail(int argc, char **argv)
+{
+	for (int i = 1; i < argc; i++) {
+		const Command *command = find_command(argv[i]);
+		if (command || *argv[1] != '-')
+			return command && command->never_fails;
+	}
+	return false;
+}
+
 int main(int argc, char **argv)
 {
 	const Command *command = argc > 1 ? find_command(argv[1]) : NULL;
 	ExitStatus status = output_finish(dispatch(command, argc, argv));
-	return command && command->never_fails ? EXIT_YES : (int)status;
+	return must_not_fail(argc, argv) ? EXIT_YES : (int)status;
 }

@@ -107,6 +107,18 @@ def test_any_trouble_lets_the_call_pass(repo, talk):
     assert repo.run("hook", input=given).stdout == ""
 
 
+@pytest.mark.parametrize("words", ["--project-only hook", "--from src hook", "hook --from", "hook operand",
+                                   "hook --from /nowhere"])
+def test_a_wrong_command_line_refuses_nothing(repo, words):
+    done = repo.run(*words.split(), input="{}")
+    assert done.stdout == "" and done.stderr.startswith("ctxfs: ")
+
+
+def test_other_commands_still_fail_with_hook_among_their_words(repo):
+    for words in ("--json show hook", "nonsense hook"):
+        assert repo.run(*words.split(), status=2).stderr
+
+
 def test_the_plugin_runs_the_hook_and_survives_without_ctxfs(repo, talk):
     (entry,) = json.loads((PROJECT / "mount-helpers/claude/hooks/hooks.json").read_text())["hooks"]["PreToolUse"]
     command = entry["hooks"][0]["command"]
