@@ -82,6 +82,16 @@ static ExitStatus show(const Session *session, const Arguments *arguments, const
 	return EXIT_YES;
 }
 
+/* A new string with the name in `line`, which git may have put in quotes, with escapes. */
+static char *unquote(const char *line)
+{
+	if (*line != '"' || !strchr(line, '\\') ||
+	    !g_regex_match_simple("^\"([^\"\\\\]|\\\\.)*+\"$", line, G_REGEX_RAW, 0))
+		return g_strdup(line);
+	g_autofree char *inside = g_strndup(line + 1, strlen(line) - 2);
+	return g_strcompress(inside);
+}
+
 static ExitStatus show_from_stdin(const Session *session, const Arguments *arguments, Task *task,
 				  ReportCache *cache)
 {
@@ -95,7 +105,8 @@ static ExitStatus show_from_stdin(const Session *session, const Arguments *argum
 		line[length] = '\0';
 		if (arguments->stays_fresh)
 			source_refresh(session->source);
-		if (length > 0 && show(session, arguments, line, task, cache) != EXIT_YES)
+		g_autofree char *name = arguments->zero ? g_strdup(line) : unquote(line);
+		if (length > 0 && show(session, arguments, name, task, cache) != EXIT_YES)
 			status = EXIT_TROUBLE;
 		fflush(stdout); /* for a program that waits for each answer */
 	}

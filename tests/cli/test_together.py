@@ -45,6 +45,16 @@ def test_paths_from_standard_input(repo, task):
     assert brought(repo, task("--stdin", input="")[0]) == [("CLAUDE.md", None)]
 
 
+def test_names_that_git_quotes(repo, task):
+    names = ["db/\u00e9.sql", 'src/"a"\t\\']
+    repo.write(dict.fromkeys(names, ""))
+    listed = repo.call("git", "ls-files", "--others", "--cached", "--", "db/\u00e9*", 'src/"*').stdout
+    assert listed.startswith('"') and task("--stdin", input=listed) == task(*names)
+    for name in ('"a"', '"a\\"'):
+        assert task("--stdin", input=name)[0]["paths"] == [name]
+    assert task("--stdin", "--null", input='"a\\t"')[0]["paths"] == ['"a\\t"']
+
+
 def test_after_a_compaction_only_the_launch_is_left(repo, task):
     assert brought(repo, task("--after-compact", "src/a.c", "db/q.sql")[0]) == [("CLAUDE.md", None)]
 
