@@ -92,6 +92,10 @@ def test_a_read_in_the_same_answer_comes_too_late(repo, talk):
     ("sed -E -e s/a/b/ --in-place=.bak src/a", "a", True),
     ("sed -nEi.tef s/a/b/ src/a", "a", True),
     ("sed -i '' s/a/b/ src/a", "a", True),
+    ("sed -i .bak src/no src/a", "a", True),
+    ("echo ${X} \"${Y}\" > src/a", "a", True),
+    ("echo ${X:- > src/no }", "", False),
+    ("echo $[ 1 > src/no ]", "", False),
     ("sed -n 1p src/a", "", True),
     ("echo 'a > src/no' \\> src/no 2>&1 >>src/a 2> \"src/b\" # > src/no", "a b", True),
     ("cat <<'END' >src/a\necho > src/no\nEND\necho &>src/b", "a b", True),
@@ -163,6 +167,35 @@ def test_says_what_it_assumed(repo):
     assert misses(repo, talk) == [("src/a.c", "src/CLAUDE.md", "shell-write")]
     text = repo.run("replay", status=1).stdout
     assert "lacks its launch layers" in text and "worktrees/gone is gone" in text
+
+
+def test_a_transcript_that_names_no_folder_of_this_system(repo):
+    repo.write(FILES)
+    talk = Transcript(repo.home, "C:\\repo").prompt().answer(("Edit", {"file_path": "C:\\repo\\src\\a.c"})).results()
+    agent = Transcript(repo.home, talk.cwd, "talk/subagents/agent-1").prompt().answer()
+    agent.save().with_suffix(".meta.json").write_text('{"agentType": "Explore"}')
+    answer = replay(repo, talk, talk.file)
+    assert (answer["not_known"]["launch_folder"], answer["not_known"]["skipped_lines"]) == ("", 1)
+    assert (answer["layers"], answer["disagreements"]) == ([], [])
+    assert "names no folder" in repo.run("replay", talk.file).stdout
+
+
+def test_a_layer_without_a_name_is_counted(repo, talk):
+    for path in ("", 7):
+        talk.add("attachment", attachment={"type": "nested_memory", "path": path, "content": {"content": "Text."}})
+    answer = replay(repo, talk.answer())
+    assert (len(answer["layers"]), answer["not_known"]["skipped_lines"]) == (1, 2)
+
+
+def test_all_says_that_a_folder_is_gone(repo):
+    Transcript(repo.home, repo / "old").prompt().answer().save()
+    assert "old is gone" in repo.run("replay", "--all").stdout
+
+
+def test_the_transcript_of_a_subagent_stands_for_its_conversation(repo, talk):
+    agent = Transcript(repo.home, repo.path, "talk/subagents/agent-1").prompt().shell("echo > src/a.c")
+    answer = replay(repo, talk.answer(), agent.save())
+    assert (answer["conversation"], [miss["path"] for miss in answer["misses"]]) == ("talk", ["src/a.c"])
 
 
 def test_choosing_conversations(repo, talk):

@@ -109,7 +109,7 @@ typedef struct {
 	size_t commands, unread_commands; /* of the shell */
 	size_t left_out;                  /* events past a limit */
 	bool assumes_launch;     /* the transcript lacks launch layers, so today's stand in */
-	const char *gone_folder; /* a launch folder that is not there any more; or NULL */
+	const char *gone_folder; /* a launch folder that is gone, "" if none is named; or NULL */
 } Replay;
 
 /* Replays `file` with its subagents, for the caller to free. NULL and `error` if one is unreadable.

@@ -22,16 +22,17 @@ static const Place *home_place(Replayer *replayer)
 
 Follower follower_start(Replayer *replayer, const char *agent, const TranscriptFacts *facts)
 {
-	return (Follower){
+	Follower follower = {
 		.replayer = replayer,
 		.agent = agent,
 		.facts = facts,
 		.conversation = conversation_new(),
-		.place = home_place(replayer),
 		.seen = g_hash_table_new(g_str_hash, g_str_equal),
 		.copies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.awaits_launch = true,
 	};
+	move_to(&follower, home_place(replayer));
+	return follower;
 }
 
 void follower_clear(Follower *follower)
@@ -53,6 +54,7 @@ static void take_folder(Follower *follower, const Event *event)
 {
 	if (!intern(follower, event->path))
 		return;
+	follower->has_folder = true;
 	const Place *place = replayer_place(follower->replayer, event->path, NULL);
 	follower->gone = place ? NULL : intern(follower, event->path);
 	if (!place && event->name)

@@ -15,6 +15,7 @@ typedef struct {
 	GHashTable *copies; /* a layer of the checkout -> its copy in a worktree, if that loaded */
 	TokenFamily family;
 	bool counts_tokens;
+	bool has_folder;     /* the transcript has named one; until then, `place` is a guess */
 	bool logs_launch;    /* the transcript has shown a launch layer */
 	bool awaits_launch;  /* the next request is the first, or the first after a compaction */
 	bool assumes_launch; /* it has taken today's launch layers for those that were held */

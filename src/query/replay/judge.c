@@ -139,7 +139,7 @@ static void find_disagreements(const Judge *judge)
 {
 	const Follower *follower = judge->follower;
 	bool is_inherited = follower->facts->inherited && follower->conversation->steps == 0;
-	if (!follower->agent_place || follower->gone || is_inherited)
+	if (!follower->has_folder || !follower->agent_place || follower->gone || is_inherited)
 		return;
 	Resolver *resolver = follower->agent_place->resolver;
 	g_autoptr(GHashTable) expected = g_hash_table_new(g_str_hash, g_str_equal);

@@ -50,6 +50,7 @@ static void add_counts(Replay *sum, const Replay *replay)
 	sum->left_out += replay->left_out;
 	sum->facts.skipped += replay->facts.skipped;
 	sum->facts.unknown += replay->facts.unknown;
+	sum->gone_folder = sum->gone_folder ? sum->gone_folder : replay->gone_folder;
 	sum->assumes_launch |= replay->assumes_launch;
 }
 

@@ -80,6 +80,8 @@ static bool replay_agent(Replayer *replayer, Replay *replay, const TranscriptFil
 	replay->requests += follower.conversation->steps;
 	replay->left_out += follower.left_out;
 	replay->assumes_launch |= follower.assumes_launch;
+	if (!follower.has_folder && follower.conversation->steps && !replay->gone_folder)
+		replay->gone_folder = "";
 	if (!file->agent)
 		replay->options = &follower.place->options;
 	AgentReplay agent = { follower.agent, lasting_name(replayer, file->agent ? file->id : NULL),

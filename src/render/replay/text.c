@@ -77,8 +77,10 @@ static void append_verdict(GString *out, Screen screen, size_t misses)
 	g_autofree char *count = g_strdup_printf("%s %s", display_number(misses).text,
 						 misses == 1 ? "miss" : "misses");
 	display_append_styled(out, screen, STYLE_BOLD, misses ? count : "No misses");
-	g_string_append(out, misses ? ": a file was changed while the model lacked a layer of it.\n"
-				    : ": the model had the layers of each file that it changed.\n");
+	g_string_append(
+		out,
+		misses ? ": a file was changed while the model lacked a layer of it.\n"
+		       : ": the model had the layers of each file that ctxfs saw it change.\n");
 }
 
 static void append_disagreements(GString *out, const Replay *replay)

@@ -94,7 +94,11 @@ void totals_append_unknowns(GString *out, const Replay *replay)
 	if (replay->assumes_launch)
 		g_string_append(list, "- A transcript lacks its launch layers, so ctxfs assumed "
 				      "that they were today's.\n");
-	if (replay->gone_folder) {
+	if (replay->gone_folder && !*replay->gone_folder) {
+		g_string_append(list,
+				"- A transcript names no folder of this system, so ctxfs assumed "
+				"that it ran in this repository.\n");
+	} else if (replay->gone_folder) {
 		g_autofree char *gone = display_text(replay->gone_folder);
 		g_string_append_printf(list,
 				       "- The folder %s is gone, so ctxfs assumed that it had this "

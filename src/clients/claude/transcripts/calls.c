@@ -48,18 +48,21 @@ void call_free(Call *call)
 	g_free(call);
 }
 
-void call_send_events(const Call *call, const char *folder, CallResult result, EventVisitor visit,
+bool call_send_events(const Call *call, const char *folder, CallResult result, EventVisitor visit,
 		      void *data)
 {
 	if (call->tool->type == EVENT_SHELL) {
 		if (result != CALL_REFUSED)
 			shell_read(call->argument, folder, result == CALL_FAILED, visit, data);
-		return;
+		return true;
 	}
-	if (result != CALL_DONE || (!folder && *call->argument != '/'))
-		return;
+	if (result != CALL_DONE)
+		return true;
+	if (!folder && *call->argument != '/')
+		return false;
 	g_autofree char *path = path_resolve(folder ? folder : "/", call->argument);
 	visit(&(Event){ .type = call->tool->type, .path = path }, data);
 	if (call->tool->shows_text)
 		visit(&(Event){ .type = EVENT_SEEN, .path = path }, data);
+	return true;
 }

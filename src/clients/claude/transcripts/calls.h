@@ -29,6 +29,9 @@ Call *call_new(Span name, const CallInput *input);
 void call_free(Call *call);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Call, call_free)
 
-/* Sends its events. It was made in the absolute `folder`, or NULL if that is not known. */
-void call_send_events(const Call *call, const char *folder, CallResult result, EventVisitor visit,
+/*
+ * Sends its events. It was made in the absolute `folder`, or NULL if that is not known. Returns
+ * false if its file cannot be known without that.
+ */
+bool call_send_events(const Call *call, const char *folder, CallResult result, EventVisitor visit,
 		      void *data);

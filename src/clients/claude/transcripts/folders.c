@@ -9,6 +9,7 @@
 
 #define SUFFIX ".jsonl"
 #define AGENT_PREFIX "agent-"
+#define SUBAGENTS_FOLDER "subagents"
 #define WORKTREES "/" WORKTREES_FOLDER "/"
 #define META_MAX_BYTES (1 << 20)
 
@@ -20,14 +21,19 @@ static char *without_suffix(const char *path)
 
 TranscriptFile *transcripts_describe(const char *path)
 {
-	TranscriptFile file = { .path = g_strdup(path), .id = without_suffix(path_name(path)) };
+	g_autofree char *folder = g_path_get_dirname(path);
+	g_autofree char *stem = g_path_get_dirname(folder);
+	bool is_subagent = g_str_has_prefix(path_name(path), AGENT_PREFIX) &&
+			   strcmp(path_name(folder), SUBAGENTS_FOLDER) == 0;
+	char *main = is_subagent ? g_strconcat(stem, SUFFIX, NULL) : g_strdup(path);
+	TranscriptFile file = { .path = main, .id = without_suffix(path_name(main)) };
 	return g_memdup2(&file, sizeof(file));
 }
 
 static char *subagents_folder(const TranscriptFile *main)
 {
 	g_autofree char *folder = without_suffix(main->path);
-	return path_join(folder, "subagents");
+	return path_join(folder, SUBAGENTS_FOLDER);
 }
 
 TranscriptFile *transcripts_subagent(const TranscriptFile *main, const char *id, const char *agent)

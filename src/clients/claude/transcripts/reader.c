@@ -205,9 +205,9 @@ static void read_user(TranscriptReader *reader, const Record *record)
 		has_results = true;
 		guint64 id = hash_of(block.call_id);
 		const Call *call = g_hash_table_lookup(reader->calls, &id);
-		if (call)
-			call_send_events(call, reader->shell_dir, result_of(&block), reader->visit,
-					 reader->data);
+		if (call && !call_send_events(call, reader->shell_dir, result_of(&block),
+					      reader->visit, reader->data))
+			reader->facts->skipped++;
 		g_hash_table_remove(reader->calls, &id);
 	}
 	if (!has_results)
@@ -226,8 +226,10 @@ static void read_layer(const TranscriptReader *reader, Span raw_path, Span raw_t
 {
 	g_autofree char *path = json_raw_string(raw_path);
 	g_autofree char *text = json_raw_string(raw_text);
-	if (path)
+	if (path && *path)
 		emit_layer(reader, path, text ? text : "", phase);
+	else
+		reader->facts->skipped++;
 }
 
 /* Nested AGENTS.md files come as the output of the client's own hooks, each under a heading. */

@@ -125,6 +125,15 @@ static Operands find_operands(const GArray *words, guint first, const char *with
 	return found;
 }
 
+/* BSD's sed takes its suffix as a word of its own, as in "-i .bak". No script starts with a dot. */
+static guint first_file_of_sed(const Operands *found)
+{
+	if (found->has_script || found->operands->len == 0)
+		return 0;
+	const ShellWord *first = found->operands->pdata[0];
+	return *first->text == '.' ? 2 : 1;
+}
+
 static void read_copy(Reader *reader, const Operands *found)
 {
 	const GPtrArray *operands = found->operands;
@@ -174,7 +183,7 @@ static void read_program(Reader *reader, const SimpleCommand *command, guint fir
 	g_autoptr(GPtrArray) operands = found.operands;
 
 	if ((is_sed && found.in_place) || strcmp(program, "tee") == 0) {
-		for (guint i = is_sed && !found.has_script; i < operands->len; i++)
+		for (guint i = is_sed ? first_file_of_sed(&found) : 0; i < operands->len; i++)
 			send_write(reader, operands->pdata[i], NULL);
 	} else if (copies) {
 		read_copy(reader, &found);

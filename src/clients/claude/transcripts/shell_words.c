@@ -36,7 +36,11 @@ static void skip_blanks(Splitter *splitter)
 /* Whether what starts at `at` has quoting rules of its own, which this file does not follow. */
 static bool starts_substitution(const char *at, char quote)
 {
-	return *at == '`' || (*at == '$' && (at[1] == '(' || (!quote && at[1] == '\'')));
+	if (*at != '$')
+		return *at == '`';
+	if (at[1] == '{')
+		return at[2 + strcspn(at + 2, WORD_ENDS "}$'\"\\")] != '}';
+	return at[1] == '(' || at[1] == '[' || (!quote && at[1] == '\'');
 }
 
 static bool read_word(Splitter *splitter, ShellWord *word)
