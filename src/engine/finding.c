@@ -64,7 +64,7 @@ static void append_shift(GString *text, const char *verb, Shift shift)
 {
 	if (shift.paths == 0)
 		return;
-	g_string_append_printf(text, "%sthat %s %s %s%s", text->len ? " and " : "", verb,
+	g_string_append_printf(text, "%s %s %s %s%s", text->len ? ", and" : "that", verb,
 			       display_count(shift.paths, "path").text,
 			       shift.least < shift.most ? "up to " : "",
 			       display_count(shift.most, "token").text);
