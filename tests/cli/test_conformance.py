@@ -97,7 +97,13 @@ class LaidOut:
 
 
 def phases_of(file, answer):
-    return [layer["loads"] for layer in answer["layers"] if os.path.realpath(layer["file"]) == os.path.realpath(file)]
+    pieces = [piece for piece in answer["layers"] + answer["extras"] if piece.get("file")]
+    return [piece["loads"] for piece in pieces if os.path.realpath(piece["file"]) == os.path.realpath(file)]
+
+
+def may_count_unseen(file):
+    """Settings, agents and the like can hold for a path although `show` has no row for them."""
+    return file.suffix == ".json" or {"agents", "commands", "skills", "output-styles"} & set(file.parts)
 
 
 def hold_budget(laid_out, shown):
@@ -115,17 +121,21 @@ def hold_budget(laid_out, shown):
 def hold_reach(laid_out, shown, file):
     done = laid_out.run("reach", "-z", file)
     expected = sorted((name for name, answer in shown.items() if phases_of(file, answer)), key=os.fsencode)
-    assert [os.fsdecode(name) for name in done.stdout.split(b"\0")[:-1]] == expected
-    assert done.returncode == (0 if expected else 1)
+    reached = [os.fsdecode(name) for name in done.stdout.split(b"\0")[:-1]]
+    assert reached == expected or (may_count_unseen(file) and not expected)
+    assert done.returncode == (0 if reached else 1)
+    return reached
 
 
 def hold_why(laid_out, path, answer, file):
     done = laid_out.run("why", "--json", path, file)
     verdict = json.loads(done.stdout)
     phases = phases_of(file, answer)
-    assert verdict["loads"] == (phases[0] if phases else "never")
-    assert done.returncode == (0 if phases else 1)
-    assert verdict["reason"] and (phases or verdict["fix"])
+    loads = verdict["loads"] != "never"
+    assert verdict["loads"] == (phases[0] if phases else "never") or (may_count_unseen(file) and not phases)
+    assert done.returncode == (0 if loads else 1)
+    assert verdict["reason"] and (loads or verdict["fix"])
+    return loads
 
 
 @pytest.fixture
@@ -149,6 +159,7 @@ def test_why_reach_and_budget_agree_with_show(batch, short_path):
         candidates = [laid_out.root / cases.place(cases.expand(name, laid_out.root)) for name in names]
         candidates = [path for path in candidates if os.path.isfile(path)]
         for candidate in random.Random(case["name"]).sample(candidates, min(len(candidates), LAYERS_ASKED_A_CASE)):
-            hold_reach(laid_out, shown, candidate)
+            reached = {files[name] for name in hold_reach(laid_out, shown, candidate)}
             for path, answer in asked.items():
-                hold_why(laid_out, path, answer, candidate)
+                loads = hold_why(laid_out, path, answer, candidate)
+                assert loads == (path in reached) or path not in files.values(), (path, candidate)

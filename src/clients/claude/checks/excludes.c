@@ -60,8 +60,8 @@ static void check_exclusion(Checker *checker, const Exclusion *exclusion)
 				"%s cannot match: excludes are held against whole absolute paths",
 				glob),
 			advise_glob(checker, glob));
-	else if ((scope == SCOPE_PROJECT || scope == SCOPE_LOCAL) && !names_transient_folder(glob) &&
-		 !checker_has_gaps(checker))
+	else if ((scope == SCOPE_PROJECT || scope == SCOPE_LOCAL) &&
+		 !names_transient_folder(glob) && !checker_has_gaps(checker))
 		checker_report(
 			checker, FINDING_EXCLUDE_UNMATCHED, at.file, at.line,
 			display_printf("%s matches no instruction file", glob),
