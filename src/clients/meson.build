@@ -58,6 +58,7 @@ library_sources += files(
   'claude/layers/scoping.c',
   'claude/names.c',
   'claude/settings/config.c',
+  'claude/settings/global_config.c',
   'claude/settings/json_file.c',
   'claude/settings/model.c',
   'claude/settings/schema_names.c',

@@ -141,8 +141,8 @@ static void *parse_definition(GBytes *bytes)
 Document *document_load(Source *source, const SourceFile *file, bool as_layer, GError **error)
 {
 	static const SourceReader readers[] = {
-		{ DOCUMENT_MAX_BYTES, parse_definition, (GDestroyNotify)document_unref },
-		{ DOCUMENT_MAX_BYTES, parse_layer, (GDestroyNotify)document_unref },
+		{ DOCUMENT_MAX_BYTES, parse_definition, .unref = (GDestroyNotify)document_unref },
+		{ DOCUMENT_MAX_BYTES, parse_layer, .unref = (GDestroyNotify)document_unref },
 	};
 	return source_load(source, file, &readers[as_layer], error);
 }

@@ -29,7 +29,7 @@ static void *make_digest(GBytes *bytes)
 	return g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, bytes);
 }
 
-static const SourceReader digest_reader = { MAX_CONFIG_BYTES, make_digest, g_free };
+static const SourceReader digest_reader = { MAX_CONFIG_BYTES, make_digest, .unref = g_free };
 
 /* Returns a digest of the file's content, which belongs to the source; "-" if there is none. */
 static const char *watch_file(Source *source, const char *path)

@@ -10,7 +10,7 @@ static void *parse_line(GBytes *bytes)
 	return g_strchomp(g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
 }
 
-static const SourceReader line_reader = { 1 << 20, parse_line, g_free };
+static const SourceReader line_reader = { 1 << 20, parse_line, .unref = g_free };
 
 /* The real folder that the file `name` in `folder` names after `prefix`, or NULL. */
 static char *follow_pointer(Source *source, const char *folder, const char *name,

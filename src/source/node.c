@@ -322,6 +322,8 @@ static bool read_bytes(Source *source, Node *file, size_t max_bytes, GError **er
 
 void *node_load(Source *source, Node *file, const SourceReader *reader, GError **error)
 {
+	if (!reader->equal)
+		file->read_in = source->generation;
 	if (!file->bytes_known && !read_bytes(source, file, reader->max_bytes, error))
 		return NULL;
 	if (g_bytes_get_size(file->bytes) > reader->max_bytes)
@@ -336,4 +338,45 @@ void *node_load(Source *source, Node *file, const SourceReader *reader, GError *
 	*parsed = (Parsed){ reader, reader->parse(file->bytes) };
 	file->parsed = g_slist_prepend(file->parsed, parsed);
 	return parsed->value;
+}
+
+void node_doubt(Source *source, Node *node)
+{
+	if (g_slist_find(source->doubted, node))
+		return;
+	bool is_comparable = node->found_in == source->generation &&
+			     node->read_in != source->generation && node->bytes_known &&
+			     node->parsed;
+	if (!is_comparable) {
+		node_invalidate(source, node);
+		return;
+	}
+	source->doubted = g_slist_prepend(source->doubted, node);
+	forget(source, node);
+}
+
+static bool values_still_hold(Source *source, Node *file)
+{
+	GSList *before = g_steal_pointer(&file->parsed);
+	node_update(source, file);
+	bool holds = file->file.type == SOURCE_FILE;
+	for (GSList *item = before; item && holds; item = item->next) {
+		const Parsed *old = item->data;
+		if (!old->reader->equal) /* an earlier generation asked for it */
+			continue;
+		const void *value = node_load(source, file, old->reader, NULL);
+		holds = value && old->reader->equal(old->value, value);
+	}
+	g_slist_free_full(before, parsed_free);
+	return holds && file->bytes_known && !node_is_unwatched(file);
+}
+
+void nodes_settle_doubts(Source *source)
+{
+	g_autoptr(GSList) doubted = g_steal_pointer(&source->doubted);
+	for (GSList *item = doubted; item; item = item->next) {
+		Node *file = item->data;
+		if (file->found_in == source->generation && !values_still_hold(source, file))
+			source_renew(source);
+	}
 }

@@ -31,6 +31,7 @@ struct Node {
 	Retry retry;           /* set after a failure that may pass without an event */
 	SourceFile *undecided; /* what a walk gives if git cannot say whether it is shared */
 	uint64_t found_in;     /* the last generation that depended on it */
+	uint64_t read_in;      /* the last generation that depended on each of its bytes */
 	uint64_t listed_in;    /* the last generation that depended on its listing */
 	uint64_t judged_in;  /* the last generation in which git was asked whether it is ignored */
 	uint64_t checked_in; /* the last refresh after which it was looked at */
@@ -65,6 +66,15 @@ void node_record_failure(Source *source, Node *node, Retry retry);
 
 /* Forgets `node` and all below it. Starts a generation if the present one depends on it. */
 void node_invalidate(Source *source, Node *node);
+
+/*
+ * As node_invalidate(). But if only values that can be compared depend on `node`, it leaves the
+ * question of a new generation to nodes_settle_doubts(), which must come before the next walk.
+ */
+void node_doubt(Source *source, Node *node);
+
+/* Reads each doubted file again, and starts a generation if a value has changed. */
+void nodes_settle_doubts(Source *source);
 
 /* Forgets the entries of `folder`. Starts a generation if the present one depends on them. */
 void node_invalidate_listing(Source *source, Node *folder);

@@ -81,12 +81,12 @@ static void take_event_at(Source *source, Node *node, const struct inotify_event
 		if (event->mask & WRITE_EVENTS)
 			take_write(source, node, event->mask);
 		else
-			node_invalidate(source, node);
+			node_doubt(source, node);
 		return;
 	}
 	Node *child = node_child(node, event->name);
 	if (child)
-		node_invalidate(source, child);
+		node_doubt(source, child);
 	if (event->mask & ENTRY_EVENTS)
 		node_invalidate_listing(source, node);
 }
@@ -160,6 +160,7 @@ void source_refresh(Source *source)
 		take_events(source);
 	if (news[1].revents)
 		take_mounts(source);
+	nodes_settle_doubts(source);
 	if (source->confinement.refresh)
 		source->confinement.refresh(source);
 }

@@ -31,6 +31,7 @@ struct Source {
 
 	Node *root;
 	Node *last_folder; /* where the last walk ended, or NULL */
+	GSList *doubted;   /* of Node, during a refresh */
 	SourceNotes *notes;
 	GHashTable *trail; /* the set of nodes in use since source_begin_trail(), or NULL */
 	uint64_t generation;

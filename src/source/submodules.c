@@ -27,7 +27,7 @@ static void *parse_values(GBytes *bytes)
 }
 
 static const SourceReader values_reader = { MAX_GITMODULES_BYTES, parse_values,
-					    (GDestroyNotify)g_hash_table_unref };
+					    .unref = (GDestroyNotify)g_hash_table_unref };
 
 static GHashTable *load_gitmodules(Source *source, const char *work_tree)
 {

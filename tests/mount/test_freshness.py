@@ -1,6 +1,7 @@
 """A read that starts after a save sees it, and sees one version alone."""
 
 import itertools
+import json
 import os
 import random
 import shutil
@@ -265,3 +266,39 @@ def test_an_agent_follows_its_definition(repo, mount):
     assert "reviewer is gone" in mounted.text("a.context") and "(project text)" in mounted.text("a.context")
     define("false")
     assert (mounted / "a.context").read_bytes() == mounted.shown("--agent", "reviewer", "a")
+
+
+def test_a_rewrite_of_the_global_configuration_is_never_missed(repo, mount):
+    repo.write({"CLAUDE.md": "@~/outside.md", "~/outside.md": "(approved)", "a": ""})
+
+    def rewrite(approved, **others):
+        projects = {str(repo.path): {"hasClaudeMdExternalIncludesApproved": approved, **others}}
+        replace(repo / "~/.claude.json", json.dumps({"projects": projects, **others}))
+
+    rewrite(False)
+    mounted = mount()
+    for number, approved in enumerate((False, False, True, True, False)):
+        rewrite(approved, lastCost=number)
+        assert (b"(approved)" in (mounted / "a.context").read_bytes()) == approved
+        assert (mounted / "a.context").read_bytes() == mounted.shown("a")
+
+    repo.write({"CLAUDE.md": "@~/.claude.json"})  # Now each of its bytes is counted.
+    for words in (1, 50, 500):
+        rewrite(True, note="word " * words)
+        assert (mounted / "a.context").read_bytes() == mounted.shown("a")
+
+
+def test_an_idle_rewrite_of_the_global_configuration_keeps_the_contexts(repo, mount):
+    repo.write({f"{name}/{file}": name for name in "abcd" for file in ("CLAUDE.md", "x")} | {"~/.claude.json": {}})
+    mounted = mount("--no-events")
+
+    def contexts_after(configuration):
+        replace(repo / "~/.claude.json", json.dumps(configuration))
+        (mounted / "a/x.context").read_bytes()
+        return mounted.status()["counters"]["contexts"]
+
+    for name in "abcd":
+        (mounted / f"{name}/x.context").read_bytes()
+    before = mounted.status()["counters"]["contexts"]
+    assert contexts_after({"numStartups": 2}) == before
+    assert contexts_after({"mcpServers": {"db": {"command": "db"}}}) != before

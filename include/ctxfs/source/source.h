@@ -65,12 +65,14 @@ typedef struct {
 	size_t max_bytes;
 	void *(*parse)(GBytes *bytes);
 	GDestroyNotify unref;
+	/* May be NULL. If the file is replaced and its values are equal, the generation goes on. */
+	GEqualFunc equal;
 } SourceReader;
 
 /* Initialises a reader whose value is the file's GBytes. */
 #define SOURCE_BYTES_READER(max_bytes)                                                             \
 	{                                                                                          \
-		max_bytes, source_keep_bytes, (GDestroyNotify)g_bytes_unref                        \
+		max_bytes, source_keep_bytes, .unref = (GDestroyNotify)g_bytes_unref               \
 	}
 void *source_keep_bytes(GBytes *bytes);
 

@@ -70,7 +70,7 @@ static void *decode(GBytes *bytes)
 static GBytes *read_text(Tasks *tasks, const char *path)
 {
 	static const SourceReader reader = { MAX_FILE_BYTES, decode,
-					     (GDestroyNotify)g_bytes_unref };
+					     .unref = (GDestroyNotify)g_bytes_unref };
 	Checker *checker = tasks->checker;
 	const SourceFile *file = source_find(checker->source, path);
 	if (file->type != SOURCE_FILE ||

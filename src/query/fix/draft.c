@@ -28,16 +28,11 @@ Draft *draft_copy(const Draft *other)
 	return draft;
 }
 
-static void *keep_bytes(GBytes *bytes)
-{
-	return g_bytes_ref(bytes);
-}
-
 /* A reference to the file's bytes. NULL unless they are their own decoded text, which edits are of.
  */
 static GBytes *read_text(Source *source, const char *file)
 {
-	static const SourceReader reader = { MAX_BYTES, keep_bytes, (GDestroyNotify)g_bytes_unref };
+	static const SourceReader reader = SOURCE_BYTES_READER(MAX_BYTES);
 	const SourceFile *found = source_find_link(source, file);
 	if (found->type == SOURCE_ABSENT)
 		return g_bytes_new_static("", 0);

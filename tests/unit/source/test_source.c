@@ -14,7 +14,7 @@ static void *parse_text(GBytes *bytes)
 	return g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }
 
-static const SourceReader text_reader = { 16, parse_text, g_free };
+static const SourceReader text_reader = { 16, parse_text, .unref = g_free };
 
 /* Makes changes: "PATH=TEXT", "PATH>TARGET", "PATH/", "-PATH" (remove) and "~PATH" (revert). */
 static void change(Source *source, const char *root, const char *changes)

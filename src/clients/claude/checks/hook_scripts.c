@@ -116,7 +116,7 @@ static bool check_mode(const Subject *subject, GHashTable *modes)
 
 static void check_start(const Subject *subject)
 {
-	static const SourceReader reader = { MAX_SCRIPT_BYTES, read_start, g_free };
+	static const SourceReader reader = { MAX_SCRIPT_BYTES, read_start, .unref = g_free };
 	const Start *start = source_load(subject->checker->source, subject->found, &reader, NULL);
 	/* Given a file with no #! line, a shell runs it as a shell script. */
 	bool needs_shebang = json_get(subject->hook->entry, "args") ||

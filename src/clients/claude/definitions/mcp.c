@@ -196,9 +196,8 @@ static bool add_file(Search *search, Scope scope, const char *folder, const char
 
 void mcp_load(Collector *collector, const Config *config, const Plugins *plugins)
 {
-	g_autofree char *config_path = config_global_path(config);
-	g_autoptr(JsonFile) global =
-		config_path ? json_file_load(collector->source, config_path) : NULL;
+	const char *config_path = config->global.path;
+	g_autoptr(JsonFile) global = config_load_global(config, collector->source);
 	const cJSON *root = global ? global->root : NULL;
 	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) signatures =

@@ -113,7 +113,7 @@ static void *read_text(GBytes *bytes)
 static void add_ignore_file(Search *search, DecisionCode code, const char *name)
 {
 	static const SourceReader reader = { MAX_IGNORE_BYTES, read_text,
-					     (GDestroyNotify)g_bytes_unref };
+					     .unref = (GDestroyNotify)g_bytes_unref };
 	const LaunchOptions *options = search->collector->options;
 	g_autofree char *path = path_join(options->launch_dir, name);
 	const SourceFile *found = source_find(search->collector->source, path);

@@ -3,6 +3,7 @@
 #include "../names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "global_config.h"
 #include "settings_files.h"
 
 #include <string.h>
@@ -57,27 +58,6 @@ Variable config_variable(const Config *config, const char *name)
 			   word_list_has_any_case("0 false no off", text), cause };
 }
 
-/* The global configuration is large and seldom sets a variable, so it is searched before it is
- * parsed. */
-static void *may_set_variables(GBytes *bytes)
-{
-	static const char *const starts[] = { "\"CLAUDE_", "\"ANTHROPIC_", "\"DISABLE_COMPACT",
-					      "\"SLASH_" };
-	bool *found = g_new0(bool, 1);
-	for (size_t i = 0; i < G_N_ELEMENTS(starts) && !*found; i++)
-		*found = text_find(text_span(bytes), starts[i]) != NULL;
-	return found;
-}
-
-static JsonFile *load_global_variables(Source *source, const char *path)
-{
-	static const SourceReader reader = { JSON_MAX_BYTES, may_set_variables, g_free };
-	const SourceFile *found = source_find(source, path);
-	const bool *may =
-		found->type == SOURCE_FILE ? source_load(source, found, &reader, NULL) : NULL;
-	return may && *may ? json_file_read(source, found) : NULL;
-}
-
 /* `chosen` is the user's folder as a variable names it, or NULL for the usual one. */
 static void load_files(Config *config, Collector *collector, const char *chosen)
 {
@@ -88,7 +68,8 @@ static void load_files(Config *config, Collector *collector, const char *chosen)
 	if (!options->project_only) {
 		config->global.path =
 			path_join(chosen ? config->user_dir : options->home, GLOBAL_CONFIG);
-		config->global.json = load_global_variables(collector->source, config->global.path);
+		config->global.json =
+			global_config_load_variables(collector->source, config->global.path);
 	}
 	config->settings = settings_files_load(collector, config);
 }
@@ -133,15 +114,14 @@ void config_free(Config *config)
 	g_free(config);
 }
 
-char *config_global_path(const Config *config)
+JsonFile *config_load_global(const Config *config, Source *source)
 {
-	return g_strdup(config->global.path);
+	return config->global.path ? global_config_load(source, config->global.path) : NULL;
 }
 
 bool config_project_has(const Config *config, Source *source, const char *key)
 {
-	g_autofree char *path = config_global_path(config);
-	g_autoptr(JsonFile) global = path ? json_file_load(source, path) : NULL;
+	g_autoptr(JsonFile) global = config_load_global(config, source);
 	return global &&
 	       cJSON_IsTrue(json_get(
 		       json_get(json_get(global->root, "projects"), config->git.checkout), key));

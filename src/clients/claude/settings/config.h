@@ -11,8 +11,7 @@ typedef struct {
 	char *user_dir;
 	GitLayout git;
 	Settings *settings;
-	SettingsFile
-		global; /* the user's .claude.json; it has its `json` only if that sets variables */
+	SettingsFile global; /* .claude.json, which has its `json` only if it may set variables */
 } Config;
 
 /* Reads the settings. A file that the client ignores gets a decision. The caller frees the result.
@@ -38,8 +37,8 @@ const char *config_process_variable(const Config *config, const char *name);
 /* Where `variable` is turned on. The text is NULL if it is not. */
 Cause config_find_if_on(const Config *config, const char *variable);
 
-/* A new string with the path of the user's .claude.json; NULL where that does not count. */
-char *config_global_path(const Config *config);
+/* A reference to the user's .claude.json, as global_config.h cuts it; NULL if none counts. */
+JsonFile *config_load_global(const Config *config, Source *source);
 
 /* Whether `key` is true in the repository's entry there. */
 bool config_project_has(const Config *config, Source *source, const char *key);

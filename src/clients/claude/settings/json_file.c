@@ -44,7 +44,7 @@ static void *parse(GBytes *bytes)
 JsonFile *json_file_read(Source *source, const SourceFile *found)
 {
 	static const SourceReader reader = { JSON_MAX_BYTES, parse,
-					     (GDestroyNotify)json_file_unref };
+					     .unref = (GDestroyNotify)json_file_unref };
 	if (found->type == SOURCE_ABSENT || found->type == SOURCE_OUTSIDE)
 		return NULL;
 	if (found->type == SOURCE_UNREADABLE)
