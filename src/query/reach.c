@@ -4,18 +4,21 @@
 #include "ctxfs/query/why.h"
 
 typedef struct {
-	const LayerName *layer; /* NULL stands for one that every path has */
-	GHashTable *verdicts;   /* Context -> itself if it has the layer, else NULL */
+	const LayerName *layer;
+	const Verdict *model; /* set for a file that is no layer, about which `why` is asked */
+	GHashTable *verdicts; /* Context -> itself if the file counts in it, else NULL */
 	GPtrArray *paths;
 } Reach;
 
-static bool has_layer(const Context *context, const LayerName *layer)
+static bool counts_for(const Reach *reach, const char *path, const Context *context)
 {
+	if (reach->model) {
+		g_autofree char *absolute = path_join(reach->model->options->repository, path);
+		g_autoptr(Verdict) verdict = verdict_new_like(reach->model, absolute, NULL);
+		return verdict && verdict->code == DECISION_LOADS;
+	}
 	for (guint i = 0; i < context->layers->len; i++)
-		if (layer_name_is(layer, context_layer(context, i)))
-			return true;
-	for (guint i = 0; i < context->extras->len; i++)
-		if (layer_name_is(layer, g_array_index(context->extras, Extra, i).decision))
+		if (layer_name_is(reach->layer, context_layer(context, i)))
 			return true;
 	return false;
 }
@@ -25,19 +28,19 @@ static void visit(const char *path, const Context *context, void *data)
 	Reach *reach = data;
 	void *verdict = NULL;
 	if (!g_hash_table_lookup_extended(reach->verdicts, context, NULL, &verdict)) {
-		verdict =
-			!reach->layer || has_layer(context, reach->layer) ? (void *)context : NULL;
+		verdict = counts_for(reach, path, context) ? (void *)context : NULL;
 		g_hash_table_insert(reach->verdicts, (void *)context, verdict);
 	}
 	if (verdict)
 		g_ptr_array_add(reach->paths, (char *)path);
 }
 
-static GPtrArray *find_paths(const Survey *survey, const LayerName *layer, GError **error)
+static GPtrArray *find_paths(const Survey *survey, const LayerName *layer, const Verdict *model,
+			     GError **error)
 {
 	g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
-	if (!survey_run(survey, visit, &(Reach){ layer, verdicts, paths }, error))
+	if (!survey_run(survey, visit, &(Reach){ layer, model, verdicts, paths }, error))
 		return NULL;
 	paths_sort(paths);
 	return g_steal_pointer(&paths);
@@ -45,24 +48,19 @@ static GPtrArray *find_paths(const Survey *survey, const LayerName *layer, GErro
 
 GPtrArray *reach_find(const Survey *survey, const LayerName *layer, GError **error)
 {
-	g_autoptr(GPtrArray) paths = find_paths(survey, layer, error);
+	g_autoptr(GPtrArray) paths = find_paths(survey, layer, NULL, error);
 	if (!paths || paths->len > 0)
 		return g_steal_pointer(&paths);
 
-	/*
-	 * It may be a skill, an agent or settings. Those take more reading, so only now are they
-	 * asked for. If one holds for any path, it holds for its own.
-	 */
+	/* It may be a skill, an agent or settings. Those take more reading, so they come last. */
 	g_autoptr(Verdict) own = verdict_new(survey, layer->path, layer, error);
 	if (!own)
 		return NULL;
-	if (own->code != DECISION_LOADS || kind_is_layer(own->decision->kind))
+	if (!own->decision || kind_is_layer(own->decision->kind))
 		return g_steal_pointer(&paths);
-	if (own->decision->phase == PHASE_LAUNCH)
-		return find_paths(survey, NULL, error);
 	LaunchOptions options = launch_options_in_full(survey->options);
 	g_autoptr(Resolver) resolver = resolver_new(resolver_source(survey->resolver), &options);
 	Survey whole = *survey;
 	whole.resolver = resolver;
-	return find_paths(&whole, layer, error);
+	return find_paths(&whole, layer, own, error);
 }

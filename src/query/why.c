@@ -25,6 +25,7 @@ typedef struct {
 	const Context *context;
 	const LayerName *layer;
 	Verdict *verdict;
+	Outcome caveat; /* what does nothing in a file that loads; its decision may be NULL */
 } Inquiry;
 
 static bool concerns(const Decision *decision, const LayerName *layer)
@@ -60,15 +61,33 @@ static Outcome find_here(const Inquiry *inquiry)
 	return best;
 }
 
+/* The decision by which the model is given a text of the file, such as a listing's line; or NULL.
+ */
+static const Decision *find_given(const Context *context, const LayerName *layer)
+{
+	const Extras *lists[] = { context->launch->agent_texts, context->launch->extras,
+				  context->extras };
+	for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+		for (guint i = 0; i < lists[list]->len; i++) {
+			const Decision *decision = g_array_index(lists[list], Extra, i).decision;
+			if (layer_name_is(layer, decision))
+				return decision;
+		}
+	return NULL;
+}
+
 /* A definition counts as loaded if the model is given a text of it, whatever else was decided. */
-static void settle_by_texts(const Context *context, Outcome *outcome)
+static void settle_by_texts(Inquiry *inquiry, Outcome *outcome)
 {
 	const Decision *decision = outcome->decision;
-	bool is_given = extras_find(context->launch->extras, decision) ||
-			extras_find(context->launch->agent_texts, decision) ||
-			extras_find(context->extras, decision);
+	const Decision *given = find_given(inquiry->context, inquiry->layer);
 	bool is_skill = decision->kind == KIND_SKILL || decision->kind == KIND_COMMAND;
-	if (is_given || outcome->code == DECISION_APPLIES)
+	if (given && outcome->code == DECISION_HOOKS_OFF)
+		inquiry->caveat = *outcome;
+	if (given)
+		*outcome = (Outcome){ given, DECISION_LOADS,
+				      given == decision ? outcome->pattern : NULL };
+	else if (outcome->code == DECISION_APPLIES)
 		outcome->code = DECISION_LOADS;
 	else if (is_skill && outcome->code == DECISION_LOADS)
 		outcome->code = DECISION_NOT_LISTED;
@@ -96,7 +115,7 @@ static Outcome find_among_the_rest(Inquiry *inquiry)
 		consider(&best, (Outcome){ decision, decision->code, NULL }, inquiry->layer);
 	}
 	if (best.decision) {
-		settle_by_texts(inquiry->context, &best);
+		settle_by_texts(inquiry, &best);
 		return best;
 	}
 
@@ -156,6 +175,13 @@ static void conclude(const Inquiry *inquiry, const Outcome *outcome)
 		verdict->reason = explain_outcome(inquiry->context, outcome);
 	if (!verdict->fix && outcome->code != DECISION_LOADS)
 		verdict->fix = advise(inquiry, outcome);
+	if (!inquiry->caveat.decision)
+		return;
+	g_autofree char *reason = verdict->reason;
+	g_autofree char *caveat = explain_outcome(inquiry->context, &inquiry->caveat);
+	verdict->reason = g_strconcat(reason, "; but ", caveat, NULL);
+	g_free(verdict->fix);
+	verdict->fix = advise(inquiry, &inquiry->caveat);
 }
 
 /* Where the verdict is decided, if no pattern does that. */
@@ -278,7 +304,7 @@ static Verdict *decide(Groundwork *shared, const char *path, GError **error)
 	verdict->path = path;
 	verdict->file = layer->path;
 	Inquiry inquiry = { survey, resolver_source(survey->resolver),
-			    resolver_resolve(survey->resolver, path), layer, verdict };
+			    resolver_resolve(survey->resolver, path), layer, .verdict = verdict };
 
 	Outcome outcome = find_here(&inquiry);
 	if (may_be_no_layer(&inquiry, &outcome)) {

@@ -103,7 +103,8 @@ def phases_of(file, answer):
 
 def may_count_unseen(file):
     """Settings, agents and the like can hold for a path although `show` has no row for them."""
-    return file.suffix == ".json" or {"agents", "commands", "skills", "output-styles"} & set(file.parts)
+    return file.suffix == ".json" or file.name == "MEMORY.md" or file.read_bytes().startswith(b"---") or {
+        "agents", "commands", "skills", "output-styles"} & set(file.parts)
 
 
 def hold_budget(laid_out, shown):

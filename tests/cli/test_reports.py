@@ -83,6 +83,8 @@ def test_show_names_the_space_and_the_lack_of_trust(repo):
     assert "~/My Notes/team.md: the space in its path" in skipped(repo, "src/a.ts")
     lay_out(repo, "cc-95650-agent-hook-untrusted")
     assert "not trusted" in skipped(repo, "src/a.ts", "--agent", "worker")
+    [verdict] = repo.json_lines("why", "--agent", "worker", "src/a.ts", "worker")
+    assert verdict["loads"] == "launch" and "not trusted" in verdict["reason"]
     assert "not trusted" not in skipped(repo, "src/a.ts") and "hook-off" not in codes(repo, "--project-only")
 
 

@@ -286,19 +286,3 @@ def test_a_rewrite_of_the_global_configuration_is_never_missed(repo, mount):
     for words in (1, 50, 500):
         rewrite(True, note="word " * words)
         assert (mounted / "a.context").read_bytes() == mounted.shown("a")
-
-
-def test_an_idle_rewrite_of_the_global_configuration_keeps_the_contexts(repo, mount):
-    repo.write({f"{name}/{file}": name for name in "abcd" for file in ("CLAUDE.md", "x")} | {"~/.claude.json": {}})
-    mounted = mount("--no-events")
-
-    def contexts_after(configuration):
-        replace(repo / "~/.claude.json", json.dumps(configuration))
-        (mounted / "a/x.context").read_bytes()
-        return mounted.status()["counters"]["contexts"]
-
-    for name in "abcd":
-        (mounted / f"{name}/x.context").read_bytes()
-    before = mounted.status()["counters"]["contexts"]
-    assert contexts_after({"numStartups": 2}) == before
-    assert contexts_after({"mcpServers": {"db": {"command": "db"}}}) != before

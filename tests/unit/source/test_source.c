@@ -236,6 +236,39 @@ static void test_git_layouts(G_GNUC_UNUSED void **state)
 	CHECK_ROWS(rows, describe_layout);
 }
 
+static gboolean start_alike(const void *a, const void *b)
+{
+	return *(const char *)a == *(const char *)b;
+}
+
+static void test_equal_values_keep_the_generation(G_GNUC_UNUSED void **state)
+{
+	static const SourceReader by_start = { 16, parse_text, g_free, start_alike };
+	static const struct {
+		const SourceReader *reader;
+		const char *next;
+		bool renews;
+	} steps[] = {
+		{ &by_start, "a2", false }, { &by_start, "a3", false },
+		{ &by_start, "b1", true },  { &text_reader, "b2", true },
+		{ &by_start, "b3", false }, { &by_start, "b, but too long to be read", true },
+	};
+	g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+	g_autofree char *path = path_join(folder, "file");
+	g_autoptr(Source) source = source_new();
+	source_watch(source, -1);
+	assert_true(g_file_set_contents(path, "a1", -1, NULL));
+	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+		assert_non_null(
+			source_load(source, source_find(source, path), steps[i].reader, NULL));
+		uint64_t before = source_generation(source);
+		assert_true(g_file_set_contents(path, steps[i].next, -1, NULL));
+		source_refresh(source);
+		assert_int_equal(source_generation(source) != before, steps[i].renews);
+	}
+	assert_int_equal(g_remove(path) | g_remove(folder), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -245,6 +278,7 @@ int main(void)
 		cmocka_unit_test(test_over_disk),
 		cmocka_unit_test(test_confinement),
 		cmocka_unit_test(test_git_layouts),
+		cmocka_unit_test(test_equal_values_keep_the_generation),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -74,6 +74,7 @@ static Decision *propose_preload(Collector *collector, const Skills *skills, con
 				 ? PRIVATE_TEXT
 				 : collector_keep(collector, wanted);
 	decision->twin = skill;
+	decision->cause.file = agent->file;
 	decision->cause.line = front_matter_key_line(agent->document->front_matter, "skills");
 	if (loads)
 		return decision;
