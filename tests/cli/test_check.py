@@ -416,7 +416,8 @@ def test_github_annotations_cannot_be_forged(repo):
 def test_a_missing_import_is_pointed_at_the_file_meant(repo):
     repo.write({".claude/CLAUDE.md": "@docs/a.md\n@notes.md\n", "docs/a.md": "a", ".claude/NOTES.md": "n"})
     findings = repo.json_lines("check", status=1)
-    assert {one["line"]: one["fix"].split(";")[0] for one in findings} == {1: "write @../docs/a.md", 2: "write @NOTES.md"}
+    fixes = {one["line"]: one["fix"].split(";")[0] for one in findings}
+    assert fixes == {1: "write @../docs/a.md", 2: "write @NOTES.md"}
 
 
 def test_what_a_fresh_clone_lacks_is_no_finding(repo):

@@ -166,9 +166,8 @@ def test_diff_agrees_with_two_checkouts(repo, seed):
     for (before, old), (after, new) in zip(show_checkout(repo, "old", paths), show_checkout(repo, "new", paths)):
         had, has, differing = ({name for name, *_ in layers} for layers in (old, new, old ^ new))
         if differing:
-            expected[
-                before, after, *(tuple(sorted(names)) for names in (has - had, had - has, differing & had & has))
-            ] += 1
+            gained, lost, changed = (tuple(sorted(names)) for names in (has - had, had - has, differing & had & has))
+            expected[before, after, gained, lost, changed] += 1
     assert expected
     for revisions in (["old", "new"], ["old"]):
         assert expected == {
