@@ -99,6 +99,7 @@ def test_the_mount_withholds_unless_it_reveals(repo, fuse):
 
 
 PRIVATE_SETTINGS = {
+    "enabledPlugins": {f"{SECRET}@{SECRET}": True},
     "claudeMdExcludes": [f"{SECRET}/x", f"**/{{{SECRET},CLAUDE}}.md"],
     "permissions": {"deny": [f"Write({SECRET})", f"Edit([{SECRET}a].ts)", f"Bash({SECRET.lower()}:*)"]},
     "hooks": {

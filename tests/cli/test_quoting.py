@@ -64,6 +64,14 @@ def test_a_credential_in_the_place_of_another_is_new(repo):
     assert (finding["code"], finding["line"]) == ("secret-pasted", 1)
 
 
+def test_other_hidden_text_in_the_same_place_is_new(repo):
+    repo.write({"CLAUDE.md": "Notes.\U000e0041\U000e0042\n"})
+    repo.commit()
+    assert repo.json_lines("check", "--since", "HEAD") == []
+    repo.write({"CLAUDE.md": "Notes.\U000e0043\U000e0044\n"})
+    assert [finding["code"] for finding in repo.json_lines("check", "--since", "HEAD", status=1)] == ["text-hidden"]
+
+
 def test_a_patch_leaves_out_a_fix_beside_a_credential_in_settings(repo):
     settings = {"permissions": {"deny": ["Write(src/a.ts)", f"Bash(curl -H {TOKEN})"]}}
     repo.write({SETTINGS: json.dumps(settings, indent=2)})

@@ -135,9 +135,13 @@ void check_hidden_text(Checker *checker, const Decision *decision)
 	Span line;
 	for (int number = 1, count = 0; count < MAX_FINDINGS && text_next_line(&rest, &line);
 	     number++) {
-		char *message = describe(line);
-		if (!message)
+		g_autofree char *hidden = describe(line);
+		if (!hidden)
 			continue;
+		/* It tells one text from another, so that --since sees a new one as new. */
+		g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, line.data,
+								     (gssize)line.length);
+		char *message = g_strdup_printf("%s (checksum #%.6s)", hidden, sum);
 		checker_report(
 			checker, FINDING_TEXT_HIDDEN, decision->real, number, message,
 			g_strdup("delete the line and type again what should stay; git blame "

@@ -6,6 +6,7 @@
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/folder_walk.h"
+#include "ctxfs/engine/privacy.h"
 #include "dependencies.h"
 #include "installs.h"
 #include "manifest.h"
@@ -29,6 +30,7 @@ typedef struct {
 	const char *marketplace; /* the part after it; NULL if that names no real marketplace */
 	bool is_on;
 	Scope scope;
+	const char *private_file; /* the settings file that names it, if that must not be quoted */
 } Choice;
 
 typedef struct {
@@ -49,7 +51,8 @@ static void choice_free(void *data)
 	g_free(choice);
 }
 
-static void set_choice(Search *search, const char *id, bool is_on, Scope scope)
+static void set_choice(Search *search, const char *id, bool is_on, Scope scope,
+		       const char *private_file)
 {
 	Choice *choice = g_hash_table_lookup(search->by_id, id);
 	if (!choice) {
@@ -64,14 +67,17 @@ static void set_choice(Search *search, const char *id, bool is_on, Scope scope)
 	}
 	choice->is_on = is_on;
 	choice->scope = scope;
+	choice->private_file = private_file;
 }
 
-static void add_choices(Search *search, const cJSON *settings, Scope scope)
+static void add_choices(Search *search, const cJSON *settings, Scope scope,
+			const char *private_file)
 {
 	const cJSON *member = NULL;
 	cJSON_ArrayForEach (member, json_get(settings, "enabledPlugins"))
 		if (member->string)
-			set_choice(search, member->string, cJSON_IsTrue(member), scope);
+			set_choice(search, member->string, cJSON_IsTrue(member), scope,
+				   private_file);
 }
 
 static void add_choices_of_folder(Search *search, const char *folder, const char *name, Scope scope)
@@ -79,7 +85,7 @@ static void add_choices_of_folder(Search *search, const char *folder, const char
 	g_autofree char *path = path_join(folder, name);
 	g_autoptr(JsonFile) json = json_file_load(search->collector->source, path);
 	if (json && cJSON_IsObject(json->root) && !schema_find_fault(json->root).member)
-		add_choices(search, json->root, scope);
+		add_choices(search, json->root, scope, NULL);
 }
 
 /* Of an added folder's settings the client takes only this key, as the weakest of all. */
@@ -93,7 +99,8 @@ static void read_choices(Search *search)
 	}
 	for (guint i = 0; i < config->settings->len; i++) {
 		const SettingsFile *file = config->settings->pdata[i];
-		add_choices(search, file->json->root, file->scope);
+		add_choices(search, file->json->root, file->scope,
+			    file->is_private ? file->path : NULL);
 	}
 }
 
@@ -251,6 +258,14 @@ static void replace(Plugin *loser, const Plugin *winner, Collector *collector)
 		      winner->decision->name);
 }
 
+/* The id would show in the name, in the folder and perhaps in the cause. */
+static void hide_id(Plugin *plugin, Collector *collector, const char *private_file)
+{
+	plugin_set_root(plugin, collector, private_file);
+	plugin->decision->name = plugin->decision->plugin = PRIVATE_TEXT;
+	plugin->decision->cause = (Cause){ .text = "--reveal says why" };
+}
+
 static void add_listed(Search *search, const Choice *choice)
 {
 	Collector *collector = search->collector;
@@ -258,9 +273,14 @@ static void add_listed(Search *search, const Choice *choice)
 		installs_folder(search->config, choice->marketplace, choice->name);
 	Plugin *plugin = add_plugin(search, ORIGIN_MARKETPLACE, choice->scope, usual_root,
 				    choice->name, choice->marketplace);
-	if (!plugin || !marketplaces_locate(marketplaces_of(search), plugin, choice->marketplace) ||
-	    !open_plugin(plugin, collector))
+	if (!plugin)
 		return;
+	if (!marketplaces_locate(marketplaces_of(search), plugin, choice->marketplace) ||
+	    !open_plugin(plugin, collector)) {
+		if (choice->private_file)
+			hide_id(plugin, collector, choice->private_file);
+		return;
+	}
 	Plugin *namesake = find_namesake(search, plugin);
 	if (!namesake || namesake->origin != ORIGIN_OPTION)
 		return;
@@ -279,7 +299,7 @@ static bool follow_rename(Search *search, const Choice *choice)
 		return false;
 	g_autofree char *id = g_strconcat(name, "@", choice->marketplace, NULL);
 	if (!g_hash_table_contains(search->by_id, id))
-		set_choice(search, id, true, choice->scope);
+		set_choice(search, id, true, choice->scope, choice->private_file);
 	return true;
 }
 
