@@ -70,6 +70,8 @@ static ExitStatus run(Arguments *arguments)
 	arguments->with_extras = arguments->with_agents = true;
 	if (arguments->dry_run && !arguments->fix)
 		return complain("--dry-run needs --fix");
+	if (arguments->dry_run && output_choose_format(arguments, formats, NULL) > AS_TEXT)
+		return complain("--dry-run prints a patch, so it takes no other format");
 	if (arguments->fix && arguments->staged)
 		return complain("--fix changes the work tree, so it cannot take --staged");
 	ExitStatus status = survey_judge(arguments, answer);

@@ -144,3 +144,8 @@ def test_an_unused_agents_md_is_told_what_loading_it_costs(repo):
     repo.write({"CLAUDE.md": "@AGENTS.md\n\nNotes."})
     assert f"costs 4 paths {repo.show('CLAUDE.md')['tokens']['total'] - before} tokens" in fixes["AGENTS.md"]
     assert "costs 2 paths" in fixes["lib/AGENTS.md"]
+
+
+def test_a_patch_has_no_other_format(repo):
+    done = repo.run("check", "--fix", "--dry-run", "--json", status=2)
+    assert done.stdout == "" and "no other format" in done.stderr

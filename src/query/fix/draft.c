@@ -110,12 +110,14 @@ static GBytes *edit_text(Span text, const GPtrArray *edits)
 static GArray *compose(const GArray *earlier, const GPtrArray *edits)
 {
 	GArray *splices = g_array_new(FALSE, FALSE, sizeof(Splice));
-	gssize to_old = 0,
-	       to_new = 0; /* what turns an offset in the text between into one of those */
+	/* What turns an offset in the text between into one in the first, and in the last. */
+	gssize to_old = 0, to_new = 0;
 	size_t end = 0;
-	for (guint i = 0, j = 0; i < earlier->len || j < edits->len;) {
+	for (guint i = 0, j = 0;;) {
 		const Splice *splice = i < earlier->len ? &g_array_index(earlier, Splice, i) : NULL;
 		const Edit *edit = j < edits->len ? edits->pdata[j] : NULL;
+		if (!splice && !edit)
+			return splices;
 		bool takes_edit = !splice || (edit && edit->start < splice->new_start);
 		size_t start = takes_edit ? edit->start : splice->new_start;
 		if (splices->len == 0 || start > end)
@@ -135,7 +137,6 @@ static GArray *compose(const GArray *earlier, const GPtrArray *edits)
 		last->old_end = end + to_old;
 		last->new_end = end + to_new;
 	}
-	return splices;
 }
 
 static gboolean is_change_of(const void *change, const void *file)
