@@ -1,5 +1,6 @@
 """ctxfs against the recordings of the real client, and its other commands against `show`."""
 
+import functools
 import json
 import math
 import os
@@ -96,9 +97,12 @@ class LaidOut:
         return {str(path.relative_to(top)): path for path in paths if os.path.isfile(path)}
 
 
+real_path = functools.cache(os.path.realpath)  # Each case has a folder of its own.
+
+
 def phases_of(file, answer):
     pieces = [piece for piece in answer["layers"] + answer["extras"] if piece.get("file")]
-    return [piece["loads"] for piece in pieces if os.path.realpath(piece["file"]) == os.path.realpath(file)]
+    return [piece["loads"] for piece in pieces if real_path(piece["file"]) == real_path(file)]
 
 
 def may_count_unseen(file):
