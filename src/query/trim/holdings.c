@@ -65,18 +65,30 @@ static void visit(G_GNUC_UNUSED const char *path, const Context *context, void *
 	hold_listed(holdings, context->extras);
 }
 
-/* Without patterns, paths that have the same context are told of the same skills. */
+/* Whether nothing keeps the path from what its plan gives. */
+static bool is_typical(const Context *context)
+{
+	return !context->key.outside && context_guard(context)->effect != EFFECT_DENY;
+}
+
+/* Without patterns, typical paths that have the same plan are told of the same skills. */
 static bool visit_examples(Holdings *holdings, const Survey *survey, GHashTable *uses,
 			   GError **error)
 {
 	g_autoptr(SurveyRun) run = survey_start(survey);
+	g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
 	GHashTableIter contexts;
 	g_hash_table_iter_init(&contexts, uses);
-	for (void *use; g_hash_table_iter_next(&contexts, NULL, &use);) {
+	for (void *used, *use; g_hash_table_iter_next(&contexts, &used, &use);) {
 		const RepoFile *example = ((ContextUse *)use)->example;
-		const Context *context = example ? survey_resolve(run, example).context : NULL;
+		Plan *plan = ((Context *)used)->key.plan;
+		if (!example || g_hash_table_contains(done, plan))
+			continue;
+		const Context *context = survey_resolve(run, example).context;
 		if (context)
 			hold_listed(holdings, context->extras);
+		if (context && is_typical(context))
+			g_hash_table_add(done, plan);
 	}
 	return survey_finish(run, error);
 }
