@@ -44,20 +44,26 @@ static void hold_listed(Holdings *holdings, const Extras *extras)
 	}
 }
 
-/* Returns whether some skill waits for a path that matches it. */
-static bool hold_launch(Holdings *holdings)
+static void hold_launch(Holdings *holdings, const Launch *launch)
 {
-	const Launch *launch = resolver_launch(holdings->resolver)->launch;
 	hold_listed(holdings, launch->extras);
-	bool has_scoped_skill = false;
 	for (guint i = 0; i < launch->decisions->len; i++) {
 		const Decision *decision = launch->decisions->pdata[i];
 		if (decision->kind == KIND_AGENT && decision->code == DECISION_OTHER_AGENT)
 			hold(holdings, decision);
-		has_scoped_skill |=
-			decision->kind == KIND_SKILL && decision->code == DECISION_SCOPED;
 	}
-	return has_scoped_skill;
+}
+
+/* Whether some skill still waits for a path that matches it. */
+static bool lacks_scoped_skill(const Holdings *holdings, const Launch *launch)
+{
+	for (guint i = 0; i < launch->decisions->len; i++) {
+		const Decision *decision = launch->decisions->pdata[i];
+		if (decision->kind == KIND_SKILL && decision->code == DECISION_SCOPED &&
+		    !g_hash_table_contains(holdings->listing, decision->file))
+			return true;
+	}
+	return false;
 }
 
 static void visit(G_GNUC_UNUSED const char *path, const Context *context, void *holdings)
@@ -106,8 +112,11 @@ Holdings *holdings_new(const DiffSide *side, GHashTable *uses, GError **error)
 	hold_layers(holdings, uses);
 	Survey survey = { holdings->resolver, &holdings->options, &(int){ 0 }, SURVEY_LENIENT,
 			  .gaps = &holdings->gaps };
-	bool is_done = hold_launch(holdings) ? survey_run(&survey, visit, holdings, error)
-					     : visit_examples(holdings, &survey, uses, error);
+	const Launch *launch = resolver_launch(holdings->resolver)->launch;
+	hold_launch(holdings, launch);
+	bool is_done = visit_examples(holdings, &survey, uses, error) &&
+		       (!lacks_scoped_skill(holdings, launch) ||
+			survey_run(&survey, visit, holdings, error));
 	return is_done ? g_steal_pointer(&holdings) : NULL;
 }
 
