@@ -1,14 +1,16 @@
 """How a mount starts, lasts and ends."""
 
+import contextlib
 import os
 import shutil
 import signal
 import socket
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from mount.harness import allow_leaks, mount_table, mounts_below
+from mount.harness import allow_leaks, mount_table, mounts_below, repeating
 from support import CTXFS, TIMEOUT_S, wait_until
 
 NOBODY = 65534
@@ -229,3 +231,23 @@ def test_only_the_mounting_user_can_enter(repo, mount):
         repo.home.chmod(0o755)
         assert subprocess.run(["ls", "."], **stranger).returncode == 0
         assert b"Permission denied" in subprocess.run(["cat", "view/.ctxfs/launch.context"], **stranger).stderr
+
+
+def test_a_busy_old_daemon_ends_without_the_mount_that_replaced_it(repo, mount):
+    allow_leaks(repo)
+    repo.write({"a": ""})
+    new = mount(".", repo / "~/view", point="~/view")
+    for _ in range(12):  # The signal must come during a read of the device.
+        old, folder = new, os.open(new.path, os.O_RDONLY)
+        repo.run("unmount", repo / "~/view")
+        new = mount(".", repo / "~/view", point="~/view")
+
+        def ask(folder=folder):
+            with contextlib.suppress(OSError):
+                os.close(os.open("a.context", os.O_RDONLY, dir_fd=folder))
+
+        with repeating(ask):
+            time.sleep(0.01)
+            old.close()
+        os.close(folder)
+        assert new.text("a.context")

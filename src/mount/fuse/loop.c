@@ -10,8 +10,10 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /*
  * One open is three requests in quick succession, and to wake a CPU takes longer than any of them.
@@ -26,6 +28,12 @@ static void sleep_until_request(struct fuse_session *session)
 	if (!fuse_session_exited(session))
 		ppoll(&(struct pollfd){ fuse_session_fd(session), POLLIN, 0 }, 1, NULL, &before);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static bool is_disconnected(int fd)
+{
+	struct pollfd state = { .fd = fd };
+	return TEMP_FAILURE_RETRY(poll(&state, 1, 0)) == 1 && (state.revents & POLLERR);
 }
 
 LoopEnd loop_run(struct fuse_session *session)
@@ -49,7 +57,8 @@ LoopEnd loop_run(struct fuse_session *session)
 		}
 	}
 	free(request.mem);
-	if (result == 0)
+	/* libfuse also gives 0 if a signal comes during the read. */
+	if (result == 0 && is_disconnected(fd))
 		return LOOP_UNMOUNTED;
 	return fuse_session_exited(session) ? LOOP_SIGNALLED : LOOP_FAILED;
 }
