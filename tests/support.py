@@ -17,6 +17,9 @@ CTXFS = str(Path(os.environ.get("CTXFS", PROJECT / "build/ctxfs")).resolve())
 TIMEOUT_S = 60
 SANITIZER_VARIABLES = ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "LSAN_OPTIONS", "G_SLICE")
 
+# Git's upkeep goes on in the background, and would write to a repository while a test removes it.
+GIT_CONFIG = "[maintenance]\nauto = false\n[gc]\nauto = 0\n"
+
 
 def is_sanitized():
     return bool(re.search(rb"__[at]san_init", Path(CTXFS).read_bytes()))
@@ -50,11 +53,13 @@ class Repository:
         self.path = self.home / "repo"
         self.path.mkdir(parents=True)
         (self.root / "run").mkdir(mode=0o700)
+        (self.root / "gitconfig").write_text(GIT_CONFIG)
         self.env = {name: os.environ[name] for name in SANITIZER_VARIABLES if name in os.environ} | {
             "HOME": str(self.home),
             "XDG_RUNTIME_DIR": str(self.root / "run"),
             "PATH": f"{Path(CTXFS).parent}:{os.environ['PATH']}",
             "LANG": "C.UTF-8",
+            "GIT_CONFIG_SYSTEM": str(self.root / "gitconfig"),
         }
         self.git("init", "-q", "-b", "main")
 
