@@ -15,8 +15,11 @@ import cases
 import pytest
 from support import CTXFS, PROJECT, is_sanitized
 
+import clients
+
 # CTXFS_MORE_CASES names a folder of recordings that are not the project's to publish.
-FOLDERS = [PROJECT / "tests/conformance/recorded", *map(Path, filter(None, [os.environ.get("CTXFS_MORE_CASES")]))]
+FOLDERS = [PROJECT / "tests/conformance/recorded", clients.RECORDED,
+           *map(Path, filter(None, [os.environ.get("CTXFS_MORE_CASES")]))]
 
 # A sanitizer makes each process slow to start and end, and the plain build has tried every case.
 IS_SAMPLE = is_sanitized() and os.environ.get("CTXFS_ALL_CASES") != "1"
@@ -26,9 +29,11 @@ LAYERS_ASKED_A_CASE = 1 if is_sanitized() else 8
 
 def batches_of(file):
     """Deals the file's cases out to several tests, so that cores can share them. The first batch is the sample."""
-    found = cases.load(file)
+    found, _ = clients.questions(file)
+    client = clients.named_by(file) or "claude"
+    marks = pytest.mark.skipif(not (PROJECT / "src/clients" / client).is_dir(), reason=f"ctxfs has no {client}")
     count = math.ceil(len(found) / CASES_A_BATCH)
-    batches = [pytest.param(found[first::count], id=f"{file.stem}-{first + 1}") for first in range(count)]
+    batches = [pytest.param(found[first::count], id=f"{file.stem}-{first + 1}", marks=marks) for first in range(count)]
     return batches[:1] if IS_SAMPLE else batches
 
 
@@ -152,7 +157,7 @@ def short_path():
 
 @pytest.mark.parametrize("batch", BATCHES)
 def test_why_reach_and_budget_agree_with_show(batch, short_path):
-    for number, case in enumerate(batch):
+    for number, case in enumerate(case for case in batch if not clients.is_refused(case)):
         print(case["name"])
         laid_out = LaidOut(case, short_path / str(number))
         files = laid_out.repository_files()

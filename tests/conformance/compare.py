@@ -27,6 +27,8 @@ def layers(expected: list[Json], answer: list[Json], root: Path) -> str | None:
     for layer, twin in zip(got, paired):
         if twin["content"] not in (layer["content"], cases.digest(layer["content"])):
             return f"text of {layer['file']} is {layer['content'][:200]!r}, expected {twin['content'][:200]!r}"
+        if twin.get("bytes") not in (None, size := len(layer["content"].encode())):
+            return f"{layer['file']} has {size} bytes, expected {twin['bytes']}"
     return None
 
 
