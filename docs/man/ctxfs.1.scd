@@ -288,6 +288,10 @@ call passes. The exit status is always 0.
 
 Every command takes these. All but the last two describe how Claude Code is launched.
 
+*--client* _NAME_
+	Answer for *claude* (the default), *codex*, *copilot* or *gemini*. An option
+	that the client lacks is refused.
+
 *--from* _DIR_
 	The launch folder. The default is a mount's _REPO_, else git's root above
 	the current folder, else the current folder.

@@ -14,7 +14,7 @@ _ctxfs_options() {
 	diff) echo --json --all --format --layers --staged --quiet ;;
 	log | replay) echo --json --all ;;
 	esac
-	echo -h --help --from --agent --add-dir --model --managed-dir --project-only --after-compact --reveal
+	echo -h --help --client --from --agent --add-dir --model --managed-dir --project-only --after-compact --reveal
 	echo --plugin-dir --settings --setting-sources --bare --safe-mode
 }
 
@@ -43,6 +43,7 @@ _ctxfs_offer_values() {
 	--baseline | --settings) compopt -o default ;;
 	--setting-sources) _ctxfs_offer_words user project local ;;
 	--agent) _ctxfs_offer_words general-purpose Explore Plan ;;
+	--client) _ctxfs_offer_words claude codex copilot gemini ;;
 	--model) _ctxfs_offer_words opus sonnet haiku v3 v4.7 ;;
 	--since) _ctxfs_offer_revisions ;;
 	--list) _ctxfs_offer_words all context ;;

@@ -68,6 +68,7 @@ _ctxfs_command() {
     '--setting-sources=[read only these settings]:sources:(user project local)' \
     '--bare[a launch with no layers, skills, agents or plugins]' \
     '--safe-mode[a launch with all customisation off]' \
+    '--client=[answer for this client]:client:(claude codex copilot gemini)' \
     '--model=[count tokens for this model]:model:(opus sonnet haiku v3 v4.7)' \
     '--managed-dir=[in place of /etc/claude-code]:folder:_directories' \
     '--project-only[only what every clone shares]' \

@@ -58,3 +58,9 @@ GBytes *json_quote(Span text)
 	}
 	return g_string_free_to_bytes(g_string_append_c(quoted, '"'));
 }
+
+void json_add_number_if(cJSON *object, const char *key, bool is_known, double number)
+{
+	cJSON_AddItemToObject(object, key,
+			      is_known ? cJSON_CreateNumber(number) : cJSON_CreateNull());
+}

@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
 	GPtrArray *operands, *add_dirs, *plugin_dirs, *mount_options, *disabled;
 	char *from, *agent, *model, *managed_dir, *format, *list, *max_watches, *max, *baseline;
-	char *settings, *setting_sources;
+	char *client, *settings, *setting_sources;
 	bool sections, ignore_case, fixed;
 	bool bare, safe_mode, fix, dry_run;
 	bool help, project_only, after_compact, json, summary, agents, from_stdin, zero;
@@ -30,6 +30,7 @@ typedef struct {
 	/* Set by the command, not by an option. */
 	bool with_extras, with_guards, with_agents;
 	bool stays_fresh;     /* the source watches for changes */
+	bool takes_failure;   /* it answers even if the client would not start */
 	bool finds_own_agent; /* it need not be in the work tree */
 } Arguments;
 
@@ -53,6 +54,9 @@ bool arguments_parse(Arguments *arguments, const Command *command, int argc, cha
 void arguments_clear(Arguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
+/* Fails if an option is given that some client has, and `client` lacks. */
+bool arguments_suit_client(const Arguments *arguments, const Client *client, GError **error);
+
 /* The operand at `index`, or NULL. */
 const char *arguments_operand(const Arguments *arguments, guint index);
 
@@ -62,7 +66,7 @@ void options_print_help(const char *names);
 #define HELP_TERM_COLUMNS 28
 #define DEFAULT_MOUNT_POINT "ctxfs"
 #define LAUNCH_OPTIONS                                                                             \
-	"from agent add-dir model managed-dir project-only after-compact reveal "                  \
+	"client from agent add-dir model managed-dir project-only after-compact reveal "           \
 	"plugin-dir settings setting-sources bare safe-mode"
 
 /* session.c: a resolver, as the arguments describe it. */

@@ -1,7 +1,7 @@
 #include "launch_options.h"
 
 #include "ctxfs/base/path.h"
-#include "ctxfs/clients/claude.h"
+#include "ctxfs/clients/clients.h"
 
 char *real_folder(Source *source, const char *current_dir, const char *operand, GError **error)
 {
@@ -51,6 +51,9 @@ static char *find_settings(const Session *session, const char *operand)
 bool launch_options_fill(Session *session, const Arguments *arguments, GError **error)
 {
 	LaunchOptions *options = &session->options;
+	const Client *client = client_find(arguments->client, error);
+	if (!client || !arguments_suit_client(arguments, client, error))
+		return false;
 	TokenFamily family;
 	if (arguments->model && !token_family_of_model(arguments->model, &family))
 		return error_set(
@@ -58,11 +61,13 @@ bool launch_options_fill(Session *session, const Arguments *arguments, GError **
 			"unknown model '%s'; name a Claude model, an alias such as sonnet, or "
 			"v3 or v4.7",
 			arguments->model);
-	options->client = &claude_client;
+	options->client = client;
+	options->clients = all_clients;
+	options->client_is_named = arguments->client != NULL;
 	options->home = path_resolve("/", g_get_home_dir());
-	options->managed_dir = path_resolve(session->current_dir,
-					    arguments->managed_dir ? arguments->managed_dir
-								   : options->client->managed_dir);
+	options->managed_dir = arguments->managed_dir
+				       ? path_resolve(session->current_dir, arguments->managed_dir)
+				       : g_strdup(client->managed_dir);
 	options->environment = g_get_environ();
 	options->agent = g_strdup(arguments->agent);
 	options->model = g_strdup(arguments->model);
@@ -83,7 +88,7 @@ bool launch_options_fill(Session *session, const Arguments *arguments, GError **
 			options->plugin_dirs,
 			path_resolve(session->current_dir, arguments->plugin_dirs->pdata[i]));
 	return find_folders(session, arguments->add_dirs, &options->add_dirs, error) &&
-	       options->client->check_options(session->source, options, error);
+	       (!client->check_options || client->check_options(session->source, options, error));
 }
 
 void launch_options_clear(LaunchOptions *options)

@@ -3,6 +3,7 @@
 
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/base/word_list.h"
+#include "ctxfs/clients/clients.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -63,6 +64,8 @@ static const Option options[] = {
 	  "text, json; html (budget); github, sarif (check); markdown (diff)", false },
 	{ "help", 'h', NULL, FIELD(help), "show this help", false },
 
+	{ "client", 0, "NAME", FIELD(client), "claude (the default), codex, copilot or gemini",
+	  false },
 	{ "from", 0, "DIR", FIELD(from), "the launch folder; by default git's root", false },
 	{ "agent", 0, "NAME", FIELD(agent), "a subagent, in place of the main conversation",
 	  false },
@@ -239,6 +242,28 @@ void arguments_clear(Arguments *arguments)
 		else if (option->value)
 			g_clear_pointer((char **)field, g_free);
 	}
+}
+
+static bool is_given(const Arguments *arguments, const Option *option)
+{
+	const void *field = (const char *)arguments + option->field;
+	if (!option->value)
+		return *(const bool *)field;
+	return option->repeats ? (*(GPtrArray *const *)field)->len > 0
+			       : *(char *const *)field != NULL;
+}
+
+bool arguments_suit_client(const Arguments *arguments, const Client *client, GError **error)
+{
+	for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++) {
+		if (!is_given(arguments, option) || word_list_has(client->options, option->name))
+			continue;
+		for (const Client *const *other = all_clients; *other; other++)
+			if (word_list_has((*other)->options, option->name))
+				return error_set(error, "--%s does not apply to %s; leave it out",
+						 option->name, client->title);
+	}
+	return true;
 }
 
 const char *arguments_operand(const Arguments *arguments, guint index)

@@ -90,6 +90,9 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 	if (options->project_only && !source_confine(session->source, options->repository,
 						     options->client->is_personal, error))
 		return NULL;
+	if (options->client->may_not_start && !arguments->takes_failure &&
+	    !launch_starts(resolver_launch(session->resolver)->launch, error))
+		return NULL;
 	if (options->agent && !arguments->finds_own_agent &&
 	    !agent_is_known(session->resolver, error))
 		return NULL;

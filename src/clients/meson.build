@@ -69,6 +69,7 @@ library_sources += files(
   'claude/unread/memory.c',
   'claude/unread/settings.c',
   'claude/unread/unused.c',
+  'clients.c',
   'secrets.c',
   'text_checks/commands.c',
   'text_checks/credentials.c',

@@ -141,12 +141,18 @@ bool collector_locate(Collector *collector, Decision *decision, const SourceFile
 
 bool collector_read(Collector *collector, Decision *decision, const SourceFile *found)
 {
+	return collector_read_with(collector, decision, found,
+				   document_reader(kind_is_layer(decision->kind)));
+}
+
+bool collector_read_with(Collector *collector, Decision *decision, const SourceFile *found,
+			 const SourceReader *reader)
+{
 	if (!collector_locate(collector, decision, found))
 		return false;
 
 	g_autoptr(GError) error = NULL;
-	Document *document =
-		document_load(collector->source, found, kind_is_layer(decision->kind), &error);
+	Document *document = source_load(collector->source, found, reader, &error);
 	if (g_error_matches(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT))
 		return refuse(decision, DECISION_TOO_LARGE,
 			      collector_keep(collector, error->message));

@@ -176,6 +176,25 @@ gboolean context_key_equal(const void *a, const void *b)
 		memcmp(one->matches->data, other->matches->data, count * sizeof(Match)) == 0);
 }
 
+/* What is inlined in a layer loads whenever that layer does. */
+static void settle_inlined(GArray *outcomes)
+{
+	g_autoptr(GHashTable) codes = g_hash_table_new(NULL, NULL);
+	for (guint i = 0; i < outcomes->len; i++) {
+		const Outcome *layer = &g_array_index(outcomes, Outcome, i);
+		const GPtrArray *parts = layer->decision->inlined;
+		for (guint part = 0; parts && part < parts->len; part++)
+			g_hash_table_insert(codes, parts->pdata[part],
+					    GINT_TO_POINTER(layer->code));
+	}
+	void *code;
+	for (guint i = 0; i < outcomes->len; i++) {
+		Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+		if (g_hash_table_lookup_extended(codes, outcome->decision, NULL, &code))
+			outcome->code = GPOINTER_TO_INT(code);
+	}
+}
+
 GArray *context_outcomes(const Context *context, const char *path)
 {
 	GArray *outcomes = collect(context, is_anything);
@@ -185,6 +204,7 @@ GArray *context_outcomes(const Context *context, const char *path)
 		    !path_below(outcome->decision->base, path))
 			outcome->code = DECISION_OUTSIDE_LAUNCH;
 	}
+	settle_inlined(outcomes);
 	return outcomes;
 }
 
@@ -268,10 +288,11 @@ size_t context_extras_tokens(const Context *context)
 RequestCost context_request_cost(const Context *context)
 {
 	const Launch *launch = context->launch;
+	const Client *client = launch->options->client;
 	RequestCost cost = {
 		.agents = extras_tokens(launch->agent_texts, launch->model.family),
-		.framing = launch->options->client->count_framing(context),
-		.client = launch->options->client->count_own_part(launch),
+		.framing = client->count_framing ? client->count_framing(context) : 0,
+		.client = client->count_own_part ? client->count_own_part(launch) : 0,
 	};
 	cost.added =
 		(long)(context_cost(context).total + context_extras_tokens(context) + cost.agents) +

@@ -22,6 +22,7 @@ static const struct {
 } kinds[] = {
 	[KIND_CLAUDE_MD] = { "claude-md", .is_layer = true },
 	[KIND_AGENTS_MD] = { "agents-md", .is_layer = true },
+	[KIND_INSTRUCTIONS] = { "instructions", .is_layer = true },
 	[KIND_RULE] = { "rule", .is_layer = true },
 	[KIND_IMPORT] = { "import", .is_layer = true },
 	[KIND_MEMORY] = { "memory", .is_layer = true },
@@ -42,6 +43,7 @@ static void decision_free(void *data)
 	Decision *decision = data;
 	g_clear_pointer(&decision->document, document_unref);
 	g_clear_pointer(&decision->content, content_unref);
+	g_clear_pointer(&decision->inlined, g_ptr_array_unref);
 	g_free(decision);
 }
 

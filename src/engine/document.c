@@ -3,7 +3,6 @@
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 
-#define DOCUMENT_MAX_BYTES (4 << 20) /* the client's own limit */
 #define BOM "\xef\xbb\xbf"
 
 static Content *content_take(GBytes *bytes)
@@ -97,13 +96,25 @@ static GBytes *body_of(const Document *document)
 				      g_bytes_get_size(document->text) - offset);
 }
 
-static Document *parse_head(GBytes *bytes)
+static Document *document_new(GBytes *bytes)
 {
 	Document *document = g_rc_box_new0(Document);
 	document->text = text_decode(bytes);
 	document->encoding = encoding_of(bytes, document->text);
 	document->front_matter = front_matter_parse(text_span(document->text));
+	return document;
+}
 
+Document *document_new_verbatim(GBytes *bytes)
+{
+	Document *document = document_new(bytes);
+	keep_text(document, document->text);
+	return document;
+}
+
+static Document *parse_head(GBytes *bytes)
+{
+	Document *document = document_new(bytes);
 	g_autoptr(GError) error = NULL;
 	document->paths = pattern_list_new(document_field(document, "paths"), &error);
 	if (document->front_matter->status == FRONT_MATTER_OVER_LIMIT)
@@ -138,13 +149,18 @@ static void *parse_definition(GBytes *bytes)
 	return document;
 }
 
-Document *document_load(Source *source, const SourceFile *file, bool as_layer, GError **error)
+const SourceReader *document_reader(bool as_layer)
 {
 	static const SourceReader readers[] = {
 		{ DOCUMENT_MAX_BYTES, parse_definition, .unref = (GDestroyNotify)document_unref },
 		{ DOCUMENT_MAX_BYTES, parse_layer, .unref = (GDestroyNotify)document_unref },
 	};
-	return source_load(source, file, &readers[as_layer], error);
+	return &readers[as_layer];
+}
+
+Document *document_load(Source *source, const SourceFile *file, bool as_layer, GError **error)
+{
+	return source_load(source, file, document_reader(as_layer), error);
 }
 
 Document *document_ref(Document *document)
@@ -162,6 +178,8 @@ static void document_clear(void *data)
 	g_clear_pointer(&document->markdown, markdown_free);
 	g_clear_pointer(&document->content, content_unref);
 	g_clear_pointer(&document->trimmed, content_unref);
+	if (document->own)
+		document->free_own(document->own);
 }
 
 void document_unref(Document *document)

@@ -101,8 +101,9 @@ FolderState *folder_state_new(const Launch *launch, Source *source, GStringChunk
 		role = FOLDER_INSTRUCTIONS;
 	folder->has_instructions = role == FOLDER_INSTRUCTIONS;
 	choose_plan(folder, source, strings, is_nested, role);
-	folder->guard_filter =
-		client->guard_filter_new(launch, is_nested ? parent->guard_filter : NULL, path);
+	if (client->guard_filter_new)
+		folder->guard_filter = client->guard_filter_new(
+			launch, is_nested ? parent->guard_filter : NULL, path);
 	folder->holds_layers = g_hash_table_contains(folder->plan->folders, path);
 	source_take_notes(source, outer_notes);
 	return folder;
@@ -112,7 +113,8 @@ void folder_state_free(FolderState *folder)
 {
 	source_notes_clear(&folder->notes);
 	g_array_unref(folder->candidates);
-	folder->launch->options->client->guard_filter_free(folder->guard_filter);
+	if (folder->guard_filter)
+		folder->launch->options->client->guard_filter_free(folder->guard_filter);
 	plan_unref(folder->plan);
 	g_free(folder->real);
 	g_free(folder->path);

@@ -1,5 +1,6 @@
 #include "ctxfs/engine/launch.h"
 
+#include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/engine/client.h"
 
@@ -23,6 +24,8 @@ const Launch *launch_new(Source *source, const LaunchOptions *options, GStringCh
 		.agent_names = g_ptr_array_new(),
 	};
 	g_ptr_array_add(launch->working_dirs, options->launch_dir);
+	if (options->model && !options->client->has_tokenizer)
+		token_family_of_model(options->model, &launch->model.family);
 	Collector collector = { source, options, strings, PHASE_LAUNCH,
 				.decisions = launch->decisions };
 	options->client->decide_launch(launch, &collector);
@@ -50,6 +53,12 @@ static void launch_clear(void *data)
 void launch_unref(const Launch *launch)
 {
 	g_rc_box_release_full((Launch *)launch, launch_clear);
+}
+
+bool launch_starts(const Launch *launch, GError **error)
+{
+	return !launch->failure || error_set(error, "%s would not start: %s",
+					     launch->options->client->title, launch->failure);
 }
 
 bool launch_works_at(const Launch *launch, const char *path)

@@ -2,12 +2,38 @@
 
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/engine/client.h"
 
 LaunchOptions launch_options_in_full(const LaunchOptions *options)
 {
 	LaunchOptions full = *options;
 	full.with_extras = full.with_guards = full.with_costs = true;
 	return full;
+}
+
+LaunchOptions launch_options_for_client(const LaunchOptions *options, const Client *client)
+{
+	static GPtrArray no_folders;
+	if (client == options->client)
+		return *options;
+	return (LaunchOptions){
+		.client = client,
+		.clients = options->clients,
+		.client_is_named = true,
+		.launch_dir = options->launch_dir,
+		.repository = options->repository,
+		.home = options->home,
+		.managed_dir = (char *)client->managed_dir,
+		.add_dirs = &no_folders,
+		.plugin_dirs = &no_folders,
+		.environment = options->environment,
+		.model = options->model,
+		.project_only = options->project_only,
+		.reveal = options->reveal,
+		.with_extras = options->with_extras,
+		.with_guards = options->with_guards,
+		.with_costs = options->with_costs,
+	};
 }
 
 const char *display_relative(const LaunchOptions *options, const char *path)

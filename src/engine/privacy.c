@@ -46,6 +46,9 @@ bool privacy_is_strict(Privacy privacy)
 
 bool privacy_withholds_text(const LaunchOptions *options, const Decision *decision)
 {
+	for (guint i = 0; decision->inlined && i < decision->inlined->len; i++)
+		if (privacy_withholds_text(options, decision->inlined->pdata[i]))
+			return true;
 	return !options->reveal && privacy_is_strict(privacy_of(options, decision));
 }
 

@@ -137,7 +137,8 @@ static Context *resolve_in(Resolver *resolver, const FolderState *state, Target 
 	key.outside = state->is_outside || (access.real && !launch_works_at(launch, access.real));
 	key.self =
 		state->holds_layers ? g_hash_table_lookup(state->plan->by_file, access.path) : NULL;
-	launch->options->client->find_guards(launch, state->guard_filter, access, &key);
+	if (launch->options->client->find_guards)
+		launch->options->client->find_guards(launch, state->guard_filter, access, &key);
 	g_array_set_size(resolver->matches, 0);
 	if (target == TARGET_FOLDER)
 		folder_state_match_any_file(state, resolver->matches);
@@ -195,7 +196,7 @@ static Plan *plan_surroundings(Resolver *resolver)
 	Collector collector = { resolver->source, launch->options, resolver->strings, PHASE_LAUNCH,
 				.decisions = decisions_new() };
 	SourceNotes *outer_notes = source_take_notes(resolver->source, &resolver->launch_notes);
-	if (launch->options->with_extras)
+	if (launch->options->with_extras && launch->options->client->decide_surroundings)
 		launch->options->client->decide_surroundings(launch, &collector);
 	source_take_notes(resolver->source, outer_notes);
 	return plan_new(collector.decisions);

@@ -10,6 +10,7 @@
 struct SurveyRun {
 	const Survey *survey;
 	Source *source;
+	const Launch *launch;
 	SurveyGaps *gaps, own_gaps;
 	GString *path;      /* of the file in hand, absolute */
 	GHashTable *causes; /* Plan -> the Decision that is its gap, or NULL */
@@ -64,6 +65,7 @@ SurveyRun *survey_start(const Survey *survey)
 	run->causes = g_hash_table_new(NULL, NULL);
 
 	const Context *launch = resolver_launch(survey->resolver);
+	run->launch = launch_ref(launch->launch);
 	run->blocker = find_cause(run, launch->launch->decisions);
 	if (!run->blocker)
 		run->blocker = cause_in_plan(run, launch->key.plan);
@@ -72,6 +74,7 @@ SurveyRun *survey_start(const Survey *survey)
 
 void survey_run_free(SurveyRun *run)
 {
+	launch_unref(run->launch);
 	g_free(run->own_gaps.unknown);
 	g_string_free(run->path, TRUE);
 	g_hash_table_unref(run->causes);
@@ -149,6 +152,8 @@ bool survey_finish(SurveyRun *run, GError **error)
 	const Survey *survey = run->survey;
 	FileList *files = source_files(run->source, survey->options->repository, error);
 	if (!files || !file_list_complete(files, error) || !source_check_git(run->source, error))
+		return false;
+	if (survey->strictness != SURVEY_LENIENT && !launch_starts(run->launch, error))
 		return false;
 	if (run->blocker && !run->gaps->unknown)
 		run->gaps->unknown = describe_blocker(run);

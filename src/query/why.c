@@ -148,7 +148,8 @@ static bool find_elsewhere(const Inquiry *inquiry, Outcome *best, GError **error
 		const Decision *decision = inventory->decisions->pdata[i];
 		consider(best, (Outcome){ decision, decision->code, NULL }, inquiry->layer);
 	}
-	if (best->decision && (best->code == DECISION_LOADS || best->decision->base))
+	if (best->decision && (best->code == DECISION_LOADS || best->code == DECISION_INLINED ||
+			       best->decision->base))
 		best->code = DECISION_OTHER_FOLDER;
 	return true;
 }
@@ -205,7 +206,7 @@ static void present(const Inquiry *inquiry, const Outcome *outcome)
 	const Decision *decision = verdict->decision = outcome->decision;
 	bool loads = outcome->code == DECISION_LOADS;
 	ScopeVerdict scope = { 0 };
-	if (loads || outcome->code == DECISION_NO_MATCH)
+	if ((loads || outcome->code == DECISION_NO_MATCH) && options->client->explain_scope)
 		scope = options->client->explain_scope(inquiry->context, outcome, verdict->path);
 	verdict->reason = scope.reason;
 	verdict->fix = scope.fix;

@@ -25,5 +25,6 @@ library_sources += files(
   'trim.c',
   'why.c',
   'why_summary.c',
+  'yardstick.c',
 )
 subdir('html')

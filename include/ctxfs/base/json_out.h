@@ -13,6 +13,9 @@ void json_add_text(cJSON *object, const char *key, const char *text);
 /* Adds `count` to `object`, as a number. */
 void json_add_count(cJSON *object, const char *key, size_t count);
 
+/* Adds `number`, or null if it is not known. */
+void json_add_number_if(cJSON *object, const char *key, bool is_known, double number);
+
 /* Appends a copy of `text` to `array`, as json_add_text() adds one. */
 void json_append_text(cJSON *array, const char *text);
 

@@ -1,6 +1,8 @@
 /*
  * All that ctxfs knows of one client, such as Claude Code. Nothing outside src/clients reaches a
  * client in any other way. What is wrong with a file is no failure: it becomes a decision.
+ *
+ * A member that is called optional may be NULL.
  */
 #pragma once
 
@@ -27,8 +29,12 @@ struct Client {
 	const char *name;              /* in JSON */
 	const char *title;             /* its name in messages */
 	const char *version;           /* whose behaviour is modelled */
-	const char *managed_dir;       /* where an organisation puts its files */
-	const char *user_dir_variable; /* that moves the user's files */
+	const char *managed_dir;       /* where an organisation puts its files; optional */
+	const char *user_dir_variable; /* that moves the user's files; optional */
+	const char *options;   /* the launch options that it has and some others lack, as words */
+	bool has_tokenizer;    /* the counts are its model's own, and not just a yardstick */
+	bool knows_compaction; /* launch layers return after one, and the others are lost */
+	bool may_not_start;    /* decide_launch() can set the launch's `failure` */
 
 	/*
 	 * Names. These go by the text of a path alone.
@@ -37,17 +43,24 @@ struct Client {
 	/* Whether the file is likely to hold secrets. `path` may be relative. */
 	bool (*holds_secrets)(const char *path);
 
-	/* Whether the file is meant for one person, even if git tracks it. */
+	/* Whether the file is meant for one person, even if git tracks it. Optional. */
 	bool (*is_personal)(const char *path);
 
 	/* A new string with the folder whose instruction file `path` is. */
 	char *(*folder_of)(const char *path);
 
 	/*
+	 * Whether the file at `path`, relative to the repository, shows that this client is in use:
+	 * no other client has such a file by default. Then `check` runs this client's checks too.
+	 * It is asked of every file, so it must be quick. Optional.
+	 */
+	bool (*is_own_file)(const char *path);
+
+	/*
 	 * The launch
 	 */
 
-	/* Fails if the client would not start with these options. */
+	/* Fails if the client would not start with these options. Optional. */
 	bool (*check_options)(Source *source, const LaunchOptions *options, GError **error);
 
 	/* Fills in `launch`, whose lists are there and whose decisions `collector` adds to. */
@@ -56,7 +69,7 @@ struct Client {
 	/* Frees the `state` of a launch. */
 	void (*free_state)(void *state);
 
-	/* Decides about what only the launch's own report shows, such as MCP servers. */
+	/* Decides about what only the launch's own report shows, such as MCP servers. Optional. */
 	void (*decide_surroundings)(const Launch *launch, Collector *collector);
 
 	/*
@@ -73,26 +86,29 @@ struct Client {
 	void (*decide_access)(const Launch *launch, Collector *collector, const char *folder,
 			      const GPtrArray *folders);
 
-	/* Adds to `extras` what the model is told of `skills`, the decisions that load for a path.
+	/*
+	 * Adds to `extras` what the model is told of `skills`, the decisions that load for a path.
+	 * Optional: without it, reports say that the extras are not known.
 	 */
 	void (*list_skills)(const Launch *launch, GPtrArray *skills, Extras *extras);
 
 	/*
 	 * Makes and frees what lets find_guards() be quick for the files of `folder`. `above` is
-	 * that of the folder above, or NULL.
+	 * that of the folder above, or NULL. Optional.
 	 */
 	void *(*guard_filter_new)(const Launch *launch, const void *above, const char *folder);
 	void (*guard_filter_free)(void *filter);
 
 	/*
 	 * Sets the two guards of `key`, which has its target. Unless the options ask for guards, it
-	 * is enough to find a denial of the access that loads the layers.
+	 * is enough to find a denial of the access that loads the layers. Optional: without it,
+	 * reports say that the guards are not known.
 	 */
 	void (*find_guards)(const Launch *launch, const void *filter, Access access,
 			    ContextKey *key);
 
 	/*
-	 * Costs, where the options ask for them
+	 * Costs, where the options ask for them. Both are optional.
 	 */
 
 	/* The tokens of the client's own words around what the set-up brings. */
@@ -109,7 +125,9 @@ struct Client {
 	char *(*explain)(const Context *context, const Outcome *outcome);
 	char *(*advise)(Source *source, const Context *context, const Outcome *outcome);
 
-	/* What `why` adds about `path` to an outcome that is DECISION_LOADS or DECISION_NO_MATCH.
+	/*
+	 * What `why` adds about `path` to an outcome that is DECISION_LOADS or DECISION_NO_MATCH.
+	 * Optional.
 	 */
 	ScopeVerdict (*explain_scope)(const Context *context, const Outcome *outcome,
 				      const char *path);
@@ -124,6 +142,6 @@ struct Client {
 	/* Reports each mistake that it finds to `checker`. */
 	void (*check)(Checker *checker);
 
-	/* How to find and read its logs of conversations. NULL if ctxfs cannot. */
+	/* How to find and read its logs of conversations. Optional. */
 	const Transcripts *transcripts;
 };

@@ -54,5 +54,9 @@ bool collector_locate(Collector *collector, Decision *decision, const SourceFile
 /* The same, and gives it its document too. */
 bool collector_read(Collector *collector, Decision *decision, const SourceFile *found);
 
+/* The same, with a client's own `reader`, whose values are documents. */
+bool collector_read_with(Collector *collector, Decision *decision, const SourceFile *found,
+			 const SourceReader *reader);
+
 /* Gives `code` and `cause` to each decision from the index `first` on that would load. */
 void collector_veto(Collector *collector, guint first, DecisionCode code, Cause cause);

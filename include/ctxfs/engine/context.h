@@ -76,7 +76,10 @@ Context *context_ref(Context *context);
 void context_unref(Context *context);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Context, context_unref)
 
-/* A new array with the Outcome of every decision for `path`, whose context this is. */
+/*
+ * A new array with the Outcome of every decision for `path`, whose context this is. What is inlined
+ * in a layer has that layer's code.
+ */
 GArray *context_outcomes(const Context *context, const char *path);
 
 /* The same for the files that do not load though someone may expect them to, each once. */

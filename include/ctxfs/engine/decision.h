@@ -24,6 +24,7 @@ typedef enum {
 typedef enum {
 	KIND_CLAUDE_MD,
 	KIND_AGENTS_MD,
+	KIND_INSTRUCTIONS, /* a folder's file of instructions that has any other name */
 	KIND_RULE,
 	KIND_IMPORT,
 	KIND_MEMORY,
@@ -93,7 +94,14 @@ struct Decision {
 
 	const Decision *importer;
 	const Mention *mention; /* in the importer */
-	const Decision *twin;   /* about the same file or skill, made before */
+	/*
+	 * For a client that puts an import's text into its importer's: the decisions, with the code
+	 * INLINED, of all files that are part of this layer's `content`, at any depth. Each has its
+	 * `importer`, `mention`, `document` and own `content`, and stands in the list of decisions
+	 * too. NULL if there is none; else the decision owns the array, and not its members.
+	 */
+	GPtrArray *inlined;
+	const Decision *twin; /* about the same file or skill, made before */
 	Cause cause;
 	const char *remedy; /* what to do, where that does not follow from the code; or NULL */
 };

@@ -40,6 +40,8 @@ typedef enum {
 	ENCODING_HARMFUL_CR,  /* as the only line end of front matter, which it spoils */
 } Encoding;
 
+#define DOCUMENT_MAX_BYTES (4 << 20) /* Claude Code's own limit, and ctxfs's for the others */
+
 /* Immutable and reference counted. */
 typedef struct {
 	GBytes *text; /* the whole file, decoded */
@@ -50,13 +52,25 @@ typedef struct {
 	Markdown *markdown;
 	Content *content; /* the text as it loads on access; NULL if that is only white space */
 	Content *trimmed; /* the text as it loads at launch */
+	void *own;        /* what else a client's reader makes of the text; or NULL */
+	GDestroyNotify free_own;
 } Document;
+
+/* What document_load() reads with. */
+const SourceReader *document_reader(bool as_layer);
 
 /*
  * The document in `file`. Unless `as_layer`, it keeps its comments and has no `markdown`. It
  * belongs to the source: take a reference to keep it.
  */
 Document *document_load(Source *source, const SourceFile *file, bool as_layer, GError **error);
+
+/*
+ * For the SourceReader of a client that sends a file as it is: a document with one reference, whose
+ * content has the front matter and comments too. It has no `paths` and no `markdown`; the reader
+ * may add those, and `own`, before it returns the document.
+ */
+Document *document_new_verbatim(GBytes *bytes);
 
 /* Takes a reference, and drops one. */
 Document *document_ref(Document *document);

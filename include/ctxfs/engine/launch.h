@@ -25,7 +25,14 @@ typedef struct {
 	const char *agent;       /* NULL for the main conversation, or if there is no such agent */
 	const char *output_style; /* NULL for the default */
 	bool lists_skills;        /* whether the model is given the listing of skills at all */
-	void *state;              /* the client's own */
+	/*
+	 * Why the client would not start with this set-up, and how to fix that; or NULL. It follows
+	 * "CLIENT would not start: ". It is one line that is not escaped and quotes nothing
+	 * private. No layer may load then. The commands refuse to answer, and a mount that is up
+	 * already says so in its reports.
+	 */
+	const char *failure;
+	void *state; /* the client's own */
 } Launch;
 
 /*
@@ -37,6 +44,9 @@ const Launch *launch_new(Source *source, const LaunchOptions *options, GStringCh
 /* Takes a reference, and drops one. */
 const Launch *launch_ref(const Launch *launch);
 void launch_unref(const Launch *launch);
+
+/* Fails if the launch has a `failure`. */
+bool launch_starts(const Launch *launch, GError **error);
 
 /* Whether `path` is in one of the working folders. */
 bool launch_works_at(const Launch *launch, const char *path);

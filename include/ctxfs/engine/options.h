@@ -9,10 +9,13 @@ typedef struct Client Client;
 /* Paths are absolute. Options must outlive all that is resolved with them. */
 typedef struct {
 	const Client *client;
-	char *launch_dir; /* a real path */
+	const Client *const
+		*clients;     /* all that ctxfs knows, the default first; they end with NULL */
+	bool client_is_named; /* so that `check` keeps to it */
+	char *launch_dir;     /* a real path */
 	char *repository; /* the root of the work tree that holds it, or else the launch folder */
 	char *home;
-	char *managed_dir;
+	char *managed_dir; /* NULL if the client has none */
 	GPtrArray *add_dirs;
 	GPtrArray *plugin_dirs;
 	GStrv environment;
@@ -34,6 +37,12 @@ typedef struct {
 
 /* A copy of `options` that shares their strings, and also asks for skills, agents and guards. */
 LaunchOptions launch_options_in_full(const LaunchOptions *options);
+
+/*
+ * The options with which `client` would be started in the same folder by the same user: without
+ * those that are particular to a client. They share the strings of `options`.
+ */
+LaunchOptions launch_options_for_client(const LaunchOptions *options, const Client *client);
 
 /* `path` relative to the repository, if it is inside; else `path` itself. Not escaped. */
 const char *display_relative(const LaunchOptions *options, const char *path);

@@ -27,7 +27,7 @@ Privacy privacy_of(const LaunchOptions *options, const Decision *decision);
 /* Whether such a file must not be shown, and no advice may bring it into a context. */
 bool privacy_is_strict(Privacy privacy);
 
-/* Whether the output must leave out the text of `decision`. */
+/* Whether the output must leave out the text of `decision`, for its own sake or a part's. */
 bool privacy_withholds_text(const LaunchOptions *options, const Decision *decision);
 
 /* Whether it must leave out the patterns, and all else in the front matter. */

@@ -31,8 +31,10 @@ static cJSON *describe_options(const MountConfig *config)
 	cJSON_AddBoolToObject(options, "safe_mode", launch->safe_mode);
 	json_add_text(options, "model", launch->model);
 	json_add_text(options, "home", launch->home);
+	const char *variable = launch->client->user_dir_variable;
+	json_add_text(options, "client", launch->client->name);
 	json_add_text(options, "user_dir",
-		      g_environ_getenv(launch->environment, launch->client->user_dir_variable));
+		      variable ? g_environ_getenv(launch->environment, variable) : NULL);
 	json_add_text(options, "managed_dir", launch->managed_dir);
 	cJSON_AddBoolToObject(options, "project_only", launch->project_only);
 	cJSON_AddBoolToObject(options, "after_compact", launch->after_compact);

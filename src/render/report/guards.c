@@ -1,4 +1,5 @@
 /* Permission verdicts and hooks. */
+#include "ctxfs/engine/client.h"
 #include "ctxfs/engine/explain.h"
 #include "parts.h"
 
@@ -67,7 +68,11 @@ void guards_add_text(const Page *page, const Context *context)
 
 	if (key->target != TARGET_LAUNCH && key->target != TARGET_PATHS) {
 		page_add_heading(page, "Guards");
-		if (key->read.ground || key->edit.ground) {
+		if (!launch->options->client->find_guards) {
+			page_say(page,
+				 "Not known: ctxfs does not read the permissions and hooks of %s.",
+				 launch->options->client->title);
+		} else if (key->read.ground || key->edit.ground) {
 			add_verdict(page, launch, "read", &key->read);
 			add_verdict(page, launch, "edit", &key->edit);
 		} else {
@@ -108,6 +113,10 @@ static void add_hooks(cJSON *hooks, Occasion on)
 void guards_add_json(cJSON *report, const Context *context)
 {
 	const ContextKey *key = &context->key;
+	if (!context->launch->options->client->find_guards) {
+		cJSON_AddNullToObject(report, "guards");
+		return;
+	}
 	cJSON *guards = cJSON_AddObjectToObject(report, "guards");
 	json_add_text(guards, "read", effect_name(key->read.effect));
 	json_add_text(guards, "edit", effect_name(key->edit.effect));

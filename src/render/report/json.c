@@ -2,6 +2,7 @@
 #include "ctxfs/engine/client.h"
 #include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/privacy.h"
+#include "ctxfs/render/yardstick.h"
 #include "formats.h"
 #include "parts.h"
 
@@ -19,6 +20,17 @@ char *context_json_head(const Context *context, const char *path)
 	return g_string_free(g_string_append_c(out, ','), FALSE);
 }
 
+static void add_request_cost(cJSON *tokens, const Context *context)
+{
+	RequestCost request = context_request_cost(context);
+	bool is_known = context->launch->options->client->count_framing != NULL;
+	json_add_number_if(tokens, "extras", is_known, (double)context_extras_tokens(context));
+	json_add_number_if(tokens, "agents", is_known, (double)request.agents);
+	json_add_number_if(tokens, "framing", is_known, (double)request.framing);
+	json_add_number_if(tokens, "added", is_known, (double)request.added);
+	json_add_number_if(tokens, "client", request.client > 0, (double)request.client);
+}
+
 static void append_circumstances(GString *out, const Context *context)
 {
 	static const char *const targets[] = {
@@ -33,20 +45,16 @@ static void append_circumstances(GString *out, const Context *context)
 	json_add_text(object, "launch_dir", launch->options->launch_dir);
 	json_add_text(object, "agent", launch->agent);
 	json_add_text(object, "tokenizer", token_family_name(launch->model.family));
+	yardstick_add_json(object, launch->options->client);
+	if (launch->failure)
+		json_add_text(object, "would_not_start", launch->failure);
 
 	Cost cost = context_cost(context);
 	cJSON *tokens = cJSON_AddObjectToObject(object, "tokens");
 	json_add_count(tokens, "total", cost.total);
 	json_add_count(tokens, "launch", cost.launch);
 	json_add_count(tokens, "access", cost.access);
-	json_add_count(tokens, "extras", context_extras_tokens(context));
-	RequestCost request = context_request_cost(context);
-	json_add_count(tokens, "agents", request.agents);
-	cJSON_AddNumberToObject(tokens, "framing", (double)request.framing);
-	cJSON_AddNumberToObject(tokens, "added", (double)request.added);
-	cJSON_AddItemToObject(tokens, "client",
-			      request.client ? cJSON_CreateNumber((double)request.client)
-					     : cJSON_CreateNull());
+	add_request_cost(tokens, context);
 	json_print_inside(out, object);
 }
 
@@ -61,7 +69,8 @@ static void append_layer(Rope *rope, const Context *context, const Outcome *laye
 	json_add_text(object, "scope", scope_name(decision->scope));
 	json_add_text(object, "kind", kind_name(decision->kind));
 	json_add_text(object, "loads", phase_name(decision->phase));
-	json_add_text(object, "compaction", decision->phase == PHASE_LAUNCH ? "returns" : "lost");
+	const char *compaction = decision->phase == PHASE_LAUNCH ? "returns" : "lost";
+	json_add_text(object, "compaction", options->client->knows_compaction ? compaction : NULL);
 	json_add_text(object, "reason", reason);
 	const char *first_path = context_first_path(context, decision);
 	if (first_path)
@@ -74,6 +83,9 @@ static void append_layer(Rope *rope, const Context *context, const Outcome *laye
 			       layer->pattern ? layer->pattern->line : decision->mention->line);
 	if (decision->importer)
 		json_add_text(object, "imported_by", decision->importer->file);
+	cJSON *inlined = decision->inlined ? cJSON_AddArrayToObject(object, "inlined") : NULL;
+	for (guint i = 0; inlined && i < decision->inlined->len; i++)
+		json_append_text(inlined, ((const Decision *)decision->inlined->pdata[i])->file);
 	json_add_count(object, "tokens", context_tokens_of(context, decision));
 	json_add_count(object, "lines", content_lines(decision->content));
 	if (with_sections)
@@ -109,14 +121,17 @@ static Rope *make_body(const Context *context, ReportCache *cache, bool with_sec
 		append_layer(rope, context, &g_array_index(context->layers, Outcome, i),
 			     with_sections);
 	}
-	g_string_append(rope->own, "],\"extras\":[");
-	extras_append_json(rope, context, cache);
-	g_string_append(rope->own, "],");
+	bool knows_extras = context->launch->options->client->list_skills != NULL;
+	g_string_append(rope->own, knows_extras ? "],\"extras\":[" : "],\"extras\":null,");
+	if (knows_extras) {
+		extras_append_json(rope, context, cache);
+		g_string_append(rope->own, "],");
+	}
 
 	g_autoptr(cJSON) rest = cJSON_CreateObject();
 	add_near_misses(rest, context);
 	guards_add_json(rest, context);
-	if (context->key.target == TARGET_LAUNCH)
+	if (context->key.target == TARGET_LAUNCH && knows_extras)
 		launch_add_json(rest, context);
 	json_print_inside(rope->own, rest);
 	g_string_append(rope->own, "}\n");

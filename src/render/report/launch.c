@@ -78,10 +78,6 @@ void launch_add_json(cJSON *report, const Context *context)
 	json_add_text(report, "output_style", output_style_of(context));
 
 	const Model *model = &context->launch->model;
-	cJSON_AddItemToObject(report, "context_window",
-			      model->is_known ? cJSON_CreateNumber((double)model->window)
-					      : cJSON_CreateNull());
-	cJSON_AddItemToObject(report, "window_share",
-			      model->is_known ? cJSON_CreateNumber(share_of_window(context))
-					      : cJSON_CreateNull());
+	json_add_number_if(report, "context_window", model->is_known, (double)model->window);
+	json_add_number_if(report, "window_share", model->is_known, share_of_window(context));
 }

@@ -2,6 +2,7 @@
 #include "ctxfs/engine/client.h"
 #include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/privacy.h"
+#include "ctxfs/render/yardstick.h"
 #include "formats.h"
 #include "parts.h"
 
@@ -132,9 +133,14 @@ static void add_withheld(const Page *page, const Context *context)
 	const Extras *const lists[] = { context->launch->extras, context->extras,
 					context->launch->agent_texts };
 	g_autoptr(GPtrArray) withheld = g_ptr_array_new();
-	for (guint i = 0; i < context->layers->len; i++)
-		if (privacy_withholds_text(options, context_layer(context, i)))
-			g_ptr_array_add(withheld, (void *)context_layer(context, i));
+	for (guint i = 0; i < context->layers->len; i++) {
+		const Decision *layer = context_layer(context, i);
+		if (!privacy_withholds_text(options, layer))
+			continue;
+		g_ptr_array_add(withheld, (void *)layer);
+		if (layer->inlined)
+			g_ptr_array_extend(withheld, layer->inlined, NULL, NULL);
+	}
 	for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
 		for (guint i = 0; i < lists[list]->len; i++) {
 			const Decision *decision = g_array_index(lists[list], Extra, i).decision;
@@ -152,11 +158,27 @@ static void add_withheld(const Page *page, const Context *context)
 	}
 }
 
+static void add_unknowns(const Page *page, const Launch *launch)
+{
+	const Client *client = launch->options->client;
+	g_autoptr(GError) failure = NULL;
+	if (!launch_starts(launch, &failure)) {
+		g_autofree char *message = display_text(failure->message);
+		page_say(page, "%s.", message);
+	}
+	g_autofree char *yardstick = yardstick_describe(client);
+	if (yardstick)
+		page_say(page, "%s", yardstick);
+	if (!client->list_skills)
+		page_say(page, "Not known: its skills, agents and other extras.");
+}
+
 static void add_answer(const Page *page, const Context *context)
 {
 	add_total(page, context);
 	add_largest(page, context);
 	add_request(page, context);
+	add_unknowns(page, context->launch);
 	add_circumstances(page, context);
 	add_withheld(page, context);
 }
@@ -171,10 +193,13 @@ static char *describe_layer(const Context *context, const Outcome *layer)
 
 static void add_layers(const Page *page, const Context *context, Phase phase)
 {
+	static const char *const titles[][2] = {
+		{ "At launch", "On access" },
+		{ "At launch, kept at compaction", "On access, lost at compaction" },
+	};
 	const Decision *largest = page->screen.is_terminal ? find_largest(context) : NULL;
 	List list = {
-		.title = phase == PHASE_LAUNCH ? "At launch, kept at compaction"
-					       : "On access, lost at compaction",
+		.title = titles[context->launch->options->client->knows_compaction][phase],
 		.noun = "layer",
 		.top = TOP_LAYERS,
 		.has_tokens = true,
@@ -247,7 +272,7 @@ Rope *report_summary(const Context *context, Screen screen, bool whole, ReportCa
 		launch_extras_add_text(&page, context);
 	extras_add_text(&page, context->launch, context->extras);
 	guards_add_text(&page, context);
-	if (is_launch)
+	if (is_launch && context->launch->options->client->list_skills)
 		launch_add_text(&page, context);
 
 	if (whole_lists->len || (shared && g_bytes_get_size(shared->whole_lists))) {

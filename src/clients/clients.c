@@ -1,0 +1,21 @@
+#include "ctxfs/clients/clients.h"
+
+#include "ctxfs/base/error.h"
+#include "ctxfs/clients/claude.h"
+
+const Client *const all_clients[] = {
+	&claude_client,
+	NULL,
+};
+
+const Client *client_find(const char *name, GError **error)
+{
+	for (const Client *const *client = all_clients; *client; client++)
+		if (!name || g_str_equal(name, (*client)->name))
+			return *client;
+	g_autoptr(GString) names = g_string_new(NULL);
+	for (const Client *const *client = all_clients; *client; client++)
+		g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*client)->name);
+	error_set(error, "unknown client '%s'; choose one of: %s", name, names->str);
+	return NULL;
+}
