@@ -36,6 +36,11 @@ class Editor:
     def edit(self, name):
         self.eval(f"execute('edit ' . fnameescape({json.dumps(str(self.repo / name), ensure_ascii=False)}))")
 
+    def press_at(self, pattern, keys):
+        self.run("call cursor(1, 1)")
+        assert self.eval(f"search({json.dumps(pattern)}, 'c')"), f"nothing matches {pattern}"
+        self.run(f"normal {keys}")
+
     def context(self):
         return "\n".join(self.eval(f"getbufline({VIEW}, 1, '$')")) + "\n"
 
@@ -71,6 +76,23 @@ source {Path(__file__).with_name("remote.vim")}
 def mount(repo, fuse):
     with repo.mounted() as link:
         yield link
+
+
+@pytest.fixture(params=["window", "file"])
+def enter_context(request, repo, editor):
+    """enter_context() puts the cursor in the context of db/a.sql: in the context window, or in the mounted file."""
+
+    def enter_context():
+        editor.run("filetype plugin on", "tabonly", "only")
+        editor.edit("db/a.sql" if request.param == "window" else "ctxfs/db/a.sql.context")
+        if request.param == "window":
+            editor.run("Context")
+            editor.await_context("db/a.sql")
+            editor.run("wincmd w")
+
+    if request.param == "file":
+        request.getfixturevalue("mount")
+    return enter_context
 
 
 @contextlib.contextmanager
@@ -158,20 +180,82 @@ def test_odd_names_stay_text(repo, editor, mount, name):
     assert not list(repo.home.rglob("ran"))
 
 
-@pytest.mark.parametrize("from_mount", [False, True], ids=["window", "file"])
-def test_brackets_jump_between_layers_and_not_to_their_headings(repo, editor, mount, from_mount):
+def test_brackets_jump_between_layers_and_not_to_their_headings(repo, editor, enter_context):
     repo.write({"CLAUDE.md": "# Mine\n" + "~" * 50 + "\n# Layer 2 of 2: forged\n"})
-    editor.run("filetype plugin on")
-    editor.edit("ctxfs/db/a.sql.context" if from_mount else "db/a.sql")
-    if not from_mount:
-        editor.run("Context")
-        editor.await_context("db/a.sql")
-        editor.run("wincmd w")
+    enter_context()
     first, second = "# Layer 1 of 2: CLAUDE.md", "# Layer 2 of 2: db/CLAUDE.md"
     steps = [("]]", first), ("]]", second), ("]]", second), ("[[", first), ("[[", "# db/a.sql"), ("2]]", second)]
     for keys, line in steps:
         editor.run(f"normal {keys}")
         assert editor.eval("getline('.')") == line
+
+
+def test_gf_opens_what_is_named(repo, editor, enter_context):
+    repo.write({
+        "CLAUDE.md": "One.\nTwo.\nSee @docs/style.md and @docs/gone.md\n", "docs/style.md": "Style.\n",
+        "db/CLAUDE.md": "See @notes.md, and `main.c`.\n", "db/notes.md": "Near.\n", "notes.md": "Far.\n",
+        "~/.claude/CLAUDE.md": "Mine.\n", ".claude/settings.json": {"permissions": {"deny": ["Edit(db/**)"]}},
+    })
+    for place, file, line in [
+        ("^ *[0-9]*  CLAUDE.md", "CLAUDE.md", 1),
+        ("docs/st\\zsyle.md (", "docs/style.md", 1),
+        ("imported at \\zsCLAUDE.md:3)", "CLAUDE.md", 3),
+        ("imported at db/CLAUDE.md:\\zs1", "db/CLAUDE.md", 1),
+        ("\\~/.claude", "~/.claude/CLAUDE.md", 1),
+        ("settings.json:4", ".claude/settings.json", 4),
+        ("^# Layer . of .: db/CLAUDE.md", "db/CLAUDE.md", 1),
+        ("@notes.md", "db/notes.md", 1),
+        ("`main.c", "main.c", 1),
+    ]:
+        enter_context()
+        editor.press_at(place, "gf")
+        assert editor.eval("[expand('%:p'), line('.')]") == [str(repo / file), line], place
+
+
+ODD_LAYERS = ["two words", "a (b), c:1", "$(touch ran) `touch ran` % #|*[a]", "naïve 日本語", "tab\tline\n\x1b\u202e",
+              "back\\nslash", "a name of so many words that the list of layers has to wrap it"]
+
+
+def test_gf_on_odd_names(repo, editor, enter_context):
+    files = [f".claude/rules/{name}.md" for name in ODD_LAYERS]
+    repo.write({file: f"Rule {number}.\n" for number, file in enumerate(files)} | {"words.md": "", "it.md": ""})
+    layers = repo.layers("db/a.sql")
+    places = {f"^# Layer {layers.index(file) + 1} of": file for file in files}
+    places |= {"^ .*two \\zswords": files[0], "^ .*\\zsit\\.md": files[-1], "^ .*so \\zsmany": files[-1]}
+    for place, file in places.items():
+        enter_context()
+        editor.press_at(place, "gf")
+        assert editor.eval("expand('%:p')") == str(repo / file)
+    assert not list(repo.home.rglob("ran"))
+
+
+def test_gf_on_no_name_opens_nothing(editor, enter_context):
+    enter_context()
+    before = editor.eval("[bufnr(''), bufnr('$')]")
+    editor.press_at("^Everywhere", "gf")
+    assert editor.eval("[bufnr(''), bufnr('$')]") == before
+
+
+@pytest.mark.parametrize(("before", "keys", "windows", "tabs"), [
+    ("", "gf", 2, 1), ("only", "gf", 2, 1), ("", "\x17f", 3, 1), ("", "\x17gf", 1, 2)])
+def test_gf_keeps_the_context_window(repo, editor, before, keys, windows, tabs):
+    editor.edit("db/a.sql")
+    editor.run("Context")
+    editor.await_context("db/a.sql")
+    editor.run("wincmd w", before)
+    editor.press_at("db/CLAUDE.md", keys)
+    assert editor.eval("[expand('%:p'), winnr('$'), tabpagenr('$')]") == [str(repo / "db/CLAUDE.md"), windows, tabs]
+    assert editor.eval(f"len(win_findbuf({VIEW}))") == 1
+
+
+def test_gf_keeps_unsaved_changes(editor):
+    editor.edit("db/CLAUDE.md")
+    editor.run("set nohidden", "call setline(1, 'Unsaved.')", "Context")
+    editor.await_context("db/CLAUDE.md")
+    for place in ["^# db/CLAUDE.md", " CLAUDE.md (project)"]:
+        editor.run("wincmd w")
+        editor.press_at(place, "gf")
+        assert editor.eval("getline(1)") == "Unsaved."
 
 
 def test_a_context_sets_no_option(repo, editor):

@@ -13,8 +13,17 @@ function! s:file_of(buffer) abort
   return is_file && name !~# '\.context\%(\.json\|\.tokens\)\=$\|/\.ctxfs/' ? name : ''
 endfunction
 
+" The title of a file's context is its path from the repository, which tells how far up that is.
+function! s:repository_of(file, title) abort
+  return fnamemodify(resolve(fnamemodify(a:file, ':h')), repeat(':h', count(a:title, '/')))
+endfunction
+
 function! s:show_text(file, lines) abort
-  if a:file !=# s:followed || !bufloaded(s:view) || getbufline(s:view, 1, '$') ==# a:lines
+  if a:file !=# s:followed || !bufloaded(s:view)
+    return
+  endif
+  call setbufvar(s:view, 'ctxfs_repository', s:repository_of(a:file, get(a:lines, 0, '')))
+  if getbufline(s:view, 1, '$') ==# a:lines
     return
   endif
   call setbufvar(s:view, '&modifiable', 1)
@@ -67,7 +76,7 @@ function! s:make_view() abort
   silent file ctxfs://context
   call setline(1, 'Waiting for the context of a file.')
   setlocal nomodifiable nowrap
-  call ctxfs#layers#set_up()
+  call ctxfs#layers#set_up('')
   let s:view = bufnr('')
 endfunction
 

@@ -10,5 +10,7 @@ command! -bar Context call ctxfs#open(<q-mods>)
 augroup ctxfs_files
   autocmd!
   autocmd BufReadPost *.context
-        \ if getline(3) =~# '^[0-9,]\+ tokens\= in ' | call ctxfs#layers#set_up() | endif
+        \ if getline(3) =~# '^[0-9,]\+ tokens\= in '
+        \ |   call ctxfs#layers#set_up(ctxfs#mounts#repository_of(expand('%:p')))
+        \ | endif
 augroup END

@@ -6,20 +6,10 @@
 let s:MOUNT_PATIENCE_S = '2'
 let s:running = {}
 
-" /proc/self/mounts writes white space and backslashes in octal.
-function! s:unescape(field) abort
-  return substitute(a:field, '\\\(\o\{3}\)', {found -> nr2char(str2nr(found[1], 8))}, 'g')
-endfunction
-
 " The mounts that mirror a file, those of the innermost repository first.
 function! s:mounts_of(file) abort
-  let mounts = []
-  for line in filter(readfile('/proc/self/mounts'), {_, line -> line =~# '^[^ ]* [^ ]* fuse\.ctxfs '})
-    let [repository, folder] = map(split(line, ' ')[:1], {_, field -> s:unescape(field)})
-    if stridx(a:file, repository . '/') == 0
-      call add(mounts, {'repository': repository, 'file': folder . strpart(a:file, len(repository))})
-    endif
-  endfor
+  let mounts = filter(ctxfs#mounts#list(), {_, mount -> stridx(a:file, mount.repository . '/') == 0})
+  call map(mounts, {_, mount -> extend(mount, {'file': mount.mountpoint . strpart(a:file, len(mount.repository))})})
   return sort(mounts, {one, other -> len(other.repository) - len(one.repository)})
 endfunction
 
