@@ -1,5 +1,7 @@
 #include "ctxfs/base/path.h"
 
+#include "ctxfs/base/text.h"
+
 #include <string.h>
 
 char *path_join(const char *folder, const char *name)
@@ -51,7 +53,7 @@ GPtrArray *path_chain(const char *path)
 {
 	GPtrArray *chain = g_ptr_array_new_with_free_func(g_free);
 	for (const char *end = path; end[0] && end[1];) {
-		end = strchrnul(end + 1, '/');
+		end = text_find_or_end(end + 1, '/');
 		g_ptr_array_add(chain, g_strndup(path, end - path));
 	}
 	return chain;

@@ -139,6 +139,28 @@ const char *text_find(Span text, const char *needle)
 		     : NULL;
 }
 
+const char *text_find_last(Span text, char c)
+{
+	for (size_t i = text.length; i-- > 0;)
+		if (text.data[i] == c)
+			return text.data + i;
+	return NULL;
+}
+
+const char *text_find_or_end(const char *string, char c)
+{
+	const char *found = strchr(string, c);
+	return found ? found : string + strlen(string);
+}
+
+bool text_holds_any_case(const char *string, const char *needle)
+{
+	size_t length = strlen(needle);
+	while (*string && g_ascii_strncasecmp(string, needle, length) != 0)
+		string++;
+	return *string || !length;
+}
+
 bool text_next_line(Span *rest, Span *line)
 {
 	if (!rest->length)

@@ -49,8 +49,9 @@ static Span first_words(const char *text)
 
 static size_t last_line_width(const GString *out)
 {
-	const char *feed = memrchr(out->str, '\n', out->len);
-	return wrap_width(text_skip((Span){ out->str, out->len }, feed ? feed + 1 - out->str : 0));
+	Span text = { out->str, out->len };
+	const char *feed = text_find_last(text, '\n');
+	return wrap_width(text_skip(text, feed ? feed + 1 - out->str : 0));
 }
 
 /* A long word gives up some of its indentation, if it fits then. */

@@ -4,8 +4,8 @@
 #include "spawn.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* On a socket, since a write to a pipe would raise SIGPIPE if git had died. */
@@ -13,8 +13,9 @@ static bool start(GitBatch *batch, const char *repository, const char *const *ar
 		  GError **error)
 {
 	int ends[2];
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) < 0)
 		return error_set(error, "cannot run git: %s", g_strerror(errno));
+	fcntl(ends[0], F_SETFD, FD_CLOEXEC);
 	bool started = git_spawn(repository, arguments, (int[]){ ends[1], ends[1], -1 },
 				 &batch->pid, error);
 	close(ends[1]);
@@ -40,5 +41,5 @@ void git_batch_stop(GitBatch *batch)
 	if (!batch->answers)
 		return;
 	fclose(g_steal_pointer(&batch->answers));
-	TEMP_FAILURE_RETRY(waitpid(batch->pid, NULL, 0));
+	git_wait(batch->pid);
 }

@@ -2,6 +2,7 @@
 #include "ctxfs/git/commits.h"
 
 #include "ctxfs/base/error.h"
+#include "ctxfs/base/text.h"
 #include "ctxfs/git/git.h"
 
 #include <string.h>
@@ -68,8 +69,8 @@ bool git_commit_is_cut_off(const char *repository, const GitCommit *commit)
 		return false;
 	g_autoptr(GBytes) object =
 		git_run(repository, GIT_ARGUMENTS("cat-file", "commit", commit->name), NULL);
-	return object &&
-	       g_str_has_prefix(strchrnul(g_bytes_get_data(object, NULL), '\n'), "\nparent ");
+	return object && g_str_has_prefix(text_find_or_end(g_bytes_get_data(object, NULL), '\n'),
+					  "\nparent ");
 }
 
 /* Cuts up ":OLD_MODE NEW_MODE OLD_OBJECT NEW_OBJECT STATUS", and returns the old side. */

@@ -1,6 +1,7 @@
 #include "ctxfs/git/config.h"
 
 #include "ctxfs/base/path.h"
+#include "ctxfs/base/text.h"
 #include "ctxfs/git/git.h"
 
 #include <string.h>
@@ -27,7 +28,7 @@ bool git_writes_links_as_files(const char *repository)
 /* The value in a record of "KEY<line feed>VALUE". */
 static const char *value_of(const char *record)
 {
-	const char *end = strchrnul(record, '\n');
+	const char *end = text_find_or_end(record, '\n');
 	return *end ? end + 1 : end;
 }
 

@@ -79,8 +79,7 @@ static GBytes *await(GitJob *job, GError **error)
 		g_propagate_error(error, job->error);
 		return NULL;
 	}
-	int status = -1;
-	TEMP_FAILURE_RETRY(waitpid(job->pid, &status, 0));
+	int status = git_wait(job->pid);
 	if (status == 0)
 		return read_back(job->stdio[STDOUT_FILENO], error);
 
@@ -88,7 +87,8 @@ static GBytes *await(GitJob *job, GError **error)
 	if (!messages)
 		return NULL;
 	g_autofree char *message = join_lines(g_bytes_get_data(messages, NULL));
-	if (job->one_is_answer && status == W_EXITCODE(1, 0) && !strstr(message, "fatal:") &&
+	bool exited_one = WIFEXITED(status) && WEXITSTATUS(status) == 1;
+	if (job->one_is_answer && exited_one && !strstr(message, "fatal:") &&
 	    !strstr(message, "error:"))
 		return read_back(job->stdio[STDOUT_FILENO], error);
 	error_set(error, "git failed: %s", *message ? message : "it gave no reason");

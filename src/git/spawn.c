@@ -3,8 +3,10 @@
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* These would make git look at another repository, or read paths and settings in another way. */
@@ -118,4 +120,12 @@ bool git_spawn(const char *repository, const char *const *arguments, const int s
 	return g_spawn_async_with_fds(NULL, command, environment, flags, NULL, NULL, pid, stdio[0],
 				      stdio[1], stdio[2], &failure) ||
 	       error_set(error, "cannot run git: %s", failure->message);
+}
+
+int git_wait(GPid pid)
+{
+	int status = -1;
+	while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+		continue;
+	return status;
 }

@@ -13,3 +13,6 @@
  */
 bool git_spawn(const char *repository, const char *const *arguments, const int stdio[3], GPid *pid,
 	       GError **error);
+
+/* Waits for the end of `pid`. Returns its status as waitpid() gives it, or -1. */
+int git_wait(GPid pid);

@@ -2,6 +2,7 @@
 #include "node.h"
 
 #include "ctxfs/base/path.h"
+#include "ctxfs/base/text.h"
 #include "disk.h"
 #include "file_list.h"
 #include "watcher.h"
@@ -112,10 +113,11 @@ static Node *follow(Walk *walk, Node *at, const char *path, bool through_last)
 			return at;
 
 		char name[NAME_MAX + 1];
-		size_t length = strchrnul(path, '/') - path;
+		size_t length = text_find_or_end(path, '/') - path;
 		if (length > NAME_MAX)
 			return stop(walk, &absent);
-		*(char *)mempcpy(name, path, length) = '\0';
+		memcpy(name, path, length);
+		name[length] = '\0';
 		path += length;
 		at = step(walk, at, name, *path || through_last);
 	}

@@ -67,7 +67,8 @@ static const char *find_block_start(Span text)
 	if (!text_starts_with(text, FENCE))
 		return NULL;
 	Span rest = text_skip(text, strlen(FENCE));
-	const char *feed = memrchr(rest.data, '\n', rest.length - text_trim_start(rest).length);
+	Span blank = { rest.data, rest.length - text_trim_start(rest).length };
+	const char *feed = text_find_last(blank, '\n');
 	return feed ? feed + 1 : NULL;
 }
 
@@ -192,7 +193,7 @@ FrontMatter *front_matter_parse(Span text)
 	front_matter->body_offset = body.data - text.data;
 	front_matter->body_line = text_line_at(text, body.data);
 
-	const char *last_line = (const char *)memrchr(text.data, '\n', end - text.data) + 1;
+	const char *last_line = text_find_last((Span){ text.data, end - text.data }, '\n') + 1;
 	Span meant = block;
 	if (text_trim((Span){ last_line, end - last_line }).length) {
 		front_matter->cut_line = text_line_at(text, end);

@@ -60,6 +60,15 @@ bool text_ends_with(Span text, const char *suffix);
 /* Where `needle`, which is not empty, first stands in `text`, or NULL. */
 const char *text_find(Span text, const char *needle);
 
+/* Where `c` last stands in `text`, or NULL. */
+const char *text_find_last(Span text, char c);
+
+/* Where `c` first stands in `string`, or else the end of `string`. */
+const char *text_find_or_end(const char *string, char c);
+
+/* Whether `string` holds `needle`, whatever the case of its ASCII letters. */
+bool text_holds_any_case(const char *string, const char *needle);
+
 /* Moves the first line of `rest` to `line`, without its line feed. False if none is left. */
 bool text_next_line(Span *rest, Span *line);
 

@@ -47,7 +47,7 @@ static PathMention cut_code(Span word)
 	Span rest = text_skip(word, path.length);
 	if (!rest.length || (text_is_one_of(*rest.data, ":#") && !text_starts_with(rest, ":/")))
 		return (PathMention){ .written = path, .is_whole = true };
-	const char *slash = memrchr(path.data, '/', path.length);
+	const char *slash = text_find_last(path, '/');
 	path.length = slash && text_is_one_of(*rest.data, "*<{[($") ? slash + 1 - path.data : 0;
 	return (PathMention){ .written = path };
 }

@@ -1,5 +1,7 @@
 #include "unseen.h"
 
+#include "ctxfs/base/text.h"
+
 #include "../names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
@@ -12,7 +14,7 @@ static bool is_configuration(const char *path)
 	if (*name == '.' && g_str_has_suffix(name, "ignore"))
 		return true;
 	return word_list_has_any_case("json jsonc json5 yaml yml toml", path_extension(path)) &&
-	       (strcasestr(name, "settings") || strcasestr(name, "mcp") ||
+	       (text_holds_any_case(name, "settings") || text_holds_any_case(name, "mcp") ||
 		word_list_has("hooks.json " GLOBAL_CONFIG, name));
 }
 

@@ -1,6 +1,7 @@
 #include "permissions.h"
 
 #include "ctxfs/base/path.h"
+#include "ctxfs/base/text.h"
 
 #include <string.h>
 
@@ -54,7 +55,8 @@ PathPattern path_pattern_compile(const char *pattern, const PatternBases *bases,
 	if (strcmp(pattern, "**") == 0 || strcmp(pattern, "/**") == 0)
 		return compiled;
 
-	bool anchors = grants && *pattern != '/' && strcmp(strchrnul(pattern, '/'), "/**") == 0;
+	bool anchors =
+		grants && *pattern != '/' && strcmp(text_find_or_end(pattern, '/'), "/**") == 0;
 	g_autofree char *text = g_strconcat(anchors ? "/" : "", pattern, NULL);
 	compiled.patterns = pattern_list_new_single(text);
 	return compiled;

@@ -1,5 +1,7 @@
 #include "seeming.h"
 
+#include "ctxfs/base/text.h"
+
 #include "../unread/unused.h"
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/path.h"
@@ -217,7 +219,7 @@ static bool a_hook_reads_ignore_file(const Settings *settings)
 		const SettingsFile *file = settings->pdata[i];
 		const cJSON *hooks = json_get(json_get(file->json->root, "hooks"), "PreToolUse");
 		g_autofree char *text = hooks ? cJSON_PrintUnformatted(hooks) : NULL;
-		if (text && strcasestr(text, "ignore"))
+		if (text && text_holds_any_case(text, "ignore"))
 			return true;
 	}
 	return false;

@@ -1,5 +1,7 @@
 #include "access.h"
 
+#include "ctxfs/base/text.h"
+
 #include "../names.h"
 #include "ctxfs/base/path.h"
 #include "folders.h"
@@ -14,7 +16,7 @@ static bool is_worktree_folder(const char *folder, const char *path)
 {
 	const char *end = path + strlen(folder);
 	for (const char *at = path; (at = strstr(at, WORKTREES)); at++)
-		if (at < end && end <= strchrnul(at + strlen(WORKTREES), '/'))
+		if (at < end && end <= text_find_or_end(at + strlen(WORKTREES), '/'))
 			return true;
 	return false;
 }
