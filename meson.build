@@ -23,12 +23,23 @@ add_project_arguments(
   language: 'c',
 )
 
+if host_machine.system() == 'darwin'
+  # macOS has its own names for the times in struct stat.
+  add_project_arguments('-Dst_mtim=st_mtimespec', '-Dst_ctim=st_ctimespec', language: 'c')
+endif
+
+# The mount needs Linux. A build without it takes each NAME_posix.c in place of NAME_linux.c.
+has_mount = get_option('mount').require(
+  host_machine.system() == 'linux',
+  error_message: 'the mount needs Linux',
+).allowed()
+platform = has_mount ? 'linux' : 'posix'
+
 glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
 cjson = dependency('libcjson', include_type: 'system')
 cmark = dependency('libcmark', include_type: 'system')
 utf8proc = dependency('libutf8proc', include_type: 'system')
 yaml = dependency('yaml-0.1', include_type: 'system')
-fuse = dependency('fuse3', version: '>= 3.10', include_type: 'system')
 threads = dependency('threads')
 python = find_program('python3')
 
@@ -58,7 +69,10 @@ libctxfs = declare_dependency(
 )
 
 program_sources = []
-subdir('src/mount')
+mount = []
+if has_mount
+  subdir('src/mount')
+endif
 subdir('src/cli')
 ctxfs = executable('ctxfs', program_sources, dependencies: [libctxfs, mount], install: true)
 

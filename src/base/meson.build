@@ -3,7 +3,6 @@ library_sources += files(
   'edit_distance.c',
   'error.c',
   'json_out.c',
-  'mount_table.c',
   'path.c',
   'rope.c',
   'table.c',
@@ -11,3 +10,6 @@ library_sources += files(
   'word_list.c',
   'wrap.c',
 )
+if has_mount
+  library_sources += files('mount_table.c')
+endif

@@ -41,7 +41,8 @@ typedef struct {
 	const char *options; /* the names of its own, as words */
 	const char *summary;
 	ExitStatus (*run)(Arguments *arguments);
-	bool never_fails; /* its exit status is 0, whatever happens */
+	bool never_fails;    /* its exit status is 0, whatever happens */
+	const char *absence; /* why this build lacks it, or NULL; it then has only a name */
 } Command;
 
 extern const Command mount_command, unmount_command, show_command, tokens_command, why_command,

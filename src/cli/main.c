@@ -71,7 +71,8 @@ static ExitStatus print_overview(void)
 	for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
 		printf("\n%s:\n", groups[i].title);
 		for (const Command *const *command = groups[i].commands; *command; command++)
-			print_summary(*command);
+			if (!(*command)->absence)
+				print_summary(*command);
 	}
 	print_launch_options();
 	return EXIT_YES;
@@ -127,6 +128,8 @@ static ExitStatus dispatch(const Command *command, int argc, char **argv)
 		       claude_client.version);
 		return EXIT_YES;
 	}
+	if (command && command->absence)
+		return complain("%s", command->absence);
 	if (command)
 		return run(command, argc - 1, argv + 1);
 	if (*word == '-')

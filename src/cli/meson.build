@@ -11,7 +11,6 @@ program_sources += files(
   'layer_operand.c',
   'log.c',
   'main.c',
-  'mount.c',
   'options.c',
   'output.c',
   'progress.c',
@@ -22,6 +21,6 @@ program_sources += files(
   'show.c',
   'survey.c',
   'tokens.c',
-  'unmount.c',
   'why.c',
 )
+program_sources += has_mount ? files('mount.c', 'unmount.c') : files('mount_absent.c')

@@ -8,5 +8,6 @@ library_sources += files(
   'objects.c',
   'renames.c',
   'run.c',
+  f'scratch_@platform@.c',
   'spawn.c',
 )

@@ -1,11 +1,11 @@
 #include "ctxfs/git/git.h"
 
 #include "ctxfs/base/error.h"
+#include "scratch.h"
 #include "spawn.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,7 +13,7 @@
 
 struct GitJob {
 	GPid pid;
-	int stdio[3];       /* files in memory, so that neither side ever waits for the other */
+	int stdio[3];       /* files, so that neither side ever waits for the other */
 	bool one_is_answer; /* exit status 1 means "no" */
 	GError *error;      /* why it has not started */
 };
@@ -21,7 +21,7 @@ struct GitJob {
 static bool open_streams(GitJob *job, const GString *input)
 {
 	for (int fd = input ? STDIN_FILENO : STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
-		job->stdio[fd] = memfd_create("git", MFD_CLOEXEC);
+		job->stdio[fd] = scratch_open();
 		if (job->stdio[fd] < 0)
 			return false;
 	}

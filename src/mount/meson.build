@@ -1,3 +1,5 @@
+fuse = dependency('fuse3', version: '>= 3.10', include_type: 'system')
+
 # The tree knows nothing of FUSE, so the unit tests can link it.
 mount_tree = declare_dependency(
   link_with: static_library(

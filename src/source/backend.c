@@ -3,6 +3,30 @@
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
 
+#include <sys/stat.h>
+
+#define NS_PER_SECOND INT64_C(1000000000)
+
+SourceType source_type_of_mode(uint64_t mode)
+{
+	if (S_ISREG(mode))
+		return SOURCE_FILE;
+	if (S_ISDIR(mode))
+		return SOURCE_FOLDER;
+	return S_ISLNK(mode) ? SOURCE_LINK : SOURCE_SPECIAL;
+}
+
+Probe probe_of_error(int error)
+{
+	bool absent = error == ENOENT || error == ENOTDIR;
+	return (Probe){ .type = absent ? SOURCE_ABSENT : SOURCE_UNREADABLE, .error = error };
+}
+
+int64_t stamp_time_ns(int64_t seconds, int64_t nanoseconds)
+{
+	return (int64_t)((uint64_t)seconds * NS_PER_SECOND + nanoseconds);
+}
+
 void probe_clear(Probe *probe)
 {
 	g_clear_pointer(&probe->target, g_free);

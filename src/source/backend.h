@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
 	SourceType type;
 	int error;       /* an errno, for SOURCE_UNREADABLE */
-	bool eventless;  /* it is on a file system that can change without an inotify event */
+	bool eventless;  /* it is on a file system that can change without an event */
 	bool is_virtual; /* it is not on a file system, so there is nothing to watch */
 	char *target;    /* of a link; probe_clear() frees it */
 	Stamp stamp;
@@ -46,6 +46,15 @@ struct Backend {
 	/* Frees the back end, and any that lies under it. */
 	void (*free)(Backend *backend);
 };
+
+/* The type that the `mode` of a Stamp stands for. */
+SourceType source_type_of_mode(uint64_t mode);
+
+/* The probe of a path at which looking failed with the errno `error`. */
+Probe probe_of_error(int error);
+
+/* A time as a Stamp holds it. It wraps around for a file dated after 2262. */
+int64_t stamp_time_ns(int64_t seconds, int64_t nanoseconds);
 
 /* Frees what `probe` holds. */
 void probe_clear(Probe *probe);

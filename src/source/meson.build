@@ -3,6 +3,8 @@ library_sources += files(
   'checkout.c',
   'confine.c',
   'disk.c',
+  f'disk_calls_@platform@.c',
+  f'events_@platform@.c',
   'file_list.c',
   'files.c',
   'git_facts.c',

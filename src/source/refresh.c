@@ -1,20 +1,5 @@
-/* Keeps a source fresh: takes in inotify's events and new mounts, and forgets what is unused. */
+/* Keeps a source fresh: takes in events, and forgets what is unused. */
 #include "watcher.h"
-
-#include "ctxfs/base/mount_table.h"
-
-#include <errno.h>
-#include <poll.h>
-#include <stdalign.h>
-#include <sys/inotify.h>
-#include <unistd.h>
-
-/* Editors need the user's watches too. */
-#define SHARE_OF_WATCHES 8
-#define MAX_DEFAULT_WATCHES 16384
-
-/* Four times the kernel's default queue: a busy folder must not keep a refresh from ending. */
-#define MAX_EVENTS_A_REFRESH 65536
 
 /* Not every save is closed: think of truncate(2). A write after so long a pause is a new one. */
 #define SAVE_PAUSE_US G_TIME_SPAN_SECOND
@@ -23,22 +8,13 @@ typedef struct {
 	int64_t began_us, written_us;
 } Save;
 
-static unsigned default_max_watches(void)
-{
-	g_autofree char *text = NULL;
-	if (!g_file_get_contents("/proc/sys/fs/inotify/max_user_watches", &text, NULL, NULL))
-		return MAX_DEFAULT_WATCHES / SHARE_OF_WATCHES;
-	guint64 share = g_ascii_strtoull(text, NULL, 10) / SHARE_OF_WATCHES;
-	return MIN(share, MAX_DEFAULT_WATCHES);
-}
-
 int source_watch(Source *source, int max_watches)
 {
 	source->watcher = watcher_new();
 	source->status.max_watches =
-		max_watches < 0 ? default_max_watches() : (unsigned)max_watches;
+		max_watches < 0 ? events_default_max_watches() : (unsigned)max_watches;
 	source->backend->refresh(source->backend);
-	return source->watcher->inotify;
+	return events_descriptor(source->watcher->events);
 }
 
 /* Starts afresh if all that went unwatched for want of room would now fit. */
@@ -63,9 +39,9 @@ static void record_save(Watcher *watcher, Node *file)
 }
 
 /* The file keeps its watch, for the sake of the event that says that the save is over. */
-static void take_write(Source *source, Node *file, uint32_t events)
+static void take_write(Source *source, Node *file, EventKind kind)
 {
-	if (events & IN_CLOSE_WRITE)
+	if (kind == EVENT_CLOSED)
 		g_hash_table_remove(source->watcher->saving, file);
 	else
 		record_save(source->watcher, file);
@@ -75,91 +51,42 @@ static void take_write(Source *source, Node *file, uint32_t events)
 		source_renew(source);
 }
 
-static void take_event_at(Source *source, Node *node, const struct inotify_event *event)
+static void take_event_at(Source *source, Node *node, const Event *event)
 {
-	if (event->len == 0) {
-		if (event->mask & WRITE_EVENTS)
-			take_write(source, node, event->mask);
-		else
-			node_doubt(source, node);
+	if (event->kind == EVENT_WRITTEN || event->kind == EVENT_CLOSED) {
+		take_write(source, node, event->kind);
 		return;
 	}
-	Node *child = node_child(node, event->name);
-	if (child)
-		node_doubt(source, child);
-	if (event->mask & ENTRY_EVENTS)
+	Node *changed = event->name ? node_child(node, event->name) : node;
+	if (changed)
+		node_doubt(source, changed);
+	if (event->kind == EVENT_ENTRY)
 		node_invalidate_listing(source, node);
 }
 
-static void take_event(Source *source, const struct inotify_event *event)
+static void take_event(void *data, const Event *event)
 {
-	if (event->mask & IN_Q_OVERFLOW) {
-		source->status.overflows++;
+	Source *source = data;
+	if (event->kind == EVENT_OVERFLOW || event->kind == EVENT_FLOOD) {
+		source->status.overflows += event->kind == EVENT_OVERFLOW;
 		node_invalidate(source, source->root);
-		return;
-	}
-	g_autoptr(GSList) nodes = g_slist_copy(watcher_nodes(source->watcher, event->wd));
-	for (GSList *item = nodes; item; item = item->next)
-		take_event_at(source, item->data, event);
-}
-
-static void take_events(Source *source)
-{
-	alignas(struct inotify_event) char buffer[16384];
-	size_t taken = 0;
-	for (ssize_t length;
-	     (length = read(source->watcher->inotify, buffer, sizeof(buffer))) > 0;) {
-		for (char *at = buffer; at < buffer + length; taken++) {
-			const struct inotify_event *event = (struct inotify_event *)at;
-			take_event(source, event);
-			at += sizeof(*event) + event->len;
-		}
-		if (taken > MAX_EVENTS_A_REFRESH) {
-			node_invalidate(source, source->root);
-			return;
-		}
-	}
-}
-
-/* Invalidates the folder of each of `mounts` that is not among `others`. */
-static void take_difference(Source *source, const GPtrArray *mounts, const GPtrArray *others)
-{
-	g_autoptr(GHashTable) lines = g_hash_table_new(g_str_hash, g_str_equal);
-	for (guint i = 0; i < others->len; i++)
-		g_hash_table_add(lines, ((MountRecord *)others->pdata[i])->line);
-	for (guint i = 0; i < mounts->len; i++) {
-		const MountRecord *mount = mounts->pdata[i];
-		Node *node = g_hash_table_contains(lines, mount->line)
-				     ? NULL
-				     : node_at(source, mount->folder);
+	} else if (event->kind == EVENT_MOUNT) {
+		Node *node = node_at(source, event->name);
 		if (node)
 			node_invalidate(source, node);
+	} else {
+		g_autoptr(GSList) nodes =
+			g_slist_copy(watcher_nodes(source->watcher, event->watch));
+		for (GSList *item = nodes; item; item = item->next)
+			take_event_at(source, item->data, event);
 	}
-}
-
-static void take_mounts(Source *source)
-{
-	Watcher *watcher = source->watcher;
-	g_autoptr(GPtrArray) before = watcher->mounts;
-	watcher->mounts = mount_table_read();
-	take_difference(source, before, watcher->mounts);
-	take_difference(source, watcher->mounts, before);
 }
 
 void source_refresh(Source *source)
 {
-	struct pollfd news[] = {
-		{ .fd = source->watcher->inotify, .events = POLLIN },
-		{ .fd = source->watcher->mount_table, .events = POLLPRI },
-	};
 	source->refreshes++;
 	source->backend->refresh(source->backend);
-	/* poll() itself fails if the limit on descriptors is very low. */
-	bool is_unknown = TEMP_FAILURE_RETRY(poll(news, G_N_ELEMENTS(news), 0)) < 0;
-	if (news[0].revents || is_unknown)
-		take_events(source);
-	if (news[1].revents)
-		take_mounts(source);
+	events_take(source->watcher->events, take_event, source);
 	nodes_settle_doubts(source);
 	if (source->confinement.refresh)
 		source->confinement.refresh(source);

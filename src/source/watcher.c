@@ -1,21 +1,11 @@
 #include "watcher.h"
 
-#include "ctxfs/base/mount_table.h"
-#include "disk.h"
-
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/inotify.h>
-#include <unistd.h>
-
-#define SELF_EVENTS (IN_ATTRIB | IN_DELETE_SELF | IN_MOVE_SELF)
 
 Watcher *watcher_new(void)
 {
 	Watcher *watcher = g_new0(Watcher, 1);
-	watcher->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-	watcher->mount_table = open(MOUNT_TABLE, O_RDONLY | O_CLOEXEC);
-	watcher->mounts = mount_table_read();
+	watcher->events = events_open();
 	watcher->nodes = g_hash_table_new(NULL, NULL);
 	watcher->saving = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	return watcher;
@@ -23,11 +13,9 @@ Watcher *watcher_new(void)
 
 void watcher_free(Watcher *watcher)
 {
-	close(watcher->inotify);
-	close(watcher->mount_table);
+	events_close(watcher->events);
 	g_hash_table_unref(watcher->nodes);
 	g_hash_table_unref(watcher->saving);
-	g_ptr_array_unref(watcher->mounts);
 	g_free(watcher);
 }
 
@@ -43,26 +31,9 @@ static void set_nodes(Source *source, int watch, GSList *nodes)
 		g_hash_table_insert(watcher->nodes, GINT_TO_POINTER(watch), nodes);
 	} else {
 		g_hash_table_remove(watcher->nodes, GINT_TO_POINTER(watch));
-		inotify_rm_watch(watcher->inotify, watch);
+		events_unwatch(watcher->events, watch);
 	}
 	source->status.watches = g_hash_table_size(watcher->nodes);
-}
-
-/*
- * Returns the watch, or a negative errno. It goes by descriptor, since inotify would follow a link
- * that has taken the place of a folder above.
- */
-static int start_watching(const Watcher *watcher, const Node *node)
-{
-	int fd = disk_open(node->file.path, O_PATH);
-	if (fd < 0)
-		return -errno;
-	g_autofree char *name = g_strdup_printf("/proc/thread-self/fd/%d", fd);
-	uint32_t events = node->file.type == SOURCE_FOLDER ? ENTRY_EVENTS : WRITE_EVENTS;
-	int watch = inotify_add_watch(watcher->inotify, name, events | SELF_EVENTS | IN_MASK_ADD);
-	int result = watch < 0 ? -errno : watch;
-	close(fd);
-	return result;
 }
 
 bool watcher_add(Source *source, Node *node)
@@ -73,7 +44,10 @@ bool watcher_add(Source *source, Node *node)
 
 	bool has_room = source->status.watches < source->status.max_watches;
 	watcher->ran_out |= !has_room;
-	int watch = has_room && !node->probe.eventless ? start_watching(watcher, node) : -ENOTSUP;
+	int watch = -ENOTSUP;
+	if (has_room && !node->probe.eventless)
+		watch = events_watch(watcher->events, node->file.path,
+				     node->file.type == SOURCE_FOLDER);
 	if (watch >= 0) {
 		node->watch = watch;
 		set_nodes(source, watch, g_slist_prepend(watcher_nodes(watcher, watch), node));

@@ -1,22 +1,17 @@
-/* The inotify watches of a source, and the nodes that each stands for. */
+/* The watches of a source, and the nodes that each stands for. */
 #pragma once
 
+#include "events.h"
 #include "node.h"
 
-/* The events that change a folder's entries, and those that change a file's content. */
-#define ENTRY_EVENTS (IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO)
-#define WRITE_EVENTS (IN_MODIFY | IN_CLOSE_WRITE)
-
 struct Watcher {
-	int inotify;
-	int mount_table;    /* reports a mount or an unmount, which inotify does not */
+	Events *events;
 	GHashTable *nodes;  /* watch -> GSList of Node: one inode can have many names */
 	GHashTable *saving; /* Node -> when it was written to, until it is closed */
-	GPtrArray *mounts;  /* the mount table, as last read */
 	bool ran_out;       /* of the watches allowed */
 };
 
-/* A new watcher, for the caller to free. Without inotify it refuses every watch. */
+/* A new watcher, for the caller to free. */
 Watcher *watcher_new(void);
 void watcher_free(Watcher *watcher);
 

@@ -167,7 +167,8 @@ SourceStatus source_status(const Source *source);
 /*
  * Starts to watch, with at most `max_watches` inotify watches; a negative number means a modest
  * share of the user's. Returns a descriptor that is readable when there is news, or -1 if none can
- * come. Call it before anything is found.
+ * come, as in a build without the mount: only source_recheck() then notices a change. Call it
+ * before anything is found.
  */
 int source_watch(Source *source, int max_watches);
 

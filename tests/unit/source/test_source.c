@@ -256,17 +256,66 @@ static void test_equal_values_keep_the_generation(G_GNUC_UNUSED void **state)
 	g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
 	g_autofree char *path = path_join(folder, "file");
 	g_autoptr(Source) source = source_new();
-	source_watch(source, -1);
+	bool has_events = source_watch(source, -1) >= 0; /* without them, values are not compared */
 	assert_true(g_file_set_contents(path, "a1", -1, NULL));
 	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+		SourceNotes notes = { 0 };
+		source_take_notes(source, &notes);
 		assert_non_null(
 			source_load(source, source_find(source, path), steps[i].reader, NULL));
+		source_take_notes(source, NULL);
 		uint64_t before = source_generation(source);
 		assert_true(g_file_set_contents(path, steps[i].next, -1, NULL));
 		source_refresh(source);
-		assert_int_equal(source_generation(source) != before, steps[i].renews);
+		source_recheck(source, &notes);
+		source_notes_clear(&notes);
+		assert_int_equal(source_generation(source) != before,
+				 steps[i].renews || !has_events);
 	}
 	assert_int_equal(g_remove(path) | g_remove(folder), 0);
+}
+
+/* Describes `path`, makes the file `written` hold `text`, and says as describe_change() does. */
+static char *describe_write(Source *source, const char *path, const char *written, const char *text)
+{
+	SourceNotes notes = { 0 };
+	source_take_notes(source, &notes);
+	g_free(describe(source, path));
+	source_take_notes(source, NULL);
+	uint64_t generation = source_generation(source);
+
+	assert_true(
+		g_file_set_contents_full(written, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+	source_refresh(source);
+	source_recheck(source, &notes);
+	source_notes_clear(&notes);
+	bool is_new = source_generation(source) != generation;
+	g_autofree char *after = describe(source, path);
+	return g_strconcat(after, is_new ? " new" : "", NULL);
+}
+
+static void test_stays_fresh_without_watches(G_GNUC_UNUSED void **state)
+{
+	static const struct {
+		const char *asked, *written, *text, *expected;
+	} steps[] = {
+		{ ".", "a", "1", "[a] new" },
+		{ "a", "a", "2", "2 new" },
+		{ "b", "b", "B", "B new" },
+		{ "a", "b", "C", "2" },
+	};
+	g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+	g_autoptr(Source) source = source_new();
+	source_watch(source, 0);
+	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+		g_autofree char *asked = path_join(folder, steps[i].asked);
+		g_autofree char *written = path_join(folder, steps[i].written);
+		g_autofree char *seen = describe_write(source, asked, written, steps[i].text);
+		assert_string_equal(seen, steps[i].expected);
+	}
+	g_autofree char *a = path_join(folder, "a");
+	g_autofree char *b = path_join(folder, "b");
+	assert_int_equal(g_remove(a) | g_remove(b) | g_remove(folder), 0);
 }
 
 int main(void)
@@ -279,6 +328,7 @@ int main(void)
 		cmocka_unit_test(test_confinement),
 		cmocka_unit_test(test_git_layouts),
 		cmocka_unit_test(test_equal_values_keep_the_generation),
+		cmocka_unit_test(test_stays_fresh_without_watches),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
