@@ -87,6 +87,10 @@ Print the context of each _PATH_: the same bytes as the mount, without one.
 *--agents*
 	Compare the main conversation and every subagent at this path.
 
+*--clients*
+	Compare Claude Code, Codex, Copilot CLI and Gemini CLI at this path: the
+	tokens of each file, and what each client lacks or gets twice.
+
 *--together*
 	Print one context: that of a conversation that touches all the paths, in
 	this order. Each layer counts once, with the path that first brings it.

@@ -4,7 +4,7 @@
 _ctxfs_options() {
 	case $1 in
 	mount) echo -f --foreground -o --options --list --max-watches --no-events ;;
-	show) echo --summary --sections --all --json --agents --together --stdin -z --null ;;
+	show) echo --summary --sections --all --json --agents --clients --together --stdin -z --null ;;
 	tokens) echo --sections ;;
 	grep) echo -i --ignore-case -F --fixed-strings --json ;;
 	why) echo --json --all ;;

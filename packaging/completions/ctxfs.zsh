@@ -25,6 +25,7 @@ _ctxfs_command() {
       "(--json)--summary[stop before the layers' text]"
       "(--summary)$json"
       '--agents[compare the main conversation and every subagent]'
+      '--clients[compare the clients]'
       '--together[one conversation that touches all the paths]'
       '--stdin[read paths from standard input]'
       $sections $all $null '*:path:_files') ;;

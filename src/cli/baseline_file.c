@@ -50,7 +50,7 @@ static bool may_replace(const GString *text)
 	return !text || baseline_may_replace((Span){ text->str, text->len });
 }
 
-Baseline *baseline_file_read(const char *path, Source *index, TokenFamily family, GError **error)
+Baseline *baseline_file_read(const char *path, Source *index, const Launch *launch, GError **error)
 {
 	g_autoptr(GError) failure = NULL;
 	g_autoptr(GString) text = NULL;
@@ -59,7 +59,7 @@ Baseline *baseline_file_read(const char *path, Source *index, TokenFamily family
 	if (is_read && !text)
 		error_set(&failure, "there is no such file");
 	Baseline *baseline =
-		text ? baseline_parse((Span){ text->str, text->len }, family, &failure) : NULL;
+		text ? baseline_parse((Span){ text->str, text->len }, launch, &failure) : NULL;
 	if (!baseline)
 		error_set(error, "cannot use the baseline '%s': %s; %s", path, failure->message,
 			  is_read && may_replace(text) ? "--update-baseline writes it anew"

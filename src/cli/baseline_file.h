@@ -4,10 +4,10 @@
 #include "ctxfs/query/baseline.h"
 
 /*
- * Fails unless `path` is a sound baseline for `family`. It is read from `index`, if that is not
+ * Fails unless `path` is a sound baseline for `launch`. It is read from `index`, if that is not
  * NULL and has it, and else from the disk. The caller frees the result.
  */
-Baseline *baseline_file_read(const char *path, Source *index, TokenFamily family, GError **error);
+Baseline *baseline_file_read(const char *path, Source *index, const Launch *launch, GError **error);
 
 /*
  * Writes today's costs, in one step, to the file that `path` is or leads to. Fails, and changes

@@ -49,9 +49,9 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 	if (!gate.has_max && configuration_has_budget(configuration))
 		gate.configuration = configuration;
 	Source *index = arguments->staged ? session->source : NULL;
-	TokenFamily family = resolver_launch(session->resolver)->launch->model.family;
+	const Launch *launch = resolver_launch(session->resolver)->launch;
 	g_autoptr(Baseline) baseline =
-		arguments->baseline ? baseline_file_read(arguments->baseline, index, family, error)
+		arguments->baseline ? baseline_file_read(arguments->baseline, index, launch, error)
 				    : NULL;
 	if (arguments->baseline && !baseline)
 		return EXIT_TROUBLE;

@@ -21,7 +21,7 @@ typedef struct {
 	char *client, *settings, *setting_sources;
 	bool sections, ignore_case, fixed;
 	bool bare, safe_mode, fix, dry_run;
-	bool help, project_only, after_compact, json, summary, agents, from_stdin, zero;
+	bool help, project_only, after_compact, json, summary, agents, clients, from_stdin, zero;
 	bool layers, keep_reach;
 	bool foreground, no_events, update_baseline, all, strict, reveal;
 	bool together, staged, quiet;

@@ -89,7 +89,7 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 
 	DiffExtent extent = { arguments->all || arguments->layers, arguments->layers };
 	if (format == AS_JSON)
-		diff_append_layers_json(trim, out);
+		diff_append_layers_json(diff, trim, out);
 	else if (format == AS_MARKDOWN)
 		diff_append_markdown(diff, trim, out, extent);
 	else

@@ -30,6 +30,8 @@ static const Option options[] = {
 	{ "json", 0, NULL, FIELD(json), "print JSON, one object a line", false },
 	{ "agents", 0, NULL, FIELD(agents), "compare the main conversation and every subagent",
 	  false },
+	{ "clients", 0, NULL, FIELD(clients), "compare Claude Code, Codex, Copilot and Gemini",
+	  false },
 	{ "together", 0, NULL, FIELD(together), "one conversation that touches all the paths",
 	  false },
 	{ "stdin", 0, NULL, FIELD(from_stdin), "read paths from standard input, one a line",

@@ -1,8 +1,10 @@
 /* ctxfs show: the same bytes as the mount, without one. */
 #include "cli.h"
 
+#include "ctxfs/clients/clients.h"
 #include "ctxfs/engine/task.h"
 #include "ctxfs/render/agents.h"
+#include "ctxfs/render/clients.h"
 #include "ctxfs/render/report.h"
 
 #include <stdio.h>
@@ -19,6 +21,16 @@ static void print_styled(const Context *context, const char *path, const Rope *b
 	fwrite(g_bytes_get_data(text, NULL), 1, g_bytes_get_size(text), stdout);
 }
 
+static void print_whole(const Context *context, const Arguments *arguments, const char *head,
+			ReportCache *cache)
+{
+	Format format = arguments->json ? FORMAT_JSON : FORMAT_TEXT;
+	g_autoptr(Rope) body = arguments->sections ? report_json_with_sections(context, cache)
+						   : report_body(context, format, cache);
+	output_document(text_of(head));
+	output_rope(body);
+}
+
 static void print_report(const Context *context, const Arguments *arguments, const char *path,
 			 ReportCache *cache)
 {
@@ -32,10 +44,7 @@ static void print_report(const Context *context, const Arguments *arguments, con
 		return;
 	}
 	g_autofree char *head = report_head(context, format, path);
-	g_autoptr(Rope) body = arguments->sections ? report_json_with_sections(context, cache)
-						   : report_body(context, format, cache);
-	output_document(text_of(head));
-	output_rope(body);
+	print_whole(context, arguments, head, cache);
 }
 
 static void print_agents(const Session *session, const Arguments *arguments, const char *path,
@@ -58,6 +67,29 @@ static void print_agents(const Session *session, const Arguments *arguments, con
 	fputs(out->str, stdout);
 }
 
+static void print_clients(const Session *session, const Arguments *arguments, const char *path,
+			  SourceType type)
+{
+	g_autoptr(ClientComparison) comparison =
+		client_comparison_new(session->source, &session->options, path, type);
+	if (!arguments->json) {
+		g_autofree char *head =
+			report_head(comparison->columns->context, FORMAT_TEXT, path);
+		g_autoptr(GString) out = g_string_new(head);
+		client_comparison_append_text(comparison, out, output_screen(), arguments->all);
+		fputs(out->str, stdout);
+		return;
+	}
+	g_auto(ReportCache) cache = { 0 };
+	for (guint i = 0; i < comparison->count; i++) {
+		const Context *context = comparison->columns[i].context;
+		g_autofree char *head = report_head(context, FORMAT_JSON, path);
+		g_autoptr(GString) start = g_string_new(head);
+		client_comparison_append_members(comparison, i, start);
+		print_whole(context, arguments, start->str, &cache);
+	}
+}
+
 /* If `task` has started, the path joins that, and nothing is printed yet. */
 static ExitStatus show(const Session *session, const Arguments *arguments, const char *operand,
 		       Task *task, ReportCache *cache)
@@ -70,8 +102,8 @@ static ExitStatus show(const Session *session, const Arguments *arguments, const
 	SourceType type = source_peek(session->source, path);
 	if (type == SOURCE_ABSENT && g_str_has_suffix(operand, "/"))
 		type = SOURCE_FOLDER;
-	if (arguments->agents) {
-		print_agents(session, arguments, path, type);
+	if (arguments->agents || arguments->clients) {
+		(arguments->agents ? print_agents : print_clients)(session, arguments, path, type);
 		return EXIT_YES;
 	}
 	Context *context = resolver_resolve_known(session->resolver, path, type);
@@ -120,22 +152,38 @@ static bool input_may_wait(void)
 	return fstat(STDIN_FILENO, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+static bool check_arguments(const Arguments *arguments, GError **error)
+{
+	bool has_text_sections = arguments->sections && !arguments->json;
+	const struct {
+		bool clash;
+		const char *options;
+	} pairs[] = {
+		{ arguments->summary && arguments->json, "--summary and --json" },
+		{ arguments->agents && arguments->agent, "--agents and --agent" },
+		{ arguments->agents && has_text_sections, "--agents and --sections" },
+		{ arguments->agents && arguments->together, "--agents and --together" },
+		{ arguments->clients && arguments->client, "--clients and --client" },
+		{ arguments->clients && has_text_sections, "--clients and --sections" },
+		{ arguments->clients && arguments->together, "--clients and --together" },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+		if (pairs[i].clash)
+			return error_set(error, "choose one of %s", pairs[i].options);
+	for (const Client *const *client = all_clients; arguments->clients && *client; client++)
+		if (!arguments_suit_client(arguments, *client, error))
+			return false;
+	return arguments->operands->len > 0 || arguments->from_stdin ||
+	       error_set(error, "name a path, as in 'ctxfs show src/main.c', or use --stdin");
+}
+
 static ExitStatus run(Arguments *arguments)
 {
-	if (arguments->summary && arguments->json)
-		return complain("choose one of --summary and --json");
-	if (arguments->operands->len == 0 && !arguments->from_stdin)
-		return complain("name a path, as in 'ctxfs show src/main.c', or use --stdin");
-	if (arguments->agents && arguments->agent)
-		return complain("choose one of --agents and --agent");
-	if (arguments->agents && arguments->sections && !arguments->json)
-		return complain("choose one of --agents and --sections");
-	if (arguments->agents && arguments->together)
-		return complain("choose one of --agents and --together");
 	arguments->with_extras = arguments->with_guards = true;
 	arguments->stays_fresh = arguments->from_stdin && !arguments->together && input_may_wait();
 	g_autoptr(GError) error = NULL;
-	g_autoptr(Session) session = session_open(arguments, NULL, &error);
+	g_autoptr(Session) session =
+		check_arguments(arguments, &error) ? session_open(arguments, NULL, &error) : NULL;
 	if (!session)
 		return complain("%s", error->message);
 
@@ -159,7 +207,7 @@ const Command show_command = {
 	.name = "show",
 	.operands = "PATH...",
 	.max_operands = G_MAXUINT,
-	.options = "summary all sections json agents together stdin null",
+	.options = "summary all sections json agents clients together stdin null",
 	.summary = "print the context of each path, without a mount",
 	.run = run,
 };

@@ -4,6 +4,7 @@
 #include "ctxfs/base/wrap.h"
 #include "ctxfs/engine/privacy.h"
 #include "ctxfs/render/report.h"
+#include "ctxfs/render/yardstick.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -79,6 +80,9 @@ static ExitStatus run(Arguments *arguments)
 	if (!session)
 		return complain("%s", error->message);
 
+	g_autofree char *yardstick = yardstick_describe(session->options.client);
+	if (yardstick)
+		complain("%s", yardstick);
 	ExitStatus status = EXIT_YES;
 	for (guint i = 0; i < arguments->operands->len; i++)
 		if (count(arguments, session, arguments->operands->pdata[i]) != EXIT_YES)

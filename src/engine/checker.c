@@ -99,6 +99,7 @@ Finding *checker_report(Checker *checker, FindingCode code, const char *file, in
 			char *message, char *fix)
 {
 	Finding *finding = finding_new(code, file, line, message, fix);
+	finding->client = checker->options->client;
 	if (finding_code_describe(code)->private_message &&
 	    g_hash_table_contains(checker->private_files, file))
 		remove_quotations(finding, code);

@@ -256,6 +256,18 @@ const Decision *context_layer(const Context *context, guint index)
 	return g_array_index(context->layers, Outcome, index).decision;
 }
 
+GPtrArray *context_files(const Context *context)
+{
+	GPtrArray *files = g_ptr_array_sized_new(context->layers->len);
+	for (guint i = 0; i < context->layers->len; i++) {
+		const Decision *layer = context_layer(context, i);
+		g_ptr_array_add(files, (void *)layer);
+		if (layer->inlined)
+			g_ptr_array_extend(files, layer->inlined, NULL, NULL);
+	}
+	return files;
+}
+
 const char *context_first_path(const Context *context, const Decision *layer)
 {
 	return context->first_paths ? g_hash_table_lookup(context->first_paths, layer) : NULL;

@@ -114,3 +114,11 @@ const Decision *decision_origin(const Decision *decision)
 		decision = decision->importer;
 	return decision;
 }
+
+Content *decision_written(const Decision *decision)
+{
+	const Document *document = decision->document;
+	bool is_own = !document || decision->content == document->trimmed ||
+		      (decision->cut && !decision->inlined);
+	return is_own ? decision->content : document->content;
+}

@@ -16,6 +16,7 @@ LaunchOptions launch_options_for_client(const LaunchOptions *options, const Clie
 	static GPtrArray no_folders;
 	if (client == options->client)
 		return *options;
+	bool is_moved = g_strcmp0(options->managed_dir, options->client->managed_dir) != 0;
 	return (LaunchOptions){
 		.client = client,
 		.clients = options->clients,
@@ -23,7 +24,7 @@ LaunchOptions launch_options_for_client(const LaunchOptions *options, const Clie
 		.launch_dir = options->launch_dir,
 		.repository = options->repository,
 		.home = options->home,
-		.managed_dir = (char *)client->managed_dir,
+		.managed_dir = is_moved ? options->managed_dir : (char *)client->managed_dir,
 		.add_dirs = &no_folders,
 		.plugin_dirs = &no_folders,
 		.environment = options->environment,

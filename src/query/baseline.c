@@ -10,6 +10,7 @@
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/engine/client.h"
 #include "ctxfs/engine/inventory.h"
 #include "ctxfs/query/layer_set.h"
 
@@ -34,6 +35,7 @@ struct Baseline {
 	BaselineIndex *index;
 	GHashTable *exceptions; /* path -> tokens */
 	const char *tokenizer;
+	const char *client; /* NULL for the default */
 
 	GHashTable *entries; /* the set of those that have been asked for */
 	GPtrArray *found;    /* the layers of the entry in the making */
@@ -177,6 +179,10 @@ static bool parse_line(Baseline *baseline, const char *line)
 		baseline->tokenizer = keep_field(baseline, fields[FIELD_NAME]);
 		return true;
 	}
+	if (count == 2 && strcmp(fields[FIELD_TYPE], "client") == 0) {
+		baseline->client = keep_field(baseline, fields[FIELD_NAME]);
+		return true;
+	}
 	guint64 tokens = 0;
 	if (count <= FIELD_TOKENS ||
 	    !g_ascii_string_to_unsigned(fields[FIELD_TOKENS], 10, 0, G_MAXINT32, &tokens, NULL))
@@ -221,11 +227,18 @@ static bool parse_lines(Baseline *baseline, Span text, GError **error)
 	}
 }
 
-Baseline *baseline_parse(Span text, TokenFamily family, GError **error)
+Baseline *baseline_parse(Span text, const Launch *launch, GError **error)
 {
+	const LaunchOptions *options = launch->options;
+	TokenFamily family = launch->model.family;
 	g_autoptr(Baseline) baseline = baseline_new();
 	if (!parse_lines(baseline, text_skip_bom(text), error))
 		return NULL;
+	const char *client = baseline->client ? baseline->client : options->clients[0]->name;
+	if (strcmp(client, options->client->name) != 0) {
+		error_set(error, "it is for --client %s, not %s", client, options->client->name);
+		return NULL;
+	}
 	if (g_strcmp0(baseline->tokenizer, token_family_name(family)) != 0) {
 		error_set(error, "it counts for %s, not %s", baseline->tokenizer,
 			  token_family_name(family));
@@ -305,9 +318,13 @@ GString *baseline_record(const Survey *survey, GError **error)
 	g_autoptr(Inventory) inventory = inventory_new(survey->resolver);
 	if (!survey_run(survey, inventory_add, inventory, error))
 		return NULL;
-	TokenFamily family = inventory->launch->launch->model.family;
+	const Launch *launch = inventory->launch->launch;
 	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-	g_ptr_array_add(lines, g_strconcat("tokenizer\t", token_family_name(family), NULL));
+	g_ptr_array_add(lines,
+			g_strconcat("tokenizer\t", token_family_name(launch->model.family), NULL));
+	if (launch->options->client != launch->options->clients[0])
+		g_ptr_array_add(lines,
+				g_strconcat("client\t", launch->options->client->name, NULL));
 	for (guint i = 0; i < inventory->decisions->len; i++) {
 		const Decision *decision = inventory->decisions->pdata[i];
 		if (decision_is_layer(decision))
@@ -316,7 +333,7 @@ GString *baseline_record(const Survey *survey, GError **error)
 
 	g_autoptr(GString) layers = join_lines(lines);
 	g_autoptr(Baseline) sums =
-		baseline_parse((Span){ layers->str, layers->len }, family, error);
+		baseline_parse((Span){ layers->str, layers->len }, launch, error);
 	if (!sums || !survey_run(survey, note_exception, &(Recording){ lines, sums }, error))
 		return NULL;
 	return join_lines(lines);

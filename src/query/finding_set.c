@@ -2,6 +2,7 @@
 
 #include "ctxfs/base/path.h"
 #include "ctxfs/engine/checker.h"
+#include "other_clients.h"
 
 #include <string.h>
 
@@ -16,7 +17,9 @@ GPtrArray *findings_collect(const Survey *survey, GError **error)
 	g_autoptr(GitHistory) own =
 		survey->history ? NULL : git_history_new(survey->options->repository);
 	checker->history = own ? own : survey->history;
-	return checker_run(checker);
+	g_autoptr(GPtrArray) findings = checker_run(checker);
+	return other_clients_check(survey, checker, findings, error) ? g_steal_pointer(&findings)
+								     : NULL;
 }
 
 /*

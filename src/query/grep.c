@@ -36,14 +36,19 @@ static void count_path(G_GNUC_UNUSED const char *path, const Context *context, v
 /* `by_file` maps the name of each layer so far to its GrepLayer. */
 static void add_layers(GHashTable *by_file, const Context *context, size_t files)
 {
-	for (guint i = 0; i < context->layers->len; i++) {
-		const Decision *decision = context_layer(context, i);
+	g_autoptr(GPtrArray) decisions = context_files(context);
+	for (guint i = 0; i < decisions->len; i++) {
+		const Decision *decision = decisions->pdata[i];
+		if (!decision_written(decision))
+			continue;
 		GrepLayer *layer = g_hash_table_lookup(by_file, decision->file);
 		if (!layer) {
 			layer = g_memdup2(&(GrepLayer){ .decision = decision }, sizeof(GrepLayer));
 			g_hash_table_insert(by_file, (char *)decision->file, layer);
 		}
-		layer->files += files;
+		if (layer->last_context != context) /* it may be sent twice */
+			layer->files += files;
+		layer->last_context = context;
 	}
 }
 
@@ -101,7 +106,7 @@ void grep_free(Grep *grep)
 /* The same line in a copy of the layer's text. All is masked at once, as a key has many lines. */
 static Span mask_line(GrepLayer *layer, Span line)
 {
-	Span text = content_span(layer->decision->content);
+	Span text = content_span(decision_written(layer->decision));
 	if (!layer->masked)
 		layer->masked = credential_mask(text);
 	return (Span){ layer->masked + (line.data - text.data), line.length };
@@ -129,8 +134,8 @@ bool grep_search(Grep *grep, const GRegex *regex, GError **error)
 {
 	for (guint i = 0; i < grep->layers->len; i++) {
 		GrepLayer *layer = grep->layers->pdata[i];
-		g_autoptr(GArray) lines =
-			document_lines(layer->decision->document, layer->decision->content);
+		g_autoptr(GArray) lines = document_lines(layer->decision->document,
+							 decision_written(layer->decision));
 		for (guint j = 0; j < lines->len; j++)
 			if (!search_line(grep, regex, layer, g_array_index(lines, DocumentLine, j),
 					 error))

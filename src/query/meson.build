@@ -4,6 +4,8 @@ library_sources += files(
   'baseline_index.c',
   'budget.c',
   'check.c',
+  'clients.c',
+  'other_clients.c',
   'configuration.c',
   'cost_map.c',
   'diff.c',

@@ -17,8 +17,9 @@ static bool counts_for(const Reach *reach, const char *path, const Context *cont
 		g_autoptr(Verdict) verdict = verdict_new_like(reach->model, absolute, NULL);
 		return verdict && verdict->code == DECISION_LOADS;
 	}
-	for (guint i = 0; i < context->layers->len; i++)
-		if (layer_name_is(reach->layer, context_layer(context, i)))
+	g_autoptr(GPtrArray) files = context_files(context);
+	for (guint i = 0; i < files->len; i++)
+		if (layer_name_is(reach->layer, files->pdata[i]))
 			return true;
 	return false;
 }

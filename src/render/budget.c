@@ -4,6 +4,7 @@
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/base/table.h"
 #include "ctxfs/base/wrap.h"
+#include "ctxfs/render/yardstick.h"
 
 #define FIRST_GROUPS 10
 #define FIRST_LAYERS 8
@@ -169,6 +170,7 @@ void budget_append_text(const Budget *budget, GString *out, Screen screen, bool 
 			       display_count(budget->files, "path").text,
 			       display_count(budget->groups->len, "group").text,
 			       display_count(context_cost(budget->launch).launch, "token").text);
+	yardstick_append(out, budget->launch->launch->options->client);
 	/* Where a baseline fails, what has changed matters, and not what was there before. */
 	if (budget->files > 0 && (whole || !budget->gate.baseline || !budget_fails(budget))) {
 		append_groups(budget, out, screen, whole ? G_MAXUINT : FIRST_GROUPS);
@@ -215,6 +217,7 @@ void budget_append_json(const Budget *budget, GString *out)
 		}
 		add_drifts(object, "grown", budget->grown, group);
 		add_drifts(object, "lost", budget->lost, group);
+		yardstick_add_json(object, budget->launch->launch->options->client);
 		json_print(out, object);
 	}
 }

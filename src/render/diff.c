@@ -4,6 +4,8 @@
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/base/table.h"
 #include "ctxfs/base/wrap.h"
+#include "ctxfs/engine/client.h"
+#include "ctxfs/render/yardstick.h"
 #include "trim.h"
 
 #define FIRST_CHANGES 4
@@ -120,6 +122,9 @@ static void append_diff(const Diff *diff, const Trim *trim, const DiffPrinter *p
 		trim_append_notes(trim, printer);
 	if (diff->files > 0 && !layers_only)
 		append_changes(diff, printer);
+	g_autofree char *yardstick = yardstick_describe(diff->options->client);
+	if (yardstick)
+		g_string_append_printf(printer->out, "\n%s\n", yardstick);
 	wrap_lines(printer->out, start, printer->screen.columns);
 }
 
@@ -135,7 +140,7 @@ void diff_append_text(const Diff *diff, const Trim *trim, GString *out, Screen s
 
 void diff_append_markdown(const Diff *diff, const Trim *trim, GString *out, DiffExtent extent)
 {
-	g_string_append(out, "### Claude Code's context\n\n");
+	g_string_append_printf(out, "### %s's context\n\n", diff->options->client->title);
 	append_diff(diff, trim, &(DiffPrinter){ diff->options, out, { 0 }, true, extent.whole },
 		    extent.layers_only);
 	if (diff->left_out)
@@ -149,7 +154,7 @@ static void add_layers(cJSON *object, const char *key, const GPtrArray *layers)
 		json_append_text(array, layers->pdata[i]);
 }
 
-static void append_group_json(const DiffGroup *group, GString *out)
+static void append_group_json(const Diff *diff, const DiffGroup *group, GString *out)
 {
 	g_autoptr(cJSON) object = cJSON_CreateObject();
 	json_add_count(object, "files", group->files);
@@ -161,6 +166,7 @@ static void append_group_json(const DiffGroup *group, GString *out)
 	add_layers(object, "added", group->change->added);
 	add_layers(object, "removed", group->change->removed);
 	add_layers(object, "changed", group->change->changed);
+	yardstick_add_json(object, diff->options->client);
 	json_print(out, object);
 }
 
@@ -169,6 +175,6 @@ void diff_append_json(const Diff *diff, GString *out)
 	for (guint i = 0; i < diff->changes->len; i++) {
 		const Change *change = diff->changes->pdata[i];
 		for (guint j = 0; j < change->groups->len; j++)
-			append_group_json(change->groups->pdata[j], out);
+			append_group_json(diff, change->groups->pdata[j], out);
 	}
 }

@@ -2,6 +2,8 @@
 
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/base/wrap.h"
+#include "ctxfs/engine/client.h"
+#include "ctxfs/render/yardstick.h"
 #include "finding_folds.h"
 
 #include <string.h>
@@ -77,6 +79,16 @@ static void append_totals(const Findings *findings, GString *out, bool is_folded
 	g_string_append(out, is_folded ? ". --all lists each one.\n" : ".\n");
 }
 
+static void append_yardsticks(const Findings *findings, GString *out)
+{
+	g_autoptr(GHashTable) clients = g_hash_table_new(NULL, NULL);
+	for (guint i = 0; i < findings->findings->len; i++) {
+		const Finding *finding = findings->findings->pdata[i];
+		if (finding->tokens && g_hash_table_add(clients, (void *)finding->client))
+			yardstick_append(out, finding->client);
+	}
+}
+
 void findings_append_text(const Findings *findings, GString *out, Screen screen, bool whole)
 {
 	size_t start = out->len;
@@ -85,6 +97,7 @@ void findings_append_text(const Findings *findings, GString *out, Screen screen,
 	bool is_folded = !whole && append_folded(findings, out, screen);
 	if (screen.is_terminal || findings->findings->len || findings->waived || findings->old)
 		append_totals(findings, out, is_folded);
+	append_yardsticks(findings, out);
 	wrap_lines(out, start, screen.columns);
 }
 
@@ -101,6 +114,9 @@ void findings_append_json(const Findings *findings, GString *out)
 		json_add_text(object, "fix", finding->fix);
 		json_add_count(object, "tokens", finding->tokens);
 		cJSON_AddBoolToObject(object, "fixable", finding->is_fixable);
+		json_add_text(object, "client", finding->client->name);
+		if (finding->tokens)
+			yardstick_add_json(object, finding->client);
 		json_print(out, object);
 	}
 }

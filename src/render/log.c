@@ -3,6 +3,7 @@
 #include "changes.h"
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/base/wrap.h"
+#include "ctxfs/render/yardstick.h"
 
 #include <string.h>
 
@@ -103,6 +104,7 @@ void log_append_text(const Log *log, GString *out, Screen screen, bool whole)
 	g_string_append_printf(out, "%s of %s changed what instructions cost.\n",
 			       count ? display_number(count).text : "None",
 			       display_count(log->commits_read, "commit").text);
+	yardstick_append(out, log->options->client);
 	guint shown = whole || count <= FIRST_COMMITS + LARGEST_RISES ? count : FIRST_COMMITS;
 	for (guint i = 0; i < shown; i++)
 		append_entry(log, &g_array_index(log->entries, LogEntry, i), out, screen,
@@ -139,6 +141,7 @@ void log_append_json(const Log *log, GString *out)
 		cJSON *layers = cJSON_AddArrayToObject(object, "layers");
 		for (guint j = 0; j < entry->layers->len; j++)
 			add_layer(layers, &g_array_index(entry->layers, LayerChange, j));
+		yardstick_add_json(object, log->options->client);
 		json_print(out, object);
 	}
 }

@@ -2,6 +2,7 @@ library_sources += files(
   'agents.c',
   'budget.c',
   'changes.c',
+  'clients.c',
   'diff.c',
   'finding_folds.c',
   'findings.c',

@@ -4,6 +4,7 @@
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/base/table.h"
 #include "ctxfs/render/diff.h"
+#include "ctxfs/render/yardstick.h"
 
 #include <string.h>
 
@@ -258,7 +259,7 @@ static void add_state(cJSON *row, const char *key, const TrimState *state)
 	json_add_count(object, "files", state->files);
 }
 
-static void append_row_json(const TrimRow *row, GString *out)
+static void append_row_json(const Diff *diff, const TrimRow *row, GString *out)
 {
 	g_autoptr(cJSON) object = cJSON_CreateObject();
 	json_add_text(object, "file", row->file);
@@ -278,11 +279,12 @@ static void append_row_json(const TrimRow *row, GString *out)
 			json_add_count(paragraph, "to_line", departure->to_line);
 		}
 	}
+	yardstick_add_json(object, diff->options->client);
 	json_print(out, object);
 }
 
-void diff_append_layers_json(const Trim *trim, GString *out)
+void diff_append_layers_json(const Diff *diff, const Trim *trim, GString *out)
 {
 	for (guint i = 0; i < trim->rows->len; i++)
-		append_row_json(trim->rows->pdata[i], out);
+		append_row_json(diff, trim->rows->pdata[i], out);
 }

@@ -17,3 +17,10 @@ void yardstick_add_json(cJSON *object, const Client *client)
 	if (sentence)
 		json_add_text(object, "yardstick", sentence);
 }
+
+void yardstick_append(GString *out, const Client *client)
+{
+	g_autofree char *sentence = yardstick_describe(client);
+	if (sentence)
+		g_string_append_printf(out, "%s\n", sentence);
+}

@@ -94,6 +94,9 @@ GPtrArray *context_loaded(const Context *context, Kind kind);
 /* The decision of the layer at `index`. */
 const Decision *context_layer(const Context *context, guint index);
 
+/* A new list with the Decision of each layer, and of each file that is inlined in one. */
+GPtrArray *context_files(const Context *context);
+
 /* The path that brought `layer`, if the context is of several paths; else NULL. */
 const char *context_first_path(const Context *context, const Decision *layer);
 

@@ -135,3 +135,9 @@ bool decision_code_tells_more(DecisionCode one, DecisionCode other);
 
 /* The file at the start of the chain of imports that leads to `decision`; perhaps itself. */
 const Decision *decision_origin(const Decision *decision);
+
+/*
+ * What the model gets of the file, as that is written there: without the imports that a client
+ * inlines, or its escapes. For a file that is cut, only a guess. NULL if there is no text.
+ */
+Content *decision_written(const Decision *decision);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ctxfs/base/text.h"
+#include "ctxfs/engine/options.h"
 
 /* How bad a finding is, the worst first. */
 typedef enum {
@@ -60,6 +61,7 @@ typedef struct {
 	char *file;
 	int line;
 	char *message, *fix;
+	const Client *client; /* whose checks found it; NULL unless a checker reported it */
 	size_t tokens;        /* that it costs a path, or 0 */
 	GArray *edits;        /* of Edit: what `fix` says, if that can be tried; else empty */
 	bool intent_is_plain; /* so that `check --fix` may make the edits */

@@ -7,10 +7,10 @@
 typedef struct Baseline Baseline;
 
 /*
- * Reads the file that docs/formats.md describes. Fails if it is damaged, or counted for another
- * `family`. The caller frees the result.
+ * Reads the file that docs/formats.md describes. Fails if it is damaged, or made for another
+ * client or tokenizer than that of `launch`. The caller frees the result.
  */
-Baseline *baseline_parse(Span text, TokenFamily family, GError **error);
+Baseline *baseline_parse(Span text, const Launch *launch, GError **error);
 void baseline_free(Baseline *baseline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
 

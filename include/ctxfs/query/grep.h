@@ -8,6 +8,7 @@ typedef struct {
 	const Decision *decision;
 	size_t files;
 	char *masked; /* its text without credentials, once a line has matched; or NULL */
+	const Context *last_context; /* private */
 } GrepLayer;
 
 /* A line that matches. It holds for as long as the survey's resolver and its Grep. */

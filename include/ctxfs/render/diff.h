@@ -19,4 +19,4 @@ void diff_append_markdown(const Diff *diff, const Trim *trim, GString *out, Diff
 void diff_append_json(const Diff *diff, GString *out);
 
 /* Appends an object for each row. */
-void diff_append_layers_json(const Trim *trim, GString *out);
+void diff_append_layers_json(const Diff *diff, const Trim *trim, GString *out);

@@ -12,3 +12,6 @@ char *yardstick_describe(const Client *client);
 
 /* Adds that sentence to `object` as "yardstick", if there is one. */
 void yardstick_add_json(cJSON *object, const Client *client);
+
+/* Appends that sentence to `out` as a line, if there is one. */
+void yardstick_append(GString *out, const Client *client);

@@ -99,7 +99,7 @@ const Client claude_client = {
 	.version = "2.1.358",
 	.managed_dir = "/etc/claude-code",
 	.user_dir_variable = CONFIG_DIR_VARIABLE,
-	.options = "add-dir after-compact agent agents bare managed-dir plugin-dir safe-mode "
+	.options = "add-dir after-compact agent agents bare plugin-dir safe-mode "
 		   "setting-sources settings",
 	.has_tokenizer = true,
 	.knows_compaction = true,

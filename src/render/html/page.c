@@ -1,6 +1,7 @@
 /* Puts a cost map into the page, as JSON. model.js reads it back. */
 #include "ctxfs/base/json_out.h"
 #include "ctxfs/render/html.h"
+#include "ctxfs/render/yardstick.h"
 #include "template.h"
 
 #include <string.h>
@@ -96,6 +97,7 @@ void cost_map_append_html(const CostMap *map, GString *out)
 	cJSON_AddBoolToObject(data, "afterCompact", map->options->after_compact);
 	cJSON_AddBoolToObject(data, "passesGate", map->passes_gate);
 	json_add_count(data, "lostLayers", map->lost_layers);
+	yardstick_add_json(data, map->options->client);
 	add_layers(data, map);
 	add_reasons(data, map);
 	add_groups(data, map);

@@ -106,6 +106,7 @@ export function showHeader(data, root) {
     data.leftOut && `${data.leftOut}.`,
     data.launchFolder !== "." && `Launched in ${data.launchFolder}.`,
     data.agent && `For the agent ${data.agent}.`,
+    data.yardstick,
     data.afterCompact && "Right after compaction.",
     data.projectOnly && "Only what every clone shares is counted.",
   ].filter(Boolean).join(" ");

@@ -133,14 +133,10 @@ static void add_withheld(const Page *page, const Context *context)
 	const Extras *const lists[] = { context->launch->extras, context->extras,
 					context->launch->agent_texts };
 	g_autoptr(GPtrArray) withheld = g_ptr_array_new();
-	for (guint i = 0; i < context->layers->len; i++) {
-		const Decision *layer = context_layer(context, i);
-		if (!privacy_withholds_text(options, layer))
-			continue;
-		g_ptr_array_add(withheld, (void *)layer);
-		if (layer->inlined)
-			g_ptr_array_extend(withheld, layer->inlined, NULL, NULL);
-	}
+	g_autoptr(GPtrArray) files = context_files(context);
+	for (guint i = 0; i < files->len; i++)
+		if (privacy_withholds_text(options, files->pdata[i]))
+			g_ptr_array_add(withheld, files->pdata[i]);
 	for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
 		for (guint i = 0; i < lists[list]->len; i++) {
 			const Decision *decision = g_array_index(lists[list], Extra, i).decision;
