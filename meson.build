@@ -63,6 +63,7 @@ libctxfs = declare_dependency(
     library_sources,
     include_directories: includes,
     dependencies: library_dependencies,
+    override_options: ['cpp_std=c++17', 'cpp_eh=none', 'cpp_rtti=false'],
   ),
   include_directories: includes,
   dependencies: library_dependencies,
@@ -74,7 +75,14 @@ if has_mount
   subdir('src/mount')
 endif
 subdir('src/cli')
-ctxfs = executable('ctxfs', program_sources, dependencies: [libctxfs, mount], install: true)
+ctxfs = executable(
+  'ctxfs',
+  program_sources,
+  dependencies: [libctxfs, mount],
+  # Most symbols that the loader looks up are libc's, so it starts faster if it searches libc first.
+  link_args: host_machine.system() == 'linux' ? ['-Wl,-lc,--gc-sections'] : [],
+  install: true,
+)
 
 subdir('mount-helpers')
 subdir('docs/man')
