@@ -17,6 +17,7 @@ from support import scoped
 TARGET = "src/db/schema.sql"
 KINDS = []
 MANAGED = "~/managed"
+SKILL = "---\ndescription: Writes a migration.\n---\nSteps."
 
 
 def kind(generator):
@@ -183,9 +184,48 @@ def approval_of_imports(repo):
 
 @kind
 def skill(repo):
-    text = "---\ndescription: Writes a migration.\n---\nSteps."
-    return switches("migrate-skill", lambda: repo.write({"~/.claude/skills/migrate-skill/SKILL.md": text}),
+    return switches("migrate-skill", lambda: repo.write({"~/.claude/skills/migrate-skill/SKILL.md": SKILL}),
                     lambda: shutil.rmtree(repo / "~/.claude/skills"))
+
+
+def offer_plugin(repo, name):
+    """Makes a folder marketplace NAME with the plugin NAME, and returns the settings that enable it."""
+    catalogue = {"name": name, "owner": {"name": "dev"}, "plugins": [{"name": name, "source": "./plugin"}]}
+    repo.write({f"~/{name}/.claude-plugin/marketplace.json": catalogue,
+                f"~/{name}/plugin/.claude-plugin/plugin.json": {"name": name}})
+    source = {"source": "directory", "path": str(repo / f"~/{name}")}
+    return {"extraKnownMarketplaces": {name: {"source": source}}, "enabledPlugins": {f"{name}@{name}": True}}
+
+
+@kind
+def plugin_enabled(repo):
+    settings = offer_plugin(repo, "switched")
+    repo.write({"~/switched/plugin/skills/ship/SKILL.md": SKILL})
+    name = "~/.claude/settings.json"
+    return switches("switched:ship", lambda: repo.write({name: settings}),
+                    lambda: repo.write({name: settings | {"enabledPlugins": {"switched@switched": False}}}))
+
+
+@kind
+def plugin_part(repo):
+    repo.write({f"{MANAGED}/managed-settings.d/part.json": offer_plugin(repo, "edited")})
+    return switches("edited:tag", lambda: repo.write({"~/edited/plugin/commands/tag.md": SKILL}),
+                    lambda: shutil.rmtree(repo / "~/edited/plugin/commands"))
+
+
+@kind
+def plugin_version(repo):
+    store = "~/.claude/plugins"
+    origin = {"source": {"source": "github", "repo": "a/updated"}, "installLocation": str(repo / "~/updated")}
+    enabled = offer_plugin(repo, "updated")["enabledPlugins"]
+    repo.write({f"{store}/known_marketplaces.json": {"updated": origin},
+                f"{MANAGED}/managed-settings.d/version.json": {"enabledPlugins": enabled}})
+    for version in itertools.cycle(["one", "two"]):
+        copy = f"{store}/cache/updated/updated/{version}"
+        repo.write({f"{copy}/.claude-plugin/plugin.json": {"name": "updated"}, f"{copy}/commands/{version}.md": SKILL})
+        installs = {"updated@updated": [{"scope": "user", "installPath": str(repo / copy)}]}
+        replace(repo / f"{store}/installed_plugins.json", json.dumps({"version": 2, "plugins": installs}))
+        yield f"updated:{version}"
 
 
 @kind
