@@ -5,8 +5,9 @@
 
 FileList *source_files(Source *source, const char *repository, GError **error)
 {
-	bool is_current =
-		source->watcher ? source->files_of == source->generation : source->files_of != 0;
+	bool is_current = source->watcher && !source->git_answers
+				  ? source->files_of == source->generation
+				  : source->files_of != 0;
 	if (is_current)
 		return source->files;
 	g_auto(GitLayout) layout = git_layout_find(source, repository);
@@ -76,7 +77,7 @@ static bool files_can_be_listed(Source *source, Node *node)
 
 FileList *source_files_around(Source *source, const char *repository, const char *path)
 {
-	if (source->watcher) {
+	if (source->watcher && !source->git_answers) {
 		watch_inputs(source, repository, path);
 		expire_older_list(source, repository, path);
 	}

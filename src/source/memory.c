@@ -12,6 +12,7 @@ typedef struct {
 	SourceType type;  /* SOURCE_ABSENT for a path that was removed */
 	GBytes *content;  /* a file's bytes, or a link's target */
 	bool hides_under; /* false only for a folder that adds to the one under it */
+	bool is_implied;  /* a folder that is there only for what is below it */
 } Entry;
 
 struct Memory {
@@ -183,10 +184,16 @@ static FileList *memory_list_files(Backend *backend, const GitLayout *layout, GE
 	return g_steal_pointer(&list);
 }
 
+void memory_forget_files(Memory *memory)
+{
+	g_clear_pointer(&memory->files_under, file_list_unref);
+}
+
 static void memory_refresh(Backend *backend)
 {
 	Memory *memory = (Memory *)backend;
-	g_clear_pointer(&memory->files_under, file_list_unref);
+	if (!memory->source->git_answers)
+		memory_forget_files(memory);
 	if (memory->under)
 		memory->under->refresh(memory->under);
 }
@@ -226,8 +233,14 @@ Source *source_new_empty(void)
 	return source;
 }
 
+static SourceType type_at(Memory *memory, const char *path)
+{
+	g_auto(Probe) probe = backend_probe_from_root(&memory->backend, path);
+	return probe.type;
+}
+
 /* Tells the source that `path` has changed, as an event from the disk would. */
-static void announce(Memory *memory, const char *path)
+static void announce(Memory *memory, const char *path, SourceType type_before)
 {
 	Source *source = memory->source;
 	g_autofree char *above = g_path_get_dirname(path);
@@ -235,6 +248,8 @@ static void announce(Memory *memory, const char *path)
 	Node *node = node_at(source, path);
 	if (node)
 		node_invalidate(source, node);
+	if (type_before == SOURCE_FILE && type_at(memory, path) == SOURCE_FILE)
+		return; /* no list of files shows an edit */
 	if (folder)
 		node_invalidate_listing(source, folder);
 	source->files_of = 0;
@@ -247,34 +262,39 @@ static void drop_entries_below(Memory *memory, const char *folder)
 		g_tree_remove(memory->entries, paths->pdata[i]);
 }
 
-static SourceType type_at(Memory *memory, const char *path)
+static void put_folder_above(Memory *memory, const char *path)
 {
-	g_auto(Probe) probe = backend_probe_from_root(&memory->backend, path);
-	return probe.type;
+	g_autofree char *above = g_path_get_dirname(path);
+	bool is_new = !g_tree_lookup(memory->entries, above);
+	if (!above[1] || (!is_new && type_at(memory, above) == SOURCE_FOLDER))
+		return;
+	memory_put_folder(memory, above);
+	((Entry *)g_tree_lookup(memory->entries, above))->is_implied = is_new;
 }
 
 /* Takes over `content`. */
 static void put(Memory *memory, const char *path, SourceType type, GBytes *content)
 {
-	g_autofree char *above = g_path_get_dirname(path);
-	memory_put_folder(memory, above);
+	put_folder_above(memory, path);
+	SourceType type_before = type_at(memory, path);
 	drop_entries_below(memory, path);
 	Entry entry = { type, content, .hides_under = true };
 	g_tree_insert(memory->entries, g_strdup(path), g_memdup2(&entry, sizeof(entry)));
-	announce(memory, path);
+	announce(memory, path, type_before);
 }
 
 void memory_put_folder(Memory *memory, const char *path)
 {
-	const Entry *known = g_tree_lookup(memory->entries, path);
+	Entry *known = g_tree_lookup(memory->entries, path);
+	if (known)
+		known->is_implied = false;
 	if (!path[1] || (known && known->type == SOURCE_FOLDER))
 		return;
 	if (type_at(memory, path) != SOURCE_FOLDER) {
 		put(memory, path, SOURCE_FOLDER, NULL);
 		return;
 	}
-	g_autofree char *above = g_path_get_dirname(path);
-	memory_put_folder(memory, above);
+	put_folder_above(memory, path);
 	Entry entry = { .type = SOURCE_FOLDER };
 	g_tree_insert(memory->entries, g_strdup(path), g_memdup2(&entry, sizeof(entry)));
 }
@@ -300,9 +320,32 @@ void memory_remove(Memory *memory, const char *path)
 		put(memory, path, SOURCE_ABSENT, NULL);
 }
 
+bool memory_holds(const Memory *memory, const char *path)
+{
+	const Entry *entry = g_tree_lookup(memory->entries, path);
+	return entry && entry->type == SOURCE_FILE;
+}
+
+static void drop_idle_folders_above(Memory *memory, const char *path)
+{
+	g_autofree char *above = g_path_get_dirname(path);
+	const Entry *folder = g_tree_lookup(memory->entries, above);
+	g_autoptr(GPtrArray) below =
+		folder && folder->is_implied ? paths_below(memory, above) : NULL;
+	if (!below || below->len > 0)
+		return;
+	bool was_made_up = folder->hides_under;
+	g_tree_remove(memory->entries, above);
+	if (was_made_up || type_at(memory, above) != SOURCE_FOLDER)
+		announce(memory, above, SOURCE_FOLDER);
+	drop_idle_folders_above(memory, above);
+}
+
 void memory_revert(Memory *memory, const char *path)
 {
+	SourceType type_before = type_at(memory, path);
 	drop_entries_below(memory, path);
 	g_tree_remove(memory->entries, path);
-	announce(memory, path);
+	announce(memory, path, type_before);
+	drop_idle_folders_above(memory, path);
 }

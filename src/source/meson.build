@@ -9,6 +9,7 @@ library_sources += files(
   'files.c',
   'git_facts.c',
   'git_inputs.c',
+  'git_keeping.c',
   'git_layout.c',
   'git_tree.c',
   'listing.c',

@@ -44,6 +44,7 @@ void source_free(Source *source)
 	g_clear_pointer(&source->watcher, watcher_free);
 	g_clear_pointer(&source->files, file_list_unref);
 	g_clear_pointer(&source->git_config, g_hash_table_unref);
+	g_clear_pointer(&source->git_answers, g_hash_table_unref);
 	g_clear_error(&source->git_failure);
 	g_free(source->confinement.repository);
 	source->backend->free(source->backend);
@@ -247,6 +248,25 @@ void source_recheck(Source *source, const SourceNotes *notes)
 	g_hash_table_iter_init(&nodes, notes->unwatched);
 	for (void *node; g_hash_table_iter_next(&nodes, &node, NULL);)
 		recheck(source, node, generation);
+}
+
+static void recheck_in_use(Source *source, Node *node, uint64_t generation)
+{
+	if (node->found_in != generation || source->generation != generation)
+		return;
+	recheck(source, node, generation);
+	if (!node->children)
+		return;
+	GHashTableIter children;
+	g_hash_table_iter_init(&children, node->children);
+	for (void *child; g_hash_table_iter_next(&children, NULL, &child);)
+		recheck_in_use(source, child, generation);
+}
+
+void source_recheck_all(Source *source)
+{
+	if (source->status.unwatched)
+		recheck_in_use(source, source->root, source->generation);
 }
 
 uint64_t source_generation(const Source *source)

@@ -42,8 +42,12 @@ struct Source {
 	uint64_t files_of;      /* the generation that `files` was made in; 0 once it has expired */
 	uint64_t files_refresh; /* the refresh that it was made after */
 	GHashTable *git_config; /* git_inputs.c's cache; NULL until it is needed */
-	GError *git_failure;    /* the first one, for source_check_git() */
+	GHashTable *git_answers; /* git_facts.c's, by question; NULL before source_keep_git() */
+	GError *git_failure;     /* the first one, for source_check_git() */
 };
 
 /* A new source that owns `backend`. The caller frees it. */
 Source *source_new_over(Backend *backend);
+
+/* Has `memory` list the files under it again, when they are next needed. */
+void memory_forget_files(struct Memory *memory);

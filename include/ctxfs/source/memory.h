@@ -35,5 +35,11 @@ void memory_put_folder(Memory *memory, const char *path);
 /* Makes `path` and all below it absent, whether they are in memory or under it. */
 void memory_remove(Memory *memory, const char *path);
 
-/* Undoes every change at and below `path`, so that what lies under the memory shows again. */
+/* Whether the file at `path` has its content from memory. */
+bool memory_holds(const Memory *memory, const char *path);
+
+/*
+ * Undoes every change at and below `path`, so that what lies under the memory shows again. Folders
+ * that were made only for its sake go too.
+ */
 void memory_revert(Memory *memory, const char *path);

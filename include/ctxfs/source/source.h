@@ -147,6 +147,9 @@ SourceNotes *source_take_notes(Source *source, SourceNotes *notes);
 /* Looks again at everything in `notes`, which must be of this generation. */
 void source_recheck(Source *source, const SourceNotes *notes);
 
+/* The same for everything that this generation has looked at, so that no notes are needed. */
+void source_recheck_all(Source *source);
+
 /* A number that grows whenever something changes that has been looked at since it last grew. */
 uint64_t source_generation(const Source *source);
 
