@@ -1,7 +1,6 @@
 #include "ctxfs/query/check.h"
 
 #include "ctxfs/base/error.h"
-#include "ctxfs/query/effects.h"
 #include "ctxfs/query/finding_set.h"
 #include "renamed_files.h"
 #include "waivers.h"
@@ -43,13 +42,14 @@ static bool is_binding(const Finding *finding)
 
 /* Fills the list to report. What turns out to be moot is neither reported nor counted as waived. */
 static bool choose(Findings *findings, const Survey *survey, const Configuration *configuration,
-		   const bool *is_disabled, GError **error)
+		   const bool *is_disabled, EffectMemo *memo, GError **error)
 {
 	g_autoptr(GPtrArray) enabled = g_ptr_array_new();
 	for (guint i = 0; i < findings->all->len; i++)
 		if (!is_disabled[((Finding *)findings->all->pdata[i])->code])
 			g_ptr_array_add(enabled, findings->all->pdata[i]);
-	if (!effects_measure(survey, enabled, error))
+	if (memo ? !effects_recall(survey, enabled, memo, error)
+		 : !effects_measure(survey, enabled, error))
 		return false;
 	g_ptr_array_sort(enabled, worst_first); /* again, as some costs are known only now */
 
@@ -68,7 +68,7 @@ static bool choose(Findings *findings, const Survey *survey, const Configuration
 
 /* The findings of one state, less what is disabled and what that state itself waives. */
 static Findings *check_state(const Survey *survey, const Configuration *configuration,
-			     const bool *is_disabled, GError **error)
+			     const bool *is_disabled, EffectMemo *memo, GError **error)
 {
 	GPtrArray *all = findings_collect(survey, error);
 	if (!all)
@@ -76,7 +76,7 @@ static Findings *check_state(const Survey *survey, const Configuration *configur
 	g_ptr_array_sort(all, worst_first);
 	g_autoptr(Findings) findings = g_new(Findings, 1);
 	*findings = (Findings){ survey->options, all, .findings = g_ptr_array_new() };
-	bool is_chosen = choose(findings, survey, configuration, is_disabled, error);
+	bool is_chosen = choose(findings, survey, configuration, is_disabled, memo, error);
 	return is_chosen ? g_steal_pointer(&findings) : NULL;
 }
 
@@ -91,7 +91,7 @@ static bool drop_old(Findings *findings, const Survey *survey, CheckFilter filte
 	since.strictness = SURVEY_LENIENT;
 	since.gaps = NULL;
 	g_autoptr(Configuration) configuration = configuration_load(&since, NULL);
-	g_autoptr(Findings) old = check_state(&since, configuration, is_disabled, error);
+	g_autoptr(Findings) old = check_state(&since, configuration, is_disabled, NULL, error);
 	g_autoptr(GHashTable) renames =
 		old ? renamed_files_find(&since, filter.revision, survey, error) : NULL;
 	if (!renames)
@@ -124,7 +124,7 @@ Findings *findings_new(const Survey *survey, CheckFilter filter, bool as_patch, 
 		return NULL;
 	g_autoptr(Configuration) configuration = configuration_load(survey, error);
 	g_autoptr(Findings) findings =
-		configuration ? check_state(survey, configuration, is_disabled, error) : NULL;
+		configuration ? check_state(survey, configuration, is_disabled, NULL, error) : NULL;
 	if (!findings)
 		return NULL;
 	if (filter.since && findings->findings->len > 0 &&
@@ -135,6 +135,12 @@ Findings *findings_new(const Survey *survey, CheckFilter filter, bool as_patch, 
 		return NULL;
 	count(findings, survey, configuration);
 	return g_steal_pointer(&findings);
+}
+
+Findings *findings_new_quickly(const Survey *survey, const Configuration *configuration,
+			       EffectMemo *memo, GError **error)
+{
+	return check_state(survey, configuration, (bool[FINDING_COUNT]){ 0 }, memo, error);
 }
 
 void findings_free(Findings *findings)

@@ -68,6 +68,7 @@ typedef struct {
 	bool moves_layers; /* the edits are meant to change what loads, so their effect is measured
 			    */
 	bool is_fixable;   /* it may, and they have been seen to work */
+	TextRange range;   /* what it is about, in `file`; all zero if only the line is known */
 	bool is_moot;      /* its edits were tried and change nothing, so that it does no harm */
 } Finding;
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "ctxfs/engine/finding.h"
+#include "ctxfs/query/configuration.h"
+#include "ctxfs/query/effects.h"
 #include "ctxfs/query/repair.h"
 
 /* Which findings to leave out, besides those that the repository waives. It owns nothing. */
@@ -29,3 +31,10 @@ typedef struct {
 Findings *findings_new(const Survey *survey, CheckFilter filter, bool as_patch, GError **error);
 void findings_free(Findings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
+
+/*
+ * The same findings for one who checks again after each edit. No repair is planned, nothing is
+ * counted, and effects are as effects_recall() has them. `configuration` may be NULL.
+ */
+Findings *findings_new_quickly(const Survey *survey, const Configuration *configuration,
+			       EffectMemo *memo, GError **error);

@@ -16,6 +16,7 @@ typedef struct {
 	GBytes *before; /* empty if there was no such file */
 	GBytes *after;
 	GArray *splices; /* of Splice, in order and apart */
+	bool is_unsaved; /* `before` is from the source's memory, and goes back there */
 } FileChange;
 
 /* Of FileChange, one for each file. */

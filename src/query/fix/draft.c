@@ -160,7 +160,8 @@ static void edit_file(Draft *draft, Source *source, const char *file, GPtrArray 
 	g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(Splice));
 	FileChange *change = g_rc_box_new(FileChange);
 	*change = (FileChange){ g_strdup(file), g_bytes_ref(earlier ? earlier->before : text),
-				after, compose(earlier ? earlier->splices : none, edits) };
+				after, compose(earlier ? earlier->splices : none, edits),
+				memory_holds(source_memory(source), file) };
 	if (earlier)
 		g_ptr_array_remove_index(draft, index);
 	g_ptr_array_add(draft, change);
@@ -188,6 +189,11 @@ void draft_show(const Draft *draft, Source *source)
 
 void draft_hide(const Draft *draft, Source *source)
 {
-	for (guint i = 0; i < draft->len; i++)
-		memory_revert(source_memory(source), ((const FileChange *)draft->pdata[i])->file);
+	for (guint i = 0; i < draft->len; i++) {
+		const FileChange *change = draft->pdata[i];
+		if (change->is_unsaved)
+			memory_put_bytes(source_memory(source), change->file, change->before);
+		else
+			memory_revert(source_memory(source), change->file);
+	}
 }
