@@ -56,6 +56,7 @@ subdir('src/engine')
 subdir('src/clients')
 subdir('src/query')
 subdir('src/render')
+subdir('src/lsp')
 
 libctxfs = declare_dependency(
   link_with: static_library(

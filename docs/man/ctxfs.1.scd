@@ -31,8 +31,8 @@ text, and *tokens --sections* its headings.
 # COMMANDS
 
 To see what loads: *mount*, *unmount*, *show*, *why*, *reach* and *grep*. To check
-for mistakes: *check*. To trim the cost: *budget*, *tokens*, *diff* and *log*. To
-replay a conversation: *replay* and *hook*.
+for mistakes: *check* and *lsp*. To trim the cost: *budget*, *tokens*, *diff* and
+*log*. To replay a conversation: *replay* and *hook*.
 
 ## mount [REPO [MOUNTPOINT]]
 
@@ -287,6 +287,17 @@ Run as a PreToolUse hook of Claude Code, with its input on standard input.
 Refuse a change that would be a miss, and tell the model which files to read
 first; at most once for a layer until the next compaction. On any trouble the
 call passes. The exit status is always 0.
+
+## lsp
+
+Serve the Language Server Protocol on standard input and output: the findings of
+*check* on unsaved text, its fixes, the files of each pattern, the tokens of each
+heading, and where imports lead. It answers as other commands do when they are
+run in the editor's workspace folder. The exit status is 1 if the editor ends it
+without a shutdown.
+
+*--stdio*
+	Accepted for editors that pass it. There is no other transport.
 
 # OPTIONS
 

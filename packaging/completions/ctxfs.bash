@@ -12,6 +12,7 @@ _ctxfs_options() {
 	budget) echo --json --format --max --baseline --update-baseline --keep-reach --all --staged --quiet ;;
 	check) echo --json --strict --fix --dry-run --disable --format --all --since --staged --quiet ;;
 	diff) echo --json --all --format --layers --staged --quiet ;;
+	lsp) echo --stdio ;;
 	log | replay) echo --json --all ;;
 	esac
 	echo -h --help --client --from --agent --add-dir --model --managed-dir --project-only --after-compact --reveal
@@ -72,7 +73,7 @@ _ctxfs() {
 	[[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
 
 	if ((COMP_CWORD == 1)); then
-		_ctxfs_offer_words mount unmount show tokens why reach grep budget check diff log replay hook --help --version
+		_ctxfs_offer_words mount unmount show tokens why reach grep budget check diff log replay hook lsp --help --version
 	elif _ctxfs_offer_values "$previous"; then
 		return
 	elif [[ $word == -* ]]; then

@@ -28,6 +28,7 @@ complete -c ctxfs -n $first -a diff -d 'Show how context changes between revisio
 complete -c ctxfs -n $first -a log -d 'List the commits that changed what instructions cost'
 complete -c ctxfs -n $first -a replay -d 'Show what a past conversation held, missed and paid'
 complete -c ctxfs -n $first -a hook -d 'As a hook, have the model read the layers before a change'
+complete -c ctxfs -n $first -a lsp -d 'Serve findings and costs to an editor, as a language server'
 complete -c ctxfs -n $first -l help -d 'Show help'
 complete -c ctxfs -n $first -l version -d 'Show the version'
 
@@ -67,6 +68,7 @@ complete -c ctxfs -n '__ctxfs_is check' -l dry-run -d 'With --fix: print a patch
 complete -c ctxfs -n '__ctxfs_is check' -l disable -x -d 'Turn off a finding'
 complete -c ctxfs -n '__ctxfs_is budget' -l format -xa 'text json html' -d 'How to print'
 complete -c ctxfs -n '__ctxfs_is check' -l format -xa 'text json github sarif' -d 'How to print'
+complete -c ctxfs -n '__ctxfs_is lsp' -l stdio -d 'Use standard input and output, as is the default'
 complete -c ctxfs -n '__ctxfs_is diff' -l layers -d 'Only a row for each layer'
 complete -c ctxfs -n '__ctxfs_is diff' -l format -xa 'text json markdown' -d 'How to print'
 

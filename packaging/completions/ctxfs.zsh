@@ -52,6 +52,7 @@ _ctxfs_command() {
       '--since=[only findings that this revision did not have]:revision:_ctxfs_revisions'
       $json $all $gate) ;;
     replay) own=($json '--all[rank the layers over all conversations]' '*:conversation:_files') ;;
+    lsp) own=('--stdio[use standard input and output, as is the default]') ;;
     log) own=($json $all '*:revision:_ctxfs_revisions') ;;
     diff) own=(
       '--layers[only a row for each layer]'
@@ -87,6 +88,7 @@ local -a subcommands=(
   'grep\:"find lines in the instructions that load"'
   'budget\:"show what paths cost, the most expensive first"'
   'check\:"find mistakes in instructions and settings"'
+  'lsp\:"serve findings and costs to an editor, as a language server"'
   'diff\:"show how context changes between revisions"'
   'log\:"list the commits that changed what instructions cost"'
   'replay\:"show what a past conversation held, missed and paid"'

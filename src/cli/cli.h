@@ -24,7 +24,7 @@ typedef struct {
 	bool help, project_only, after_compact, json, summary, agents, clients, from_stdin, zero;
 	bool layers, keep_reach;
 	bool foreground, no_events, update_baseline, all, strict, reveal;
-	bool together, staged, quiet;
+	bool together, staged, quiet, stdio;
 	char *since;
 
 	/* Set by the command, not by an option. */
@@ -47,7 +47,7 @@ typedef struct {
 
 extern const Command mount_command, unmount_command, show_command, tokens_command, why_command,
 	reach_command, grep_command, budget_command, check_command, diff_command, log_command,
-	replay_command, hook_command;
+	replay_command, hook_command, lsp_command;
 
 /* options.c */
 bool arguments_parse(Arguments *arguments, const Command *command, int argc, char **argv,

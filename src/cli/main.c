@@ -13,6 +13,7 @@
  *   query/     questions about many paths or agents: values out, no text
  *   render/    text, JSON, SARIF and HTML of those values
  *   mount/     the FUSE daemon
+ *   lsp/       the language server
  *   cli/       a file for each command
  */
 #include "cli.h"
@@ -34,7 +35,7 @@ static const CommandGroup groups[] = {
 	{ "See what loads",
 	  { &mount_command, &unmount_command, &show_command, &why_command, &reach_command,
 	    &grep_command } },
-	{ "Check for mistakes", { &check_command } },
+	{ "Check for mistakes", { &check_command, &lsp_command } },
 	{ "Trim the cost", { &budget_command, &tokens_command, &diff_command, &log_command } },
 	{ "Replay a conversation", { &replay_command, &hook_command } },
 };

@@ -10,6 +10,7 @@ program_sources += files(
   'launch_options.c',
   'layer_operand.c',
   'log.c',
+  'lsp.c',
   'main.c',
   'options.c',
   'output.c',

@@ -61,6 +61,8 @@ static const Option options[] = {
 	{ "since", 0, "REV", FIELD(since), "only findings that the revision REV did not have",
 	  false },
 	{ "staged", 0, NULL, FIELD(staged), "judge the index in place of the work tree", false },
+	{ "stdio", 0, NULL, FIELD(stdio), "use standard input and output, as is the default",
+	  false },
 	{ "quiet", 0, NULL, FIELD(quiet), "print nothing on success", false },
 	{ "format", 0, "NAME", FIELD(format),
 	  "text, json; html (budget); github, sarif (check); markdown (diff)", false },

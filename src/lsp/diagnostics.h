@@ -1,0 +1,19 @@
+/* Findings, as the protocol's diagnostics. */
+#pragma once
+
+#include "workspace.h"
+
+/* What `finding` is about, in the file that `positions` are of. */
+TextRange diagnostic_range(const Finding *finding, const Positions *positions);
+
+/* A new JSON object for `finding`. */
+cJSON *diagnostic_new(const Finding *finding, const Positions *positions);
+
+/* An empty record of what the editor has been told. Free it with g_hash_table_unref(). */
+GHashTable *published_new(void);
+
+/*
+ * A new JSON array with the params of a textDocument/publishDiagnostics for each file of the
+ * checked `workspace` of which the editor needs news. It brings `published` up to date.
+ */
+cJSON *diagnostics_take_news(const Workspace *workspace, GHashTable *published);

@@ -1,0 +1,112 @@
+#include "requests.h"
+
+#include "ctxfs/base/display.h"
+#include "ctxfs/base/error.h"
+#include "ctxfs/engine/explain.h"
+#include "ctxfs/engine/privacy.h"
+#include "ctxfs/syntax/credential.h"
+#include "ctxfs/syntax/json.h"
+
+/* Sets `import` to the decision about the import at the request's position, or to NULL. */
+static bool find_import(const Request *request, const Decision **import, GError **error)
+{
+	size_t offset = 0;
+	if (!positions_read(request->positions, json_get(request->params, "position"), &offset))
+		return error_set(error, "'position' is not a position");
+	const GPtrArray *decisions = workspace_inventory(request->workspace)->decisions;
+	*import = NULL;
+	for (guint i = 0; i < decisions->len; i++) {
+		const Decision *decision = decisions->pdata[i];
+		if (!decision->importer ||
+		    g_strcmp0(decision->importer->real, request->real) != 0 ||
+		    privacy_withholds_text(&request->workspace->check_options, decision->importer))
+			continue;
+		TextRange range = decision->mention->range;
+		if (range.start <= offset && offset <= range.end &&
+		    (!*import || decision_code_tells_more(decision->code, (*import)->code)))
+			*import = decision;
+	}
+	return true;
+}
+
+static bool is_imported_by(const Decision *decision, const Decision *importer)
+{
+	while (decision && decision->importer != importer)
+		decision = decision->importer;
+	return decision != NULL;
+}
+
+static void append_cost(GString *out, const Inventory *inventory, const Decision *import)
+{
+	size_t more = 0;
+	for (guint i = 0; i < inventory->decisions->len; i++) {
+		const Decision *other = inventory->decisions->pdata[i];
+		if (decision_is_layer(other) && is_imported_by(other, import))
+			more += context_tokens_of(inventory->launch, other);
+	}
+	g_string_append_printf(
+		out, ": %s",
+		display_count(context_tokens_of(inventory->launch, import), "token").text);
+	if (more)
+		g_string_append_printf(out, ", and %s more in what it imports",
+				       display_number(more).text);
+	g_string_append(out,
+			import->phase == PHASE_LAUNCH ? "\nloads at launch" : "\nloads on access");
+	if (privacy_withholds_text(inventory->launch->launch->options, import))
+		g_string_append(out, "\nthis file is private, but the model is given its text");
+}
+
+static char *describe(Workspace *workspace, const Decision *import)
+{
+	const Inventory *inventory = workspace_inventory(workspace);
+	g_autofree char *name = display_path(&workspace->check_options, import->file);
+	GString *out = g_string_new(name);
+	if (decision_is_layer(import) || import->code == DECISION_INLINED) {
+		append_cost(out, inventory, import);
+		return g_string_free(out, FALSE);
+	}
+	Outcome outcome = { import, import->code, NULL };
+	g_autofree char *reason = explain_outcome(inventory->launch, &outcome);
+	g_string_append_printf(out, " does not load from here: %s", reason);
+	g_autofree char *fix =
+		decision_code_is_near_miss(import->code)
+			? advise_outcome(workspace->source, inventory->launch, &outcome)
+			: NULL;
+	if (fix)
+		g_string_append_printf(out, "\nfix: %s", fix);
+	return g_string_free(out, FALSE);
+}
+
+cJSON *answer_hover(const Request *request, GError **error)
+{
+	const Decision *import = NULL;
+	if (!find_import(request, &import, error))
+		return NULL;
+	if (!import)
+		return cJSON_CreateNull();
+	g_autofree char *whole = describe(request->workspace, import);
+	g_autofree char *text = credential_mask(text_of(whole));
+	cJSON *hover = cJSON_CreateObject();
+	cJSON *contents = cJSON_AddObjectToObject(hover, "contents");
+	json_add_text(contents, "kind", "plaintext"); /* so that no name is taken for markup */
+	json_add_text(contents, "value", text);
+	cJSON_AddItemToObjectCS(hover, "range",
+				positions_range(request->positions, import->mention->range));
+	return hover;
+}
+
+cJSON *answer_definition(const Request *request, GError **error)
+{
+	const Decision *import = NULL;
+	if (!find_import(request, &import, error))
+		return NULL;
+	const Workspace *workspace = request->workspace;
+	if (!import || source_find(workspace->source, import->spelled)->type != SOURCE_FILE)
+		return cJSON_CreateNull();
+	g_autofree char *uri = workspace_uri(workspace, import->spelled);
+	cJSON *location = cJSON_CreateObject();
+	json_add_text(location, "uri", uri);
+	cJSON_AddItemToObjectCS(location, "range",
+				positions_range(request->positions, (TextRange){ 0 }));
+	return location;
+}

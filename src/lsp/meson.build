@@ -1,0 +1,13 @@
+library_sources += files(
+  'actions.c',
+  'buffers.c',
+  'context.c',
+  'diagnostics.c',
+  'frames.c',
+  'imports.c',
+  'lenses.c',
+  'loop.c',
+  'positions.c',
+  'server.c',
+  'workspace.c',
+)

@@ -1,0 +1,31 @@
+/* The requests about one file. Each has a file of its own in this folder. */
+#pragma once
+
+#include "workspace.h"
+
+/* What a request is about. */
+typedef struct {
+	Workspace *workspace; /* up to date */
+	const cJSON *params;
+	const char *path;           /* as workspace_path() gives it */
+	const char *real;           /* where that leads; NULL only for answer_context() */
+	const Positions *positions; /* likewise */
+} Request;
+
+/* Gives the result, for the caller to free; or NULL, with `error` set, if the params are wrong. */
+typedef cJSON *(*Answer)(const Request *request, GError **error);
+
+/* textDocument/codeAction: the fixes of `check --fix`. */
+cJSON *answer_actions(const Request *request, GError **error);
+
+/* textDocument/codeLens: the files of each pattern, and the tokens of each heading. */
+cJSON *answer_lenses(const Request *request, GError **error);
+
+/* textDocument/hover: what becomes of an import. It quotes nothing of the imported file. */
+cJSON *answer_hover(const Request *request, GError **error);
+
+/* textDocument/definition: the file that an import names. */
+cJSON *answer_definition(const Request *request, GError **error);
+
+/* ctxfs/context: the report of any path, as text and as JSON. */
+cJSON *answer_context(const Request *request, GError **error);
