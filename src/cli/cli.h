@@ -61,8 +61,8 @@ bool arguments_suit_client(const Arguments *arguments, const Client *client, GEr
 /* The operand at `index`, or NULL. */
 const char *arguments_operand(const Arguments *arguments, guint index);
 
-/* Prints a line for each of the options `names`. */
-void options_print_help(const char *names);
+/* Prints a line for each of the options `names`, as `command` takes them; that may be NULL. */
+void options_print_help(const Command *command, const char *names);
 
 #define HELP_TERM_COLUMNS 28
 #define DEFAULT_MOUNT_POINT "ctxfs"

@@ -18,6 +18,8 @@
  */
 #include "cli.h"
 
+#include "ctxfs/base/edit_distance.h"
+#include "ctxfs/base/word_list.h"
 #include "ctxfs/clients/claude.h"
 
 #include <stdio.h>
@@ -43,7 +45,7 @@ static const CommandGroup groups[] = {
 static void print_launch_options(void)
 {
 	puts("\nOptions that describe the launch:");
-	options_print_help(LAUNCH_OPTIONS);
+	options_print_help(NULL, LAUNCH_OPTIONS);
 	output_prose("\nExit status: 0 yes or clean; 1 no, findings, over budget or different; 2 "
 		     "trouble.");
 }
@@ -82,11 +84,12 @@ static ExitStatus print_overview(void)
 static ExitStatus print_help(const Command *command)
 {
 	g_autofree char *head = g_strdup_printf(
-		"usage: ctxfs %s [OPTION...] %s\n\n%c%s.\n\nOptions:", command->name,
-		command->operands, g_ascii_toupper(*command->summary), command->summary + 1);
+		"usage: ctxfs %s [OPTION...]%s%s\n\n%c%s.\n\nOptions:", command->name,
+		*command->operands ? " " : "", command->operands,
+		g_ascii_toupper(*command->summary), command->summary + 1);
 	output_prose(head);
-	options_print_help(command->options);
-	options_print_help("help");
+	options_print_help(command, command->options);
+	options_print_help(command, "help");
 	print_launch_options();
 	return EXIT_YES;
 }
@@ -101,6 +104,9 @@ static ExitStatus run(const Command *command, int argc, char **argv)
 		return print_help(command);
 
 	guint count = arguments.operands->len;
+	if (count > 0 && command->max_operands == 0)
+		return complain("%s takes no operand, such as '%s'; see 'ctxfs %s --help'",
+				command->name, arguments_operand(&arguments, 0), command->name);
 	if (count < command->min_operands || count > command->max_operands)
 		return complain("too %s operands; usage: ctxfs %s [OPTION...] %s",
 				count < command->min_operands ? "few" : "many", command->name,
@@ -108,11 +114,14 @@ static ExitStatus run(const Command *command, int argc, char **argv)
 	return command->run(&arguments);
 }
 
-static const Command *find_command(const char *name)
+/* The first command whose name is at most `slips` edits away from `name`; or NULL. */
+static const Command *find_command(const char *name, size_t slips)
 {
+	if (strlen(name) > EDIT_DISTANCE_MAX_BYTES)
+		return NULL;
 	for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
 		for (const Command *const *command = groups[i].commands; *command; command++)
-			if (strcmp(name, (*command)->name) == 0)
+			if (edit_distance(name, (*command)->name) <= slips)
 				return *command;
 	return NULL;
 }
@@ -122,8 +131,10 @@ static ExitStatus dispatch(const Command *command, int argc, char **argv)
 	if (argc < 2)
 		return complain("name a command; see 'ctxfs --help'");
 	const char *word = argv[1];
-	if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
-		return print_overview();
+	if (word_list_has("--help -h help", word)) {
+		const Command *topic = argc > 2 ? find_command(argv[2], 0) : NULL;
+		return topic && !topic->absence ? print_help(topic) : print_overview();
+	}
 	if (strcmp(word, "--version") == 0) {
 		printf("ctxfs " CTXFS_VERSION " (models %s %s)\n", claude_client.title,
 		       claude_client.version);
@@ -135,6 +146,9 @@ static ExitStatus dispatch(const Command *command, int argc, char **argv)
 		return run(command, argc - 1, argv + 1);
 	if (*word == '-')
 		return complain("name a command before '%s'; see 'ctxfs --help'", word);
+	const Command *near = find_command(word, 1);
+	if (near)
+		return complain("unknown command '%s'; did you mean '%s'?", word, near->name);
 	return complain("unknown command '%s'; see 'ctxfs --help'", word);
 }
 
@@ -142,7 +156,7 @@ static ExitStatus dispatch(const Command *command, int argc, char **argv)
 static bool must_not_fail(int argc, char **argv)
 {
 	for (int i = 1; i < argc; i++) {
-		const Command *command = find_command(argv[i]);
+		const Command *command = find_command(argv[i], 0);
 		if (command || *argv[1] != '-')
 			return command && command->never_fails;
 	}
@@ -151,7 +165,7 @@ static bool must_not_fail(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	const Command *command = argc > 1 ? find_command(argv[1]) : NULL;
+	const Command *command = argc > 1 ? find_command(argv[1], 0) : NULL;
 	ExitStatus status = output_finish(dispatch(command, argc, argv));
 	return must_not_fail(argc, argv) ? EXIT_YES : (int)status;
 }

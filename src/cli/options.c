@@ -16,82 +16,90 @@ typedef struct {
 	size_t field;      /* of Arguments: a bool, a string, or a list if it repeats */
 	const char *help;
 	bool repeats;
+	const char *command; /* the one that this row is for; NULL for all that name the option */
 } Option;
 
 #define FIELD(name) offsetof(Arguments, name)
 
 static const Option options[] = {
-	{ "summary", 0, NULL, FIELD(summary), "stop before the whole lists and the layers' text",
-	  false },
-	{ "sections", 0, NULL, FIELD(sections), "count the tokens under each heading", false },
-	{ "ignore-case", 'i', NULL, FIELD(ignore_case), "match capital and small letters alike",
-	  false },
-	{ "fixed-strings", 'F', NULL, FIELD(fixed), "take REGEX as plain text", false },
-	{ "json", 0, NULL, FIELD(json), "print JSON, one object a line", false },
-	{ "agents", 0, NULL, FIELD(agents), "compare the main conversation and every subagent",
-	  false },
-	{ "clients", 0, NULL, FIELD(clients), "compare Claude Code, Codex, Copilot and Gemini",
-	  false },
-	{ "together", 0, NULL, FIELD(together), "one conversation that touches all the paths",
-	  false },
-	{ "stdin", 0, NULL, FIELD(from_stdin), "read paths from standard input, one a line",
-	  false },
-	{ "null", 'z', NULL, FIELD(zero), "paths end with NUL, not a line feed", false },
-	{ "foreground", 'f', NULL, FIELD(foreground), "stay in the foreground and log to stderr",
-	  false },
-	{ "options", 'o', "OPTS", FIELD(mount_options), "any options, as name=value,name", true },
-	{ "list", 0, "WHAT", FIELD(list), "list \"all\" three files of a path, or just \"context\"",
-	  false },
-	{ "max-watches", 0, "N", FIELD(max_watches), "use at most N inotify watches", false },
-	{ "no-events", 0, NULL, FIELD(no_events), "stay fresh, but do not signal watchers", false },
-	{ "max", 0, "TOKENS", FIELD(max), "fail if a path costs more", false },
-	{ "baseline", 0, "FILE", FIELD(baseline), "fail if a path costs more than it does in FILE",
-	  false },
-	{ "update-baseline", 0, NULL, FIELD(update_baseline), "write today's costs to the baseline",
-	  false },
-	{ "keep-reach", 0, NULL, FIELD(keep_reach), "with --baseline: fail if a path loses a layer",
-	  false },
-	{ "layers", 0, NULL, FIELD(layers), "only a row for each layer, also in JSON", false },
-	{ "all", 0, NULL, FIELD(all), "list everything; replay: every conversation", false },
-	{ "strict", 0, NULL, FIELD(strict), "fail on warnings too", false },
-	{ "fix", 0, NULL, FIELD(fix), "fix the findings where the intent is plain", false },
-	{ "dry-run", 0, NULL, FIELD(dry_run), "with --fix: print a patch, and write nothing",
-	  false },
-	{ "disable", 0, "CODE", FIELD(disabled), "turn off CODE, or CODE,CODE; repeatable", true },
-	{ "since", 0, "REV", FIELD(since), "only findings that the revision REV did not have",
-	  false },
-	{ "staged", 0, NULL, FIELD(staged), "judge the index in place of the work tree", false },
-	{ "stdio", 0, NULL, FIELD(stdio), "use standard input and output, as is the default",
-	  false },
-	{ "quiet", 0, NULL, FIELD(quiet), "print nothing on success", false },
-	{ "format", 0, "NAME", FIELD(format),
-	  "text, json; html (budget); github, sarif (check); markdown (diff)", false },
-	{ "help", 'h', NULL, FIELD(help), "show this help", false },
+	{ "summary", 0, NULL, FIELD(summary),
+	  .help = "stop before the whole lists and the layers' text" },
+	{ "sections", 0, NULL, FIELD(sections), .help = "count the tokens under each heading" },
+	{ "ignore-case", 'i', NULL, FIELD(ignore_case),
+	  .help = "match capital and small letters alike" },
+	{ "fixed-strings", 'F', NULL, FIELD(fixed), .help = "take REGEX as plain text" },
+	{ "json", 0, NULL, FIELD(json), .help = "print JSON, one object a line" },
+	{ "agents", 0, NULL, FIELD(agents),
+	  .help = "compare the main conversation and every subagent" },
+	{ "clients", 0, NULL, FIELD(clients),
+	  .help = "compare Claude Code, Codex, Copilot and Gemini" },
+	{ "together", 0, NULL, FIELD(together),
+	  .help = "one conversation that touches all the paths" },
+	{ "stdin", 0, NULL, FIELD(from_stdin),
+	  .help = "read paths from standard input, one a line" },
+	{ "null", 'z', NULL, FIELD(zero), .help = "paths end with NUL, not a line feed" },
+	{ "foreground", 'f', NULL, FIELD(foreground),
+	  .help = "stay in the foreground and log to stderr" },
+	{ "options", 'o', "OPTS", FIELD(mount_options), .help = "any options, as name=value,name",
+	  .repeats = true },
+	{ "list", 0, "WHAT", FIELD(list),
+	  .help = "list \"all\" three files of a path, or just \"context\"" },
+	{ "max-watches", 0, "N", FIELD(max_watches), .help = "use at most N inotify watches" },
+	{ "no-events", 0, NULL, FIELD(no_events),
+	  .help = "stay fresh, but do not signal watchers" },
+	{ "max", 0, "TOKENS", FIELD(max), .help = "fail if a path costs more" },
+	{ "baseline", 0, "FILE", FIELD(baseline),
+	  .help = "fail if a path costs more than it does in FILE" },
+	{ "update-baseline", 0, NULL, FIELD(update_baseline),
+	  .help = "write today's costs to the baseline" },
+	{ "keep-reach", 0, NULL, FIELD(keep_reach),
+	  .help = "with --baseline: fail if a path loses a layer" },
+	{ "layers", 0, NULL, FIELD(layers), .help = "only a row for each layer, also in JSON" },
+	{ "all", 0, NULL, FIELD(all), .help = "rank the layers over every conversation",
+	  .command = "replay" },
+	{ "all", 0, NULL, FIELD(all), .help = "list everything, and cut no list short" },
+	{ "strict", 0, NULL, FIELD(strict), .help = "fail on warnings too" },
+	{ "fix", 0, NULL, FIELD(fix), .help = "fix the findings where the intent is plain" },
+	{ "dry-run", 0, NULL, FIELD(dry_run),
+	  .help = "with --fix: print a patch, and write nothing" },
+	{ "disable", 0, "CODE", FIELD(disabled), .help = "turn off CODE, or CODE,CODE; repeatable",
+	  .repeats = true },
+	{ "since", 0, "REV", FIELD(since),
+	  .help = "only findings that the revision REV did not have" },
+	{ "staged", 0, NULL, FIELD(staged), .help = "judge the index in place of the work tree" },
+	{ "stdio", 0, NULL, FIELD(stdio),
+	  .help = "use standard input and output, as is the default" },
+	{ "quiet", 0, NULL, FIELD(quiet), .help = "print nothing on success" },
+	{ "format", 0, "NAME", FIELD(format), .help = "text, json or html", .command = "budget" },
+	{ "format", 0, "NAME", FIELD(format), .help = "text, json, github or sarif",
+	  .command = "check" },
+	{ "format", 0, "NAME", FIELD(format), .help = "text, json or markdown", .command = "diff" },
+	{ "help", 'h', NULL, FIELD(help), .help = "show this help" },
 
-	{ "client", 0, "NAME", FIELD(client), "claude (the default), codex, copilot or gemini",
-	  false },
-	{ "from", 0, "DIR", FIELD(from), "the launch folder; by default git's root", false },
-	{ "agent", 0, "NAME", FIELD(agent), "a subagent, in place of the main conversation",
-	  false },
-	{ "add-dir", 0, "DIR", FIELD(add_dirs), "a folder added to the conversation; repeatable",
-	  true },
-	{ "plugin-dir", 0, "DIR", FIELD(plugin_dirs), "a plugin for this launch alone; repeatable",
-	  true },
-	{ "settings", 0, "FILE", FIELD(settings), "more settings, as a file or as JSON text",
-	  false },
+	{ "client", 0, "NAME", FIELD(client),
+	  .help = "claude (the default), codex, copilot or gemini" },
+	{ "from", 0, "DIR", FIELD(from), .help = "the launch folder; by default git's root" },
+	{ "agent", 0, "NAME", FIELD(agent),
+	  .help = "a subagent, in place of the main conversation" },
+	{ "add-dir", 0, "DIR", FIELD(add_dirs),
+	  .help = "a folder added to the conversation; repeatable", .repeats = true },
+	{ "plugin-dir", 0, "DIR", FIELD(plugin_dirs),
+	  .help = "a plugin for this launch alone; repeatable", .repeats = true },
+	{ "settings", 0, "FILE", FIELD(settings),
+	  .help = "more settings, as a file or as JSON text" },
 	{ "setting-sources", 0, "LIST", FIELD(setting_sources),
-	  "read only these of user,project,local", false },
-	{ "bare", 0, NULL, FIELD(bare), "a launch with no layers, skills, agents or plugins",
-	  false },
-	{ "safe-mode", 0, NULL, FIELD(safe_mode), "a launch with all customisation off", false },
-	{ "model", 0, "NAME", FIELD(model), "count tokens for this model, or for v3 or v4.7",
-	  false },
-	{ "managed-dir", 0, "DIR", FIELD(managed_dir), "in place of /etc/claude-code", false },
-	{ "project-only", 0, NULL, FIELD(project_only), "only what every clone shares", false },
+	  .help = "read only these of user,project,local" },
+	{ "bare", 0, NULL, FIELD(bare),
+	  .help = "a launch with no layers, skills, agents or plugins" },
+	{ "safe-mode", 0, NULL, FIELD(safe_mode), .help = "a launch with all customisation off" },
+	{ "model", 0, "NAME", FIELD(model),
+	  .help = "count tokens for this model, or for v3 or v4.7" },
+	{ "managed-dir", 0, "DIR", FIELD(managed_dir), .help = "in place of /etc/claude-code" },
+	{ "project-only", 0, NULL, FIELD(project_only), .help = "only what every clone shares" },
 	{ "after-compact", 0, NULL, FIELD(after_compact),
-	  "only what is back right after compaction", false },
-	{ "reveal", 0, NULL, FIELD(reveal), "print text that is withheld as secret or private",
-	  false },
+	  .help = "only what is back right after compaction" },
+	{ "reveal", 0, NULL, FIELD(reveal),
+	  .help = "print text that is withheld as secret or private" },
 };
 
 /* What mount(8) and fstab pass along, and that changes nothing here. */
@@ -101,8 +109,14 @@ static const Option options[] = {
 
 #define FIRST_LONG_ONLY 256 /* getopt's code for the first row */
 
+/* Of several rows with one name, a command takes the first that is for it. */
 static bool takes(const Command *command, const Option *option)
 {
+	if (option->command)
+		return g_str_equal(option->command, command->name);
+	if (option > options && g_str_equal(option[-1].name, option->name) &&
+	    takes(command, option - 1))
+		return false;
 	return word_list_has(command->options, option->name) ||
 	       word_list_has(LAUNCH_OPTIONS " help", option->name);
 }
@@ -275,10 +289,10 @@ const char *arguments_operand(const Arguments *arguments, guint index)
 	return index < arguments->operands->len ? arguments->operands->pdata[index] : NULL;
 }
 
-void options_print_help(const char *names)
+void options_print_help(const Command *command, const char *names)
 {
 	for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++) {
-		if (!word_list_has(names, option->name))
+		if (!word_list_has(names, option->name) || (command && !takes(command, option)))
 			continue;
 		char letter[] = { '-', option->letter, ',', '\0' };
 		g_autofree char *name = g_strjoin(" ", option->name, option->value, NULL);

@@ -36,7 +36,8 @@ static void append_layers(const Budget *budget, GString *out, Screen screen, gui
 	g_autoptr(GArray) uses = budget_layer_uses(budget);
 	if (uses->len == 0)
 		return;
-	g_autoptr(Table) table = table_new(CELLS(">a path", ">tokens", ">paths", "loads", "layer"));
+	g_autoptr(Table) table =
+		table_new(CELLS(">average", ">tokens", ">paths", "loads", "layer"));
 	guint shown = MIN(uses->len, most);
 	for (guint i = 0; i < shown; i++) {
 		const LayerUse *use = &g_array_index(uses, LayerUse, i);

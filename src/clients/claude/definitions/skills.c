@@ -27,6 +27,18 @@ static bool is_skill_file(const char *path)
 	return g_ascii_strcasecmp(path_name(path), SKILL_MD) == 0;
 }
 
+/* For a file `path` that ends in .md. NULL if its new place is taken. */
+static const char *advise_own_folder(Collector *collector, const char *path)
+{
+	g_autofree char *folder = g_strndup(path, strlen(path) - strlen(".md"));
+	g_autofree char *right = path_join(folder, SKILL_MD);
+	if (source_find_link(collector->source, right)->type != SOURCE_ABSENT)
+		return NULL;
+	g_autofree char *advice =
+		g_strconcat("move it to ", display_relative(collector->options, right), NULL);
+	return collector_keep(collector, advice);
+}
+
 /*
  * Looks two levels into `path`, which is among the skills but is none, for what was meant as one.
  */
@@ -47,6 +59,7 @@ static void find_misplaced(Collector *collector, Scope scope, const char *path, 
 	if (skill) {
 		skill->code = DECISION_MISPLACED;
 		skill->cause.text = "skills/NAME/" SKILL_MD;
+		skill->remedy = is_loose ? advise_own_folder(collector, path) : NULL;
 	}
 }
 
