@@ -2,6 +2,8 @@
 
 #include "ctxfs/base/path.h"
 
+#include <string.h>
+
 #define MAX_DEPTH 64
 #define MAX_ENTRIES 20000
 
@@ -11,6 +13,7 @@ typedef struct {
 	void *data;
 	GHashTable *entered; /* of SourceFile */
 	int entries_left;
+	bool is_plain; /* as folder_walk_plain() does it */
 	bool cut_short;
 } Walk;
 
@@ -40,7 +43,8 @@ static void visit(Walk *walk, const char *path, const char *direct, int depth)
 	if (!collector_has_name(walk->collector, SCOPE_PROJECT, KIND_RULE, direct))
 		return;
 	const SourceFile *found = source_find(source, direct);
-	bool is_folder = found->type == SOURCE_FOLDER;
+	bool is_folder = found->type == SOURCE_FOLDER &&
+			 !(walk->is_plain && depth > 0 && strcmp(found->path, direct) != 0);
 	if (found->type == SOURCE_ABSENT) /* a link, which may be meant for a folder */
 		collector_report_submodule(walk->collector, SCOPE_PROJECT, KIND_RULE, found);
 	if (is_folder && !g_hash_table_add(walk->entered, (void *)found))
@@ -48,8 +52,8 @@ static void visit(Walk *walk, const char *path, const char *direct, int depth)
 	if (!walk->visitor(walk->collector, path, found, walk->data) || !is_folder)
 		return;
 
-	g_autoptr(GPtrArray) names =
-		folder_names(walk->collector, found, walk->collector->options->project_only);
+	g_autoptr(GPtrArray) names = folder_names(
+		walk->collector, found, walk->is_plain || walk->collector->options->project_only);
 	for (guint i = 0; i < names->len; i++) {
 		if (depth == MAX_DEPTH || walk->entries_left == 0) {
 			walk->cut_short = true;
@@ -62,10 +66,11 @@ static void visit(Walk *walk, const char *path, const char *direct, int depth)
 	}
 }
 
-void folder_walk(Collector *collector, const char *folder, FolderVisitor visitor, void *data)
+static void walk_from(Collector *collector, const char *folder, FolderVisitor visitor, void *data,
+		      bool is_plain)
 {
 	g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
-	Walk walk = { collector, visitor, data, entered, MAX_ENTRIES, false };
+	Walk walk = { collector, visitor, data, entered, MAX_ENTRIES, is_plain, false };
 	visit(&walk, folder, folder, 0);
 	if (!walk.cut_short)
 		return;
@@ -74,4 +79,14 @@ void folder_walk(Collector *collector, const char *folder, FolderVisitor visitor
 		MAX_DEPTH);
 	collector_report(collector, SCOPE_PROJECT, KIND_RULE, folder, DECISION_OVER_LIMIT,
 			 (Cause){ .text = limit });
+}
+
+void folder_walk(Collector *collector, const char *folder, FolderVisitor visitor, void *data)
+{
+	walk_from(collector, folder, visitor, data, false);
+}
+
+void folder_walk_plain(Collector *collector, const char *folder, FolderVisitor visitor, void *data)
+{
+	walk_from(collector, folder, visitor, data, true);
 }

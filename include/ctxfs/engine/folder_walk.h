@@ -10,5 +10,8 @@ typedef bool (*FolderVisitor)(Collector *collector, const char *path, const Sour
 /* Visits `folder` and all below it, depth first. Links are followed, to each folder once. */
 void folder_walk(Collector *collector, const char *folder, FolderVisitor visitor, void *data);
 
+/* The same in the order of the names' bytes. A link to a folder is visited, but not entered. */
+void folder_walk_plain(Collector *collector, const char *folder, FolderVisitor visitor, void *data);
+
 /* A new list of the names in `folder`: sorted, or in the file system's order. Empty for a file. */
 GPtrArray *folder_names(Collector *collector, const SourceFile *folder, bool sorted);
