@@ -134,7 +134,8 @@ static void load_repaired(FrontMatter *front_matter, Span block, YamlOrigin orig
 	*problem = fatal;
 }
 
-static void load_block(FrontMatter *front_matter, Span file, Span block, int first_line)
+static void load_block(FrontMatter *front_matter, Span file, Span block, int first_line,
+		       bool is_standard)
 {
 	if (block.length > FRONT_MATTER_MAX_BYTES) {
 		g_autofree char *message =
@@ -148,9 +149,11 @@ static void load_block(FrontMatter *front_matter, Span file, Span block, int fir
 	YamlOrigin origin = { file.data, map, first_line };
 	YamlProblem problem = { 0 };
 	front_matter->status = FRONT_MATTER_VALID;
-	front_matter->root = yaml_load(block, origin, &problem);
+	front_matter->root =
+		(is_standard ? yaml_load_standard : yaml_load)(block, origin, &problem);
 	if (!front_matter->root) {
-		load_repaired(front_matter, block, origin, &problem);
+		if (!is_standard)
+			load_repaired(front_matter, block, origin, &problem);
 		FrontMatterStatus failure =
 			problem.over_limit ? FRONT_MATTER_OVER_LIMIT : FRONT_MATTER_BROKEN;
 		set_problem(front_matter, front_matter->root ? FRONT_MATTER_REPAIRED : failure,
@@ -166,7 +169,14 @@ static void load_block(FrontMatter *front_matter, Span file, Span block, int fir
 	}
 }
 
-FrontMatter *front_matter_parse(Span text)
+/* The first fence that starts a line of `rest`, which follows a line feed; or NULL. */
+static const char *find_fence_line(Span rest)
+{
+	const char *feed = text_find((Span){ rest.data - 1, rest.length + 1 }, "\n" FENCE);
+	return feed ? feed + 1 : NULL;
+}
+
+static FrontMatter *parse(Span text, bool is_standard)
 {
 	FrontMatter *front_matter = g_new0(FrontMatter, 1);
 	front_matter->keys = g_ptr_array_new_with_free_func(free_key);
@@ -180,7 +190,7 @@ FrontMatter *front_matter_parse(Span text)
 
 	int first_line = text_line_at(text, start);
 	Span rest = text_skip(text, start - text.data);
-	const char *end = text_find(rest, FENCE);
+	const char *end = is_standard ? find_fence_line(rest) : text_find(rest, FENCE);
 	if (!end) {
 		collect_keys(front_matter, text, first_stanza(rest), first_line);
 		set_problem(front_matter, FRONT_MATTER_UNCLOSED, 1,
@@ -201,8 +211,18 @@ FrontMatter *front_matter_parse(Span text)
 		meant.length = fence ? (size_t)(fence - start) : block.length;
 	}
 	collect_keys(front_matter, text, meant, first_line);
-	load_block(front_matter, text, block, first_line);
+	load_block(front_matter, text, block, first_line, is_standard);
 	return front_matter;
+}
+
+FrontMatter *front_matter_parse(Span text)
+{
+	return parse(text, false);
+}
+
+FrontMatter *front_matter_parse_standard(Span text)
+{
+	return parse(text, true);
 }
 
 void front_matter_free(FrontMatter *front_matter)

@@ -2,6 +2,7 @@ library_sources += files(
   'credential.c',
   'front_matter.c',
   'glob/braces.c',
+  'glob/exact_glob.c',
   'glob/exclude.c',
   'glob/gitignore.c',
   'glob/pattern.c',

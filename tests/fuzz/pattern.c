@@ -26,6 +26,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		pattern_list_new(&(YamlValue){ .type = YAML_VALUE_STRING, .text = paths }, NULL);
 	if (list)
 		check_list(list, path);
+	g_autoptr(PatternList) exact = pattern_list_new_exact(
+		&(YamlValue){ .type = YAML_VALUE_STRING, .text = paths }, NULL);
+	if (exact)
+		check_list(exact, path);
 	g_autoptr(PatternList) single = pattern_list_new_single(lines[0]);
 	check_list(single, path);
 	return 0;

@@ -37,6 +37,12 @@ typedef struct {
 /* Parses the top of the decoded file `text`. The caller frees the result. A problem is a status. */
 FrontMatter *front_matter_parse(Span text);
 
+/*
+ * The same without Claude Code's extensions and repairs. Only a `---` at the start of a line ends
+ * the block.
+ */
+FrontMatter *front_matter_parse_standard(Span text);
+
 /* Frees `front_matter`, which may be NULL, with its values and keys. */
 void front_matter_free(FrontMatter *front_matter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FrontMatter, front_matter_free)

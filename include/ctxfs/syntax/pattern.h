@@ -45,6 +45,13 @@ PatternList *pattern_list_new(const YamlValue *paths, GError **error);
 /* The same for a permission rule's pattern, which is not split and has no braces. Never NULL. */
 PatternList *pattern_list_new_single(const char *pattern);
 
+/*
+ * As pattern_list_new(), in Copilot CLI's dialect. Its globs mind letter case, and match a file's
+ * whole path or its name, but never a folder. One that starts with ! matches all that the rest of
+ * it does not, so none is `negated`. They have no `range` and no `flaw`.
+ */
+PatternList *pattern_list_new_exact(const YamlValue *value, GError **error);
+
 /* Frees `list`, which may be NULL, with its patterns. */
 void pattern_list_free(PatternList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PatternList, pattern_list_free)

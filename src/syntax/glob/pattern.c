@@ -73,11 +73,16 @@ static void add_pattern(PatternList *list, Span written, const char *expanded, T
 	list->bytes += text.length;
 }
 
+static bool check_pattern_limits(Span written, GError **error)
+{
+	return limit_check("a pattern", written.length, PATTERN_MAX_BYTES, "bytes", error) &&
+	       limit_check("a pattern", count_of(written, '{'), PATTERN_MAX_BRACES,
+			   "pairs of braces", error);
+}
+
 static bool add_written(PatternList *list, Span written, TextRange range, GError **error)
 {
-	if (!limit_check("a pattern", written.length, PATTERN_MAX_BYTES, "bytes", error) ||
-	    !limit_check("a pattern", count_of(written, '{'), PATTERN_MAX_BRACES, "pairs of braces",
-			 error))
+	if (!check_pattern_limits(written, error))
 		return false;
 
 	g_autoptr(GPtrArray) expansions = g_ptr_array_new_with_free_func(g_free);
@@ -145,6 +150,46 @@ PatternList *pattern_list_new_single(const char *pattern)
 	const char *expanded = strcmp(valid, "/**") == 0 ? "/*" : valid;
 	add_pattern(list, text_of(valid), expanded, (TextRange){ 0 }, PATTERN_SOUND);
 	return list;
+}
+
+static bool add_exact(PatternList *list, Span written, int line, GError **error)
+{
+	list->bytes += written.length;
+	if (!check_pattern_limits(written, error) ||
+	    !limit_check("a rule", list->patterns->len + 1, LIST_MAX_PATTERNS, "patterns", error) ||
+	    !limit_check("a rule", list->bytes, LIST_MAX_BYTES, "bytes of patterns", error))
+		return false;
+	Pattern pattern = {
+		.written = g_strndup(written.data, written.length),
+		.expanded = g_strndup(written.data, written.length),
+		.line = line,
+	};
+	pattern_compile_exact(&pattern, written);
+	g_array_append_val(list->patterns, pattern);
+	return true;
+}
+
+PatternList *pattern_list_new_exact(const YamlValue *value, GError **error)
+{
+	g_autoptr(PatternList) list = list_new();
+	for (guint i = 0; value && value->type == YAML_VALUE_LIST && i < value->items->len; i++) {
+		const YamlValue *item = value->items->pdata[i];
+		const char *text = yaml_value_string(item);
+		bool is_bare_tag = text && !*text && item->tag;
+		if (text && !is_bare_tag && !add_exact(list, text_of(text), item->line, error))
+			return NULL;
+	}
+	const char *text = yaml_value_string(value);
+	for (Span rest = text_of(text ? text : ""), part; exact_glob_next_part(&rest, &part);)
+		if (part.length && !add_exact(list, part, value->line, error))
+			return NULL;
+
+	for (size_t i = 0; i < pattern_list_length(list); i++) {
+		const char *written = pattern_list_get(list, i)->written;
+		if (!g_strv_contains((const char *[]){ "*", "**", "**/*", NULL }, written))
+			return g_steal_pointer(&list);
+	}
+	return NULL;
 }
 
 void pattern_list_free(PatternList *list)

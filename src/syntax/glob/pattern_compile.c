@@ -371,8 +371,25 @@ void pattern_compile(Pattern *pattern, Span text)
 	find_ends(program);
 }
 
+void pattern_compile_exact(Pattern *pattern, Span text)
+{
+	PatternProgram *program = pattern->program = g_new0(PatternProgram, 1);
+	program->steps = g_array_new(FALSE, FALSE, sizeof(Step));
+	program->glob = exact_glob_new(text);
+	program->impossible = !program->glob;
+	GlobLiterals literals = { text_of(""), text_of(""), text_of("") };
+	if (program->glob)
+		literals = exact_glob_literals(program->glob);
+	program->prefix = g_ascii_strup(literals.start.data, literals.start.length);
+	program->prefix_length = literals.start.length;
+	program->middle = g_ascii_strup(literals.middle.data, literals.middle.length);
+	program->suffix = g_ascii_strup(literals.end.data, literals.end.length);
+	program->suffix_length = literals.end.length;
+}
+
 void pattern_program_free(PatternProgram *program)
 {
+	g_clear_pointer(&program->glob, exact_glob_free);
 	g_free(program->prefix);
 	g_free(program->suffix);
 	g_free(program->middle);

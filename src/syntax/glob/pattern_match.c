@@ -201,6 +201,8 @@ bool pattern_program_matches(const PatternProgram *program, Span path, bool is_f
 {
 	if (!pattern_ends_fit(program, path) || !has_middle(program, path))
 		return false;
+	if (program->glob)
+		return !is_folder && exact_glob_matches(program->glob, path);
 	g_auto(Run) run;
 	run_start(&run, program);
 	return run_matches(&run, path, is_folder);
@@ -213,7 +215,7 @@ bool pattern_program_may_match_below(const PatternProgram *program, Span path)
 		return false;
 	if (path.length < program->prefix_length)
 		return !path.length || program->prefix[path.length] == '/';
-	if (!path.length)
+	if (!path.length || program->glob)
 		return true;
 
 	g_auto(Run) run;
@@ -231,6 +233,13 @@ void pattern_mark_levels(const Pattern *pattern, Span path, const Pattern **leve
 	if (path.length < program->prefix_length ||
 	    !pattern_text_equals(path.data, program->prefix, program->prefix_length))
 		return;
+	if (program->glob) {
+		for (size_t i = 0; i < path.length; i++)
+			levels += path.data[i] == '/';
+		if (pattern_program_matches(program, path, false))
+			*levels = pattern;
+		return;
+	}
 
 	g_auto(Run) run;
 	run_start(&run, program);

@@ -7,6 +7,7 @@
 
 #include "ctxfs/base/text.h"
 #include "ctxfs/syntax/pattern.h"
+#include "exact_glob.h"
 
 /* The kinds before STEP_STAR take exactly one unit. */
 typedef enum {
@@ -44,12 +45,16 @@ typedef struct PatternProgram {
 	bool ends_decide;  /* anything at all may stand between the two */
 	bool folders_only; /* the steps end with a slash, which `suffix` leaves out */
 	bool impossible;
-	GArray *steps;  /* of Step */
-	GArray *ranges; /* of UnitRange; NULL without a set */
+	GArray *steps;   /* of Step */
+	GArray *ranges;  /* of UnitRange; NULL without a set */
+	ExactGlob *glob; /* of the other dialect: it decides, and there are no steps; or NULL */
 } PatternProgram;
 
 /* Compiles `text`, a line of a .gitignore file, into the flags and program of `pattern`. */
 void pattern_compile(Pattern *pattern, Span text);
+
+/* The same for the dialect of exact_glob.h. */
+void pattern_compile_exact(Pattern *pattern, Span text);
 
 /* Frees the program of a pattern. */
 void pattern_program_free(PatternProgram *program);

@@ -37,7 +37,8 @@ typedef struct {
 	GTree *anchors;       /* name to Anchor */
 	size_t bytes;         /* of all values so far, with aliases expanded */
 	int deepest;          /* the greatest depth reached within the value being loaded */
-	bool is_strict;
+	bool is_strict;       /* it has none of Claude Code's extensions */
+	bool allows_tags;
 	YamlProblem *problem;
 } Loader;
 
@@ -352,7 +353,7 @@ static const char *anchor_of(const yaml_event_t *event)
 static YamlValue *load_node(Loader *loader, const yaml_event_t *event, Nesting nesting)
 {
 	g_autofree char *tag = tag_of(event);
-	if (tag && (loader->is_strict || !yaml_dialect_allows_tag(tag)))
+	if (tag && (loader->is_strict ? !loader->allows_tags : !yaml_dialect_allows_tag(tag)))
 		return refuse(loader, event->start_mark, BANG_NEEDS_QUOTES);
 	size_t text_bytes = event->type == YAML_SCALAR_EVENT ? event->data.scalar.length : 0;
 	if (!admit(loader, event, VALUE_BYTES + text_bytes, nesting.depth))
@@ -428,8 +429,15 @@ static YamlValue *load_stream(Loader *loader)
 	return g_steal_pointer(&root);
 }
 
-static YamlValue *load_text(Span text, YamlOrigin origin, bool is_strict, YamlProblem *problem)
+typedef enum {
+	DIALECT_CLAUDE,
+	DIALECT_STANDARD,
+	DIALECT_WITHOUT_TAGS,
+} Dialect;
+
+static YamlValue *load_text(Span text, YamlOrigin origin, Dialect dialect, YamlProblem *problem)
 {
+	bool is_strict = dialect != DIALECT_CLAUDE;
 	g_autoptr(OffsetMap) map = offset_map_new(origin.map);
 	origin.map = map;
 	g_autoptr(GString) source = yaml_dialect_hide(text, map);
@@ -441,6 +449,7 @@ static YamlValue *load_text(Span text, YamlOrigin origin, bool is_strict, YamlPr
 			.cursor = source->str,
 			.anchors = g_tree_new_full(compare_names, NULL, g_free, free_anchor),
 			.is_strict = is_strict,
+			.allows_tags = dialect == DIALECT_STANDARD,
 			.problem = problem,
 		};
 		if (!yaml_parser_initialize(&loader.parser))
@@ -458,13 +467,19 @@ static YamlValue *load_text(Span text, YamlOrigin origin, bool is_strict, YamlPr
 
 YamlValue *yaml_load(Span text, YamlOrigin origin, YamlProblem *problem)
 {
-	return load_text(text, origin, false, problem);
+	return load_text(text, origin, DIALECT_CLAUDE, problem);
+}
+
+YamlValue *yaml_load_standard(Span text, YamlOrigin origin, YamlProblem *problem)
+{
+	return load_text(text, origin, DIALECT_STANDARD, problem);
 }
 
 YamlValue *yaml_parse_strict(Span text, GError **error)
 {
 	YamlProblem problem = { 0 };
-	YamlValue *root = load_text(text, (YamlOrigin){ text.data, NULL, 1 }, true, &problem);
+	YamlValue *root =
+		load_text(text, (YamlOrigin){ text.data, NULL, 1 }, DIALECT_WITHOUT_TAGS, &problem);
 	if (!root)
 		error_set(error, "%d: %s", problem.line, problem.message);
 	return root;

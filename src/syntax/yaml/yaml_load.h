@@ -22,6 +22,9 @@ typedef struct {
 /* Parses `text` without repairs. The caller owns the result. On NULL, `problem` is set. */
 YamlValue *yaml_load(Span text, YamlOrigin origin, YamlProblem *problem);
 
+/* The same without the client's extensions: a repeated key fails, and `<<` is a plain key. */
+YamlValue *yaml_load_standard(Span text, YamlOrigin origin, YamlProblem *problem);
+
 /* A value without text or items. Values count references, since aliases share them. */
 YamlValue *yaml_value_new(YamlValueType type, int line);
 
