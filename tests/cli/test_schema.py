@@ -57,3 +57,13 @@ def test_a_managed_file_is_never_void(repo):
 def test_deeply_nested_hooks_are_judged(repo, opening, closing, is_void):
     repo.write({PROJECT_FILE: '{"hooks":' + opening * 900 + json.dumps({"hooks": [7]}) + closing * 900 + "}"})
     assert (PROJECT_FILE in void_files(repo)) == is_void
+
+
+@pytest.mark.parametrize("ending, is_read", [
+    (b"", True), (b"\n", True),  # an odd last byte
+    (b"\0\0 \0", False), (b"\x3d\xd8", False), (b"\x3d\xd8\0\0", False), (b"\0\xde \0", False),  # NUL; half a pair
+])
+def test_settings_in_utf16(repo, ending, is_read):
+    text = '\ufeff{"claudeMdExcludes": ["**/é😀.md"]}'
+    repo.write({"s/.claude/rules/é😀.md": "Be brief.\n", PROJECT_FILE: text.encode("utf-16-le") + ending})
+    assert (repo.layers("s/a.ts", "--from", "s") == []) == is_read

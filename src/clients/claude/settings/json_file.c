@@ -1,15 +1,37 @@
 #include "json_file.h"
 
+/*
+ * NULL if `raw` is not valid UTF-16. An odd last byte is dropped. g_convert() would be shorter, but
+ * it loads a module of the C library, which a static executable cannot do.
+ */
+static GBytes *decode_utf16le(Span raw)
+{
+	glong count = (glong)(raw.length / sizeof(gunichar2));
+	g_autofree gunichar2 *units = g_memdup2(raw.data, raw.length);
+	for (glong i = 0; i < count; i++)
+		units[i] = GUINT16_FROM_LE(units[i]);
+
+	g_autoptr(GString) text = g_string_new(NULL);
+	for (glong at = 0, used = 0; at < count; at += used) {
+		if (units[at] == 0) { /* GLib stops at a NUL */
+			g_string_append_c(text, '\0');
+			used = 1;
+			continue;
+		}
+		g_autofree char *part = g_utf16_to_utf8(units + at, count - at, &used, NULL, NULL);
+		if (!part || used == 0)
+			return NULL;
+		g_string_append(text, part);
+	}
+	return g_string_free_to_bytes(g_steal_pointer(&text));
+}
+
 /* The client reads UTF-16 only with this mark, which is how PowerShell writes it. */
 static GBytes *decode(GBytes *bytes)
 {
 	Span raw = text_span(bytes);
-	gsize length = 0;
-	char *text = text_starts_with(raw, "\xff\xfe")
-			     ? g_convert(raw.data, (gssize)(raw.length & ~(size_t)1), "UTF-8",
-					 "UTF-16LE", NULL, &length, NULL)
-			     : NULL;
-	return text ? g_bytes_new_take(text, length) : text_decode(bytes);
+	GBytes *text = text_starts_with(raw, "\xff\xfe") ? decode_utf16le(raw) : NULL;
+	return text ? text : text_decode(bytes);
 }
 
 JsonFile *json_file_parse(GBytes *bytes)
