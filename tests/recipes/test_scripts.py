@@ -1,13 +1,13 @@
 """The recipes of docs/editors.md, on the example repository."""
 
 import os
-import re
 import shutil
 import signal
 import subprocess
 
 import pytest
 from recipes.manual import block
+from recipes.runner import Runner
 from support import PROJECT, wait_until
 
 SCHEMA = "src/db/schema.sql"
@@ -124,26 +124,44 @@ def test_the_hook_judges_a_first_commit(repo, text, status):
     assert "[import-missing]" in output if status else output == ""
 
 
-def run_ci_job(repo):
-    """Checks out as the job does, and gives the result of each of ctxfs's steps by its command."""
-    job = block("A CI job")
-    submodules = ["--recurse-submodules", "--shallow-submodules"] if "submodules: recursive" in job else []
-    repo.git("clone", "--depth=2", *submodules, f"file://{repo.path}", repo / "~/checkout")
-    repo.call("bash", "-ec", re.search(r"run: (git .*)", job)[1], cwd="~/checkout")
-    repo.env["GITHUB_STEP_SUMMARY"] = str(repo / "~/summary.md")
-    steps = re.findall(r"^ +run: (ctxfs (\w+) .*)", job, re.M)
-    return {name: repo.call("bash", "-ec", line, cwd="~/checkout", status=None) for line, name in steps}
+def run_ci_job(repo, **inputs):
+    """Runs the recipe, with more inputs for the action."""
+    return Runner(repo).run_job(block("A CI job"), inputs)
 
 
 @pytest.mark.parametrize("edit, failed_step", [(CHEAPER, None), (DEARER, "budget"), (MISTAKEN, "check")])
 def test_a_ci_job(gated, edit, failed_step):
     gated.write(edit)
     gated.commit()
-    results = run_ci_job(gated)
-    assert list(results) == ["diff", "check", "budget"]
-    assert next((name for name, done in results.items() if done.returncode), None) == failed_step
-    assert ("::error file=.claude/rules/database.md" in results["check"].stdout) == (failed_step == "check")
-    assert next(iter(edit)) in (gated / "~/summary.md").read_text()
+    job = run_ci_job(gated)
+    assert job.failed_step == failed_step
+    assert ("::error file=.claude/rules/database.md" in job.log) == (failed_step == "check")
+    assert next(iter(edit)) in job.summary.read_text()
+
+
+@pytest.mark.parametrize("inputs, failed_step", [
+    ({"max": "1"}, "budget"),
+    ({"max": "1000"}, None),
+    ({"options": "--model=opus\n\n  --from=src\n"}, None),
+    ({"options": "--model=opus\n--agent=nobody\n"}, "diff"),
+])
+def test_the_inputs_of_the_action(gated, inputs, failed_step):
+    assert run_ci_job(gated, baseline="", base="HEAD", **inputs).failed_step == failed_step
+
+
+def test_the_action_needs_no_older_commit_without_a_base(gated):
+    job = run_ci_job(gated, base="")
+    assert job.failed_step is None and not job.summary.exists()
+
+
+@pytest.mark.parametrize("name, failed_step", [("base", "diff"), ("options", "diff"), ("baseline", "budget"),
+                                               ("max", "budget")])
+def test_an_input_of_the_action_stays_text(gated, name, failed_step):
+    gated.commit()
+    text = '--x"; touch ~/ran; "$(touch ~/ran)`touch ~/ran` *'
+    job = run_ci_job(gated, **{name: text})
+    assert job.failed_step == failed_step and "$(touch ~/ran)`touch ~/ran` *" in job.log
+    assert not (gated / "~/ran").exists()
 
 
 def test_a_ci_job_sees_a_submodule_grow(gated):
@@ -158,5 +176,6 @@ def test_a_ci_job_sees_a_submodule_grow(gated):
             gated.call("sh", "-ec", block("A baseline"))
         gated.git("submodule", "update", "--remote")
         gated.commit()
-    assert {name: done.returncode for name, done in run_ci_job(gated).items()} == {"diff": 0, "check": 0, "budget": 1}
-    assert "changes `.claude/rules/team/rule.md`" in (gated / "~/summary.md").read_text()
+    job = run_ci_job(gated)
+    assert job.failed_step == "budget"
+    assert "changes `.claude/rules/team/rule.md`" in job.summary.read_text()
