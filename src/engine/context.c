@@ -44,6 +44,8 @@ static void collect_plan(const Context *context, OutcomeFilter keep, GArray *out
 {
 	const GPtrArray *decisions = context->key.plan->decisions;
 	const GArray *matches = context->key.matches;
+	const Loss *loss = &context->key.loss;
+	bool is_lost = false;
 	for (guint i = 0, next_match = 0; i < decisions->len; i++) {
 		const Decision *decision = decisions->pdata[i];
 		Outcome outcome = { decision, decision->code, NULL };
@@ -54,6 +56,11 @@ static void collect_plan(const Context *context, OutcomeFilter keep, GArray *out
 			outcome.code = DECISION_NO_MATCH;
 		if (outcome.code == DECISION_LOADS && decision->phase == PHASE_ACCESS)
 			outcome.code = code_on_access(context, decision);
+		is_lost |= decision == loss->first;
+		if (is_lost && decision == loss->first && context->cut)
+			outcome.decision = context->cut;
+		else if (is_lost && outcome.code == DECISION_LOADS)
+			outcome.code = loss->code;
 		if (keep(&outcome))
 			g_array_append_val(outcomes, outcome);
 	}
@@ -116,6 +123,9 @@ Context *context_new(const Launch *launch, const ContextKey *key)
 	context->key.matches = g_array_copy(key->matches);
 	context->key.read = guard_copy(&key->read);
 	context->key.edit = guard_copy(&key->edit);
+	if (key->loss.kept_bytes)
+		context->cut =
+			decision_cut(key->loss.first, key->loss.kept_bytes, key->loss.kept_parts);
 	if (launch->options->after_compact)
 		context->compacted = compact_after_access(context);
 	context->layers = collect(context, is_layer);
@@ -141,6 +151,7 @@ static void context_clear(void *data)
 	g_clear_pointer(&context->parts, g_ptr_array_unref);
 	g_array_unref(context->layers);
 	g_clear_pointer(&context->compacted, conversation_free);
+	g_clear_pointer(&context->cut, decision_free);
 	g_array_unref(context->key.matches);
 	guard_clear(&context->key.read);
 	guard_clear(&context->key.edit);
@@ -156,11 +167,21 @@ void context_unref(Context *context)
 guint context_key_hash(const void *data)
 {
 	const ContextKey *key = data;
-	uint64_t hash = (uintptr_t)key->plan ^ (uintptr_t)key->self ^ key->target;
+	uint64_t hash =
+		(uintptr_t)key->plan ^ (uintptr_t)key->self ^ key->target ^ key->loss.kept_bytes;
 	for (guint i = 0; i < key->matches->len; i++)
 		hash = (hash ^ (uintptr_t)g_array_index(key->matches, Match, i).pattern) *
 		       0x100000001b3;
 	return (guint)(hash ^ hash >> 32);
+}
+
+static bool loss_equal(const Loss *one, const Loss *other)
+{
+	return one->first == other->first &&
+	       (!one->first ||
+		(one->kept_bytes == other->kept_bytes && one->code == other->code &&
+		 one->cause.text == other->cause.text && one->cause.file == other->cause.file &&
+		 one->cause.line == other->cause.line));
 }
 
 gboolean context_key_equal(const void *a, const void *b)
@@ -171,13 +192,13 @@ gboolean context_key_equal(const void *a, const void *b)
 	return one->plan == other->plan && one->target == other->target &&
 	       one->outside == other->outside && one->self == other->self &&
 	       guard_equal(&one->read, &other->read) && guard_equal(&one->edit, &other->edit) &&
-	       count == other->matches->len &&
+	       loss_equal(&one->loss, &other->loss) && count == other->matches->len &&
 	       (count == 0 ||
 		memcmp(one->matches->data, other->matches->data, count * sizeof(Match)) == 0);
 }
 
 /* What is inlined in a layer loads whenever that layer does. */
-static void settle_inlined(GArray *outcomes)
+static void settle_inlined(const Context *context, GArray *outcomes)
 {
 	g_autoptr(GHashTable) codes = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < outcomes->len; i++) {
@@ -192,6 +213,8 @@ static void settle_inlined(GArray *outcomes)
 		Outcome *outcome = &g_array_index(outcomes, Outcome, i);
 		if (g_hash_table_lookup_extended(codes, outcome->decision, NULL, &code))
 			outcome->code = GPOINTER_TO_INT(code);
+		else if (context->cut && outcome->code == DECISION_INLINED) /* behind the cut */
+			outcome->code = context->key.loss.code;
 	}
 }
 
@@ -204,7 +227,7 @@ GArray *context_outcomes(const Context *context, const char *path)
 		    !path_below(outcome->decision->base, path))
 			outcome->code = DECISION_OUTSIDE_LAUNCH;
 	}
-	settle_inlined(outcomes);
+	settle_inlined(context, outcomes);
 	return outcomes;
 }
 

@@ -38,13 +38,26 @@ static const struct {
 	[KIND_OUTPUT_STYLE] = { "output-style", .is_definition = true },
 };
 
-static void decision_free(void *data)
+void decision_free(void *data)
 {
 	Decision *decision = data;
 	g_clear_pointer(&decision->document, document_unref);
 	g_clear_pointer(&decision->content, content_unref);
 	g_clear_pointer(&decision->inlined, g_ptr_array_unref);
 	g_free(decision);
+}
+
+Decision *decision_cut(const Decision *layer, size_t bytes, guint parts)
+{
+	Decision *cut = g_memdup2(layer, sizeof(*layer));
+	cut->cut = true;
+	cut->twin = layer;
+	cut->document = document_ref(layer->document);
+	cut->content = content_new_start(layer->content, bytes);
+	cut->inlined = parts ? g_ptr_array_copy(layer->inlined, NULL, NULL) : NULL;
+	if (parts)
+		g_ptr_array_set_size(cut->inlined, (int)parts);
+	return cut;
 }
 
 GPtrArray *decisions_new(void)

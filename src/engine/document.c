@@ -17,6 +17,11 @@ Content *content_new(Span text)
 	return content_take(g_bytes_new(text.data, text.length));
 }
 
+Content *content_new_start(const Content *whole, size_t length)
+{
+	return content_take(g_bytes_new_from_bytes(whole->bytes, 0, length));
+}
+
 Content *content_ref(Content *content)
 {
 	return g_rc_box_acquire(content);

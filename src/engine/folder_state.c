@@ -92,9 +92,11 @@ FolderState *folder_state_new(const Launch *launch, Source *source, GStringChunk
 	folder->is_outside = !launch_works_at(launch, path);
 
 	const Client *client = launch->options->client;
-	FolderRole role = is_nested
-				  ? client->folder_role(source, path, exists ? folder->real : NULL)
-				  : FOLDER_PLAIN;
+	FolderRole role = FOLDER_PLAIN;
+	if (is_nested)
+		role = client->folder_role
+			       ? client->folder_role(source, path, exists ? folder->real : NULL)
+			       : launch_folder_role(launch, source, path);
 	/* So that the client looks into it, and the collector reports what it cannot see. */
 	if (is_nested && exists &&
 	    source_find_missing_submodule(source, launch->options->repository, found).path)

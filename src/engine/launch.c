@@ -21,6 +21,7 @@ const Launch *launch_new(Source *source, const LaunchOptions *options, GStringCh
 		.agent_texts = extras_new(),
 		.hooks = g_ptr_array_new(),
 		.working_dirs = g_ptr_array_new(),
+		.file_names = g_ptr_array_new(),
 		.agent_names = g_ptr_array_new(),
 	};
 	g_ptr_array_add(launch->working_dirs, options->launch_dir);
@@ -42,6 +43,7 @@ static void launch_clear(void *data)
 	Launch *launch = data;
 	launch->options->client->free_state(launch->state);
 	g_ptr_array_unref(launch->agent_names);
+	g_ptr_array_unref(launch->file_names);
 	g_ptr_array_unref(launch->working_dirs);
 	g_ptr_array_unref(launch->hooks);
 	g_array_unref(launch->agent_texts);
@@ -67,6 +69,18 @@ bool launch_works_at(const Launch *launch, const char *path)
 		if (path_below(launch->working_dirs->pdata[i], path))
 			return true;
 	return false;
+}
+
+FolderRole launch_folder_role(const Launch *launch, Source *source, const char *folder)
+{
+	for (guint i = 0; i < launch->file_names->len; i++) {
+		g_autofree char *path = path_resolve(folder, launch->file_names->pdata[i]);
+		if (source_find_link(source, path)->type != SOURCE_ABSENT)
+			return FOLDER_INSTRUCTIONS;
+	}
+	return g_ptr_array_find_with_equal_func(launch->working_dirs, folder, g_str_equal, NULL)
+		       ? FOLDER_BOUNDARY
+		       : FOLDER_PLAIN;
 }
 
 static void add_costs(PluginCost *cost, const Extras *texts, bool of_agents, TokenFamily family)

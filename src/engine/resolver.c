@@ -80,6 +80,15 @@ static void update_launch(Resolver *resolver)
 	}
 }
 
+/* Whether the client walks down to `folder`, which is outside the launch folder, from above. */
+static bool is_walked_to(const Resolver *resolver, const char *folder)
+{
+	if (!resolver->options->client->walks_real_path || !folder[1])
+		return false;
+	g_autofree char *above = g_path_get_dirname(folder);
+	return launch_works_at(resolver->launch, above);
+}
+
 /* The state of the folder that the first `length` bytes of `path` name. */
 static const FolderState *state_of(Resolver *resolver, const char *path, size_t length)
 {
@@ -93,9 +102,9 @@ static const FolderState *state_of(Resolver *resolver, const char *path, size_t 
 		const char *launch_dir = resolver->options->launch_dir;
 		const char *relative = path_below(launch_dir, folder);
 		const FolderState *parent = NULL;
-		if (!relative)
+		if (!relative && !is_walked_to(resolver, folder))
 			parent = state_of(resolver, launch_dir, strlen(launch_dir));
-		else if (*relative)
+		else if (!relative || *relative)
 			parent = state_of(resolver, folder, path_name(folder) - 1 - folder);
 		state = folder_state_new(resolver->launch, resolver->source, resolver->strings,
 					 parent, folder);
@@ -123,6 +132,16 @@ static Context *intern(Resolver *resolver, ContextKey *key)
 	return context;
 }
 
+/* Has the client find what the path, which leads to a file in the folder of `state`, loses. */
+static void find_loss(Resolver *resolver, const FolderState *state, Access access, ContextKey *key)
+{
+	const Launch *launch = resolver->launch;
+	Collector collector = { resolver->source, launch->options, resolver->strings,
+				.phase = PHASE_ACCESS };
+	if (!key->outside && g_hash_table_size(state->plan->by_file) > 0)
+		launch->options->client->find_loss(launch, &collector, access, key);
+}
+
 /* `access` has its `real` path only if the file itself is a link. */
 static Context *resolve_in(Resolver *resolver, const FolderState *state, Target target,
 			   Access access)
@@ -133,12 +152,18 @@ static Context *resolve_in(Resolver *resolver, const FolderState *state, Target 
 	if (!access.real)
 		access.real = behind_links;
 
+	const char *real = access.real;
+	if (real && launch->options->client->walks_real_path)
+		state = current_state_of(resolver, real, path_name(real) - 1 - real);
+
 	ContextKey key = { state->plan, .target = target };
 	key.outside = state->is_outside || (access.real && !launch_works_at(launch, access.real));
 	key.self =
 		state->holds_layers ? g_hash_table_lookup(state->plan->by_file, access.path) : NULL;
 	if (launch->options->client->find_guards)
 		launch->options->client->find_guards(launch, state->guard_filter, access, &key);
+	if (launch->options->client->find_loss)
+		find_loss(resolver, state, access, &key);
 	g_array_set_size(resolver->matches, 0);
 	if (target == TARGET_FOLDER)
 		folder_state_match_any_file(state, resolver->matches);

@@ -36,6 +36,7 @@ typedef struct {
 	GTree *folders; /* path -> Folder, so each comes before those below it */
 	Folder *top;
 	bool has_stale;
+	char *file_names; /* the launch's, by which the folders were reviewed; or NULL */
 
 	size_t lacking; /* folders that lack a submodule */
 	char *first_unknown;
@@ -57,6 +58,7 @@ static void journey_clear(Journey *journey)
 	g_clear_pointer(&journey->resolver, resolver_free);
 	g_clear_pointer(&journey->source, source_free);
 	g_free(journey->first_unknown);
+	g_free(journey->file_names);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Journey, journey_clear)
 
@@ -83,6 +85,14 @@ static Folder *set_folder(Journey *journey, const char *path, bool has_instructi
 	return folder;
 }
 
+static FolderRole role_of(const Journey *journey, const char *folder)
+{
+	const Client *client = journey->log->options->client;
+	return client->folder_role ? client->folder_role(journey->source, folder, folder)
+				   : launch_folder_role(resolver_launch(journey->resolver)->launch,
+							journey->source, folder);
+}
+
 /* Asks the client about each folder above `path` but not above `previous`, which may be NULL. */
 static void review_folders(Journey *journey, const char *path, const char *previous)
 {
@@ -95,14 +105,36 @@ static void review_folders(Journey *journey, const char *path, const char *previ
 		const char *below = path_below(options->launch_dir, absolute);
 		if (!below || !*below)
 			continue;
-		bool has_instructions =
-			file_list_tracks_below(files_of(journey), relative) &&
-			options->client->folder_role(journey->source, absolute, absolute) ==
-				FOLDER_INSTRUCTIONS;
+		bool has_instructions = file_list_tracks_below(files_of(journey), relative) &&
+					role_of(journey, absolute) == FOLDER_INSTRUCTIONS;
 		const Folder *known = g_tree_lookup(journey->folders, relative);
 		if (has_instructions != (known && known->has_instructions))
 			set_folder(journey, relative, has_instructions);
 	}
+}
+
+static void review_all_folders(Journey *journey)
+{
+	const char *previous = NULL;
+	const RepoFile *file = NULL;
+	for (size_t i = 0; (file = file_list_at(files_of(journey), i)); i++) {
+		review_folders(journey, file->path, previous);
+		previous = file->path;
+	}
+}
+
+/* Returns whether the settings now choose other names for the instruction files. */
+static bool note_file_names(Journey *journey)
+{
+	if (journey->log->options->client->folder_role)
+		return false;
+	const GPtrArray *names = resolver_launch(journey->resolver)->launch->file_names;
+	GString *all = g_string_new(NULL);
+	for (guint i = 0; i < names->len; i++)
+		g_string_append_printf(all, "%s\n", (char *)names->pdata[i]);
+	g_autofree char *before = journey->file_names;
+	journey->file_names = g_string_free(all, FALSE);
+	return g_strcmp0(before, journey->file_names) != 0;
 }
 
 static gboolean check_trail(G_GNUC_UNUSED void *path, void *value, void *data)
@@ -206,12 +238,8 @@ static bool set_out(Journey *journey, const char *commit, GError **error)
 	journey->folders = paths_tree_new(NULL, folder_free);
 	journey->top =
 		set_folder(journey, path_below(options->repository, options->launch_dir), true);
-	const char *previous = NULL;
-	const RepoFile *file = NULL;
-	for (size_t i = 0; (file = file_list_at(files_of(journey), i)); i++) {
-		review_folders(journey, file->path, previous);
-		previous = file->path;
-	}
+	note_file_names(journey);
+	review_all_folders(journey);
 	return arrive(journey, NULL, error);
 }
 
@@ -221,6 +249,8 @@ static bool take_step(Journey *journey, const GitStep *step, const GitCommit *co
 {
 	if (source_travel(journey->source, step))
 		g_tree_foreach(journey->folders, check_trail, journey);
+	if (journey->top->is_stale && note_file_names(journey))
+		review_all_folders(journey);
 	const char *previous = NULL;
 	for (guint i = 0; i < step->changes->len; i++) {
 		const char *path = g_array_index(step->changes, GitChange, i).path;

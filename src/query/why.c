@@ -192,6 +192,8 @@ static Cause locate_cause(const Context *context, const Outcome *outcome, int ru
 	const GuardRule *denial =
 		outcome->code == DECISION_ACCESS_DENIED ? context_guard(context)->rule : NULL;
 	Cause cause = denial ? denial->cause : decision->cause;
+	if (context->key.loss.first && outcome->code == context->key.loss.code)
+		cause = context->key.loss.cause;
 	if (cause.file || cause.line)
 		return (Cause){ .file = cause.file ? cause.file : decision->file, cause.line };
 	if (decision->importer && !rule_line)

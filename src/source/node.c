@@ -14,6 +14,8 @@
 /* A file that is larger counts as readable again once it can be opened. */
 #define RETRY_MAX_BYTES (4 << 20)
 
+#define MEASURE_MAX_BYTES (64 << 20)
+
 typedef struct {
 	const SourceReader *reader;
 	void *value;
@@ -338,6 +340,29 @@ void *node_load(Source *source, Node *file, const SourceReader *reader, GError *
 	*parsed = (Parsed){ reader, reader->parse(file->bytes) };
 	file->parsed = g_slist_prepend(file->parsed, parsed);
 	return parsed->value;
+}
+
+static size_t measure_by_reading(Source *source, const Node *file)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GBytes) bytes = source->backend->read(source->backend, file->file.path,
+							&file->probe, MEASURE_MAX_BYTES, &error);
+	if (bytes)
+		return g_bytes_get_size(bytes);
+	return g_error_matches(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT) ? SIZE_MAX : 0;
+}
+
+size_t node_size(Source *source, Node *file)
+{
+	file->read_in = source->generation;
+	if (file->probe.is_virtual)
+		return measure_by_reading(source, file);
+	if (!source->watcher)
+		return file->probe.stamp.size;
+	/* The node's own stamp may be older than the watch, and a write does not renew it. */
+	watch(source, file);
+	g_auto(Probe) probe = probe_node(source, file);
+	return probe.stamp.size;
 }
 
 void node_doubt(Source *source, Node *node)

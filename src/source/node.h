@@ -82,5 +82,8 @@ void node_invalidate_listing(Source *source, Node *folder);
 /* A reference to the listing of `folder`, for the caller to drop. */
 Listing *node_list(Source *source, Node *folder);
 
+/* As source_size(), but it does not record the use. */
+size_t node_size(Source *source, Node *file);
+
 /* As source_load(), but it does not record the use. */
 void *node_load(Source *source, Node *file, const SourceReader *reader, GError **error);

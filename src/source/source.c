@@ -198,6 +198,13 @@ void *source_load(Source *source, const SourceFile *file, const SourceReader *re
 	return value;
 }
 
+size_t source_size(Source *source, const SourceFile *file)
+{
+	size_t size = node_size(source, (Node *)file);
+	node_record_use(source, (Node *)file);
+	return size;
+}
+
 SourceType source_peek(Source *source, const char *path)
 {
 	const char *name = path_name(path);

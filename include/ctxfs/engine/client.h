@@ -11,13 +11,6 @@
 #include "ctxfs/engine/context.h"
 #include "ctxfs/engine/transcript.h"
 
-/* What a folder below the launch folder means for the paths in it. */
-typedef enum {
-	FOLDER_PLAIN,        /* they get what those in the folder above do */
-	FOLDER_INSTRUCTIONS, /* it holds something that the client looks for */
-	FOLDER_BOUNDARY,     /* it does not, but the client treats the paths in it differently */
-} FolderRole;
-
 /* What a rule's patterns have to do with one path. The caller frees the two strings. */
 typedef struct {
 	char *reason, *fix;     /* NULL where those of the outcome will do */
@@ -34,6 +27,7 @@ struct Client {
 	const char *options;   /* the launch options that it has and some others lack, as words */
 	bool has_tokenizer;    /* the counts are its model's own, and not just a yardstick */
 	bool knows_compaction; /* launch layers return after one, and the others are lost */
+	bool walks_real_path;  /* an access goes where links lead, and into any working folder */
 	bool may_not_start;    /* decide_launch() can set the launch's `failure` */
 
 	/*
@@ -76,7 +70,10 @@ struct Client {
 	 * An access
 	 */
 
-	/* `real` is where `folder` leads, or NULL if no folder is there. */
+	/*
+	 * `real` is where `folder` leads, or NULL if no folder is there. Optional: without it, the
+	 * launch's `file_names` decide.
+	 */
 	FolderRole (*folder_role)(Source *source, const char *folder, const char *real);
 
 	/*
@@ -106,6 +103,13 @@ struct Client {
 	 */
 	void (*find_guards)(const Launch *launch, const void *filter, Access access,
 			    ContextKey *key);
+
+	/*
+	 * Sets the `loss` of `key`, whose plan has layers; and clears its `self`, if such a layer
+	 * loads. It runs for every path, and what it reads is watched. Optional.
+	 */
+	void (*find_loss)(const Launch *launch, Collector *collector, Access access,
+			  ContextKey *key);
 
 	/*
 	 * Costs, where the options ask for them. Both are optional.

@@ -33,6 +33,18 @@ typedef struct {
 	const Pattern *pattern;
 } Match;
 
+/*
+ * What a path does not get of its plan, because of what is in the file or how it is named. The lost
+ * layers are `first` and those after it. All zeroes stand for no loss.
+ */
+typedef struct {
+	const Decision *first;
+	size_t kept_bytes; /* at the start of its content, which arrive all the same */
+	guint kept_parts;  /* how many of its inlined files start within those */
+	DecisionCode code; /* of the layers that are lost altogether */
+	Cause cause;       /* its strings are constants, or kept once each by the launch */
+} Loss;
+
 /* What sets one context apart from the others of its launch. */
 typedef struct {
 	Plan *plan;
@@ -41,6 +53,7 @@ typedef struct {
 	const Decision *self; /* the layer that the path itself is, if any */
 	Guard read, edit;     /* in full only if the options ask for guards */
 	GArray *matches;      /* of Match, in the plan's order */
+	Loss loss;
 } ContextKey;
 
 /* For a hash table whose keys are ContextKey. */
@@ -61,6 +74,7 @@ typedef struct {
 	GArray *layers;          /* of Outcome, in the order in which the model gets them */
 	Extras *extras;          /* those that the access adds to the launch's */
 	Conversation *compacted; /* what a compaction leaves of the access, if the options ask */
+	Decision *cut; /* stands for the first layer of the loss, if some of that arrives */
 
 	/* NULL unless the target is TARGET_PATHS. */
 	GPtrArray *paths;        /* absolute, in the order in which they are touched */

@@ -109,6 +109,13 @@ struct Decision {
 /* An empty list that owns its decisions. */
 GPtrArray *decisions_new(void);
 
+/*
+ * A copy of `layer` with only the first `bytes` of its content and the first `parts` of its inlined
+ * files. Its `twin` is `layer`. It is in no list, so the caller frees it.
+ */
+Decision *decision_cut(const Decision *layer, size_t bytes, guint parts);
+void decision_free(void *decision);
+
 /* The row of `code`. */
 const DecisionDescriptor *decision_code_describe(DecisionCode code);
 

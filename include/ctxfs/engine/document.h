@@ -19,6 +19,9 @@ typedef struct {
 /* A copy of `text`, with one reference. */
 Content *content_new(Span text);
 
+/* The first `length` bytes of `whole`, which it shares; with one reference. */
+Content *content_new_start(const Content *whole, size_t length);
+
 /* Takes a reference, and drops one. */
 Content *content_ref(Content *content);
 void content_unref(Content *content);

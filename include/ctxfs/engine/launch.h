@@ -12,6 +12,13 @@ typedef struct {
 	bool is_known; /* else the two are the default model's, or a guess */
 } Model;
 
+/* What a folder below the launch folder means for the paths in it. */
+typedef enum {
+	FOLDER_PLAIN,        /* they get what those in the folder above do */
+	FOLDER_INSTRUCTIONS, /* it holds something that the client looks for */
+	FOLDER_BOUNDARY,     /* it does not, but the client treats the paths in it differently */
+} FolderRole;
+
 /* The client fills it in once, and from then on it is immutable. Reference counted. */
 typedef struct {
 	const LaunchOptions *options;
@@ -20,6 +27,7 @@ typedef struct {
 	Extras *agent_texts;     /* the listing of agents, and the prompt of a main one; likewise */
 	GPtrArray *hooks;        /* of GuardHook: those whose output joins the context at launch */
 	GPtrArray *working_dirs; /* where the agent may work unasked */
+	GPtrArray *file_names;   /* that an access looks for, where settings choose them */
 	Model model;             /* of the agent that is asked about */
 	GPtrArray *agent_names;  /* of the subagents; empty unless the options ask for one or all */
 	const char *agent;       /* NULL for the main conversation, or if there is no such agent */
@@ -50,6 +58,9 @@ bool launch_starts(const Launch *launch, GError **error);
 
 /* Whether `path` is in one of the working folders. */
 bool launch_works_at(const Launch *launch, const char *path);
+
+/* The role of `folder` by the launch's `file_names`, for a client that has no folder_role(). */
+FolderRole launch_folder_role(const Launch *launch, Source *source, const char *folder);
 
 /* What one enabled plugin adds to a launch. */
 typedef struct {

@@ -104,6 +104,12 @@ void *source_load(Source *source, const SourceFile *file, const SourceReader *re
 		  GError **error);
 
 /*
+ * The bytes in `file`, which is a SOURCE_FILE; 0 if that cannot be told. The file is watched as if
+ * it had been read. One that is only in git has to be read, and is SIZE_MAX if it has over 64 MiB.
+ */
+size_t source_size(Source *source, const SourceFile *file);
+
+/*
  * As source_find_link() and source_list(), for files whose names matter but whose coming and going
  * changes no other path's context: the source keeps its generation when they do.
  */
