@@ -70,6 +70,7 @@ library_sources += files(
   'claude/unread/settings.c',
   'claude/unread/unused.c',
   'clients.c',
+  'link_checks.c',
   'secrets.c',
   'text_checks/commands.c',
   'text_checks/credentials.c',

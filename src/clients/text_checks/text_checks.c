@@ -27,9 +27,13 @@ static bool speaks_of_repository(const Checker *checker, const Decision *decisio
 
 void check_texts(Checker *checker)
 {
+	check_texts_of(checker, checker->inventory->decisions);
+}
+
+void check_texts_of(Checker *checker, const GPtrArray *decisions)
+{
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func((GDestroyNotify)prose_free);
-	const GPtrArray *decisions = checker->inventory->decisions;
 	for (guint i = 0; i < decisions->len; i++) {
 		const Decision *decision = decisions->pdata[i];
 		if (!decision->document || !decision->real)

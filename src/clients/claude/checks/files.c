@@ -1,6 +1,7 @@
 /* Files that do not load, or not as they are written. */
 #include "checks.h"
 
+#include "../../link_checks.h"
 #include "../explain/advice.h"
 #include "../explain/explain.h"
 #include "../names.h"
@@ -108,17 +109,6 @@ static void check_unused_agents_md(Checker *checker, const Decision *unused)
 			      : 0;
 	finding_suggest_edit(finding, importer, (TextRange){ top, top, 0 }, line);
 	finding->moves_layers = true;
-}
-
-static void check_broken_link(Checker *checker, const Decision *link)
-{
-	const SourceFile *end = source_find_any(checker->source, link->spelled);
-	bool is_hidden =
-		end->type == SOURCE_FILE || end->type == SOURCE_FOLDER; /* by --project-only */
-	if (!is_hidden && !checker_is_not_checked_out(checker, end->path))
-		checker_excuse_if_ignored(
-			checker, checker_report_miss(checker, FINDING_FILE_UNREADABLE, link),
-			end->path);
 }
 
 void check_file(Checker *checker, const Decision *decision)
