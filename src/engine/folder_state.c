@@ -7,42 +7,32 @@
 
 #include <string.h>
 
-/* Takes `candidate` one folder down, to `folder`. Returns whether it can still match. */
-static bool descend(Match *candidate, const char *folder)
-{
-	if (candidate->pattern)
-		return true;
-	const PatternList *paths = candidate->decision->document->paths;
-	const char *relative = path_below(candidate->decision->base, folder);
-	if (!relative || !*relative)
-		return true;
-	candidate->pattern = pattern_list_match_folder(paths, relative);
-	return candidate->pattern || pattern_list_may_match_below(paths, relative);
-}
-
 static void inherit_plan(FolderState *folder)
 {
-	const GArray *above = folder->parent->candidates;
 	folder->plan = plan_ref(folder->parent->plan);
-	for (guint i = 0; i < above->len; i++) {
-		Match candidate = g_array_index(above, Match, i);
-		if (descend(&candidate, folder->path))
-			g_array_append_val(folder->candidates, candidate);
-	}
+	folder->scoped = g_ptr_array_ref(folder->parent->scoped);
+	folder->patterns = pattern_folder_enter(folder->parent->patterns, folder->path);
 }
 
-static void find_candidates(FolderState *folder)
+static size_t base_length(const Decision *decision)
 {
-	g_autoptr(GPtrArray) chain = path_chain(folder->path);
+	return decision->base[1] ? strlen(decision->base) : 0;
+}
+
+static void index_patterns(FolderState *folder)
+{
+	g_autoptr(GArray) lists = g_array_new(FALSE, FALSE, sizeof(BasedList));
+	folder->scoped = g_ptr_array_new();
 	for (guint i = 0; i < folder->plan->decisions->len; i++) {
-		Match candidate = { folder->plan->decisions->pdata[i], NULL };
-		bool possible = candidate.decision->base &&
-				path_below(candidate.decision->base, folder->path);
-		for (guint depth = 0; possible && depth < chain->len; depth++)
-			possible = descend(&candidate, chain->pdata[depth]);
-		if (possible)
-			g_array_append_val(folder->candidates, candidate);
+		Decision *decision = folder->plan->decisions->pdata[i];
+		if (!decision->base || !path_below(decision->base, folder->path))
+			continue;
+		BasedList list = { decision->document->paths, base_length(decision) };
+		g_array_append_val(lists, list);
+		g_ptr_array_add(folder->scoped, decision);
 	}
+	folder->patterns = pattern_folder_new(lists, folder->path,
+					      folder->parent ? folder->parent->patterns : NULL);
 }
 
 static void make_plan(FolderState *folder, Source *source, GStringChunk *strings)
@@ -57,7 +47,7 @@ static void make_plan(FolderState *folder, Source *source, GStringChunk *strings
 				.decisions = decisions_new() };
 	launch->options->client->decide_access(launch, &collector, folder->path, folders);
 	folder->plan = plan_new(collector.decisions);
-	find_candidates(folder);
+	index_patterns(folder);
 }
 
 static void choose_plan(FolderState *folder, Source *source, GStringChunk *strings, bool is_nested,
@@ -69,7 +59,7 @@ static void choose_plan(FolderState *folder, Source *source, GStringChunk *strin
 		inherit_plan(folder);
 	} else { /* in an added folder, for which only the rules above it can load */
 		folder->plan = plan_ref(folder->parent->plan);
-		find_candidates(folder);
+		index_patterns(folder);
 	}
 }
 
@@ -80,7 +70,6 @@ FolderState *folder_state_new(const Launch *launch, Source *source, GStringChunk
 	folder->launch = launch;
 	folder->parent = parent;
 	folder->path = g_strdup(path);
-	folder->candidates = g_array_new(FALSE, FALSE, sizeof(Match));
 
 	SourceNotes *outer_notes = source_take_notes(source, &folder->notes);
 	const SourceFile *found = source_find_any(source, path);
@@ -114,7 +103,8 @@ FolderState *folder_state_new(const Launch *launch, Source *source, GStringChunk
 void folder_state_free(FolderState *folder)
 {
 	source_notes_clear(&folder->notes);
-	g_array_unref(folder->candidates);
+	pattern_folder_free(folder->patterns);
+	g_ptr_array_unref(folder->scoped);
 	if (folder->guard_filter)
 		folder->launch->options->client->guard_filter_free(folder->guard_filter);
 	plan_unref(folder->plan);
@@ -123,22 +113,14 @@ void folder_state_free(FolderState *folder)
 	g_free(folder);
 }
 
-static const Pattern *match_file(const Decision *decision, const char *path, size_t length)
-{
-	const char *relative = path + (decision->base[1] ? strlen(decision->base) : 0) + 1;
-	return pattern_list_match_file(decision->document->paths, relative,
-				       path + length - relative);
-}
-
 void folder_state_match_file(const FolderState *folder, const char *path, GArray *matches)
 {
-	size_t length = strlen(path);
-	for (guint i = 0; i < folder->candidates->len; i++) {
-		Match match = g_array_index(folder->candidates, Match, i);
-		if (!match.pattern)
-			match.pattern = match_file(match.decision, path, length);
-		if (match.pattern)
-			g_array_append_val(matches, match);
+	const GArray *hits = pattern_folder_match(folder->patterns, path);
+	g_array_set_size(matches, hits->len);
+	for (guint i = 0; i < hits->len; i++) {
+		const PatternHit *hit = &g_array_index(hits, PatternHit, i);
+		g_array_index(matches, Match, i) =
+			(Match){ folder->scoped->pdata[hit->list], hit->pattern };
 	}
 }
 
@@ -150,24 +132,25 @@ static bool is_followed_by_negation(const PatternList *list, const Pattern *patt
 	return false;
 }
 
-static const Pattern *match_any_name(const FolderState *folder, const Decision *decision)
+/* Whether `match`, which is of one unlikely name in `folder`, holds for every name. */
+static bool takes_any_name(const FolderState *folder, Match match)
 {
-	g_autofree char *one = path_join(folder->path, ANY_NAME);
+	const PatternList *paths = match.decision->document->paths;
 	g_autofree char *other = path_join(folder->path, ANY_OTHER_NAME);
-	const Pattern *pattern = match_file(decision, one, strlen(one));
-	if (!pattern || !match_file(decision, other, strlen(other)) ||
-	    is_followed_by_negation(decision->document->paths, pattern))
-		return NULL;
-	return pattern;
+	const char *relative = other + base_length(match.decision) + 1;
+	return pattern_list_match_file(paths, relative, strlen(relative)) &&
+	       !is_followed_by_negation(paths, match.pattern);
 }
 
 void folder_state_match_any_file(const FolderState *folder, GArray *matches)
 {
-	for (guint i = 0; i < folder->candidates->len; i++) {
-		Match match = g_array_index(folder->candidates, Match, i);
-		if (!match.pattern)
-			match.pattern = match_any_name(folder, match.decision);
-		if (match.pattern)
+	g_autofree char *one = path_join(folder->path, ANY_NAME);
+	const GArray *hits = pattern_folder_match(folder->patterns, one);
+	g_array_set_size(matches, 0);
+	for (guint i = 0; i < hits->len; i++) {
+		const PatternHit *hit = &g_array_index(hits, PatternHit, i);
+		Match match = { folder->scoped->pdata[hit->list], hit->pattern };
+		if (hit->is_by_folder || takes_any_name(folder, match))
 			g_array_append_val(matches, match);
 	}
 }

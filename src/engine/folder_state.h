@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ctxfs/engine/context.h"
+#include "ctxfs/syntax/pattern_index.h"
 
 /* Immutable once made. It needs its launch and its parent. */
 typedef struct FolderState FolderState;
@@ -16,10 +17,10 @@ struct FolderState {
 	bool holds_layers;     /* of its plan, so that a file in it may be one itself */
 	Plan *plan;
 
-	/* The plan's scoped decisions that can match here: with a pattern if all files do. */
-	GArray *candidates; /* of Match */
-	void *guard_filter; /* the client's */
-	SourceNotes notes;  /* of what it depends on */
+	GPtrArray *scoped;       /* the plan's decisions whose patterns start at or above it */
+	PatternFolder *patterns; /* of those */
+	void *guard_filter;      /* the client's */
+	SourceNotes notes;       /* of what it depends on */
 };
 
 /*
@@ -30,7 +31,7 @@ FolderState *folder_state_new(const Launch *launch, Source *source, GStringChunk
 			      const FolderState *parent, const char *path);
 void folder_state_free(FolderState *folder);
 
-/* Appends the Match of each scoped decision that the file `path` in `folder` loads. */
+/* Fills `matches` with the Match of each scoped decision that the file `path` in `folder` loads. */
 void folder_state_match_file(const FolderState *folder, const char *path, GArray *matches);
 
 /* The same for those that every file in `folder` loads. */

@@ -164,7 +164,6 @@ static Context *resolve_in(Resolver *resolver, const FolderState *state, Target 
 		launch->options->client->find_guards(launch, state->guard_filter, access, &key);
 	if (launch->options->client->find_loss)
 		find_loss(resolver, state, access, &key);
-	g_array_set_size(resolver->matches, 0);
 	if (target == TARGET_FOLDER)
 		folder_state_match_any_file(state, resolver->matches);
 	else

@@ -7,6 +7,7 @@ library_sources += files(
   'glob/gitignore.c',
   'glob/pattern.c',
   'glob/pattern_compile.c',
+  'glob/pattern_index.c',
   'glob/pattern_match.c',
   'json/json_document.c',
   'json/json_parse.c',

@@ -175,6 +175,8 @@ static void run_enter(Run *run)
 static bool has_middle(const PatternProgram *program, Span path)
 {
 	size_t length = strlen(program->middle);
+	if (length == 0)
+		return true;
 	for (size_t at = program->prefix_length; at + length <= path.length; at++)
 		if (pattern_text_equals(path.data + at, program->middle, length))
 			return true;

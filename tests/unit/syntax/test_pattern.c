@@ -1,4 +1,5 @@
 #include "common.h"
+#include "ctxfs/syntax/pattern_index.h"
 #include "top_down.h"
 
 static PatternList *compile(const char *paths, GError **error)
@@ -193,6 +194,76 @@ static void top_down_matching_agrees_with_deciding(void **state G_GNUC_UNUSED)
 	assert_true(hits > 1000);
 }
 
+/* What the index says of the file `path`. It starts at the folder of the first `length` bytes. */
+static GArray *ask_index(const GArray *lists, const char *path, size_t length,
+			 const PatternFolder *other)
+{
+	g_autofree char *start = g_strndup(path, length);
+	g_autoptr(PatternFolder) folder = pattern_folder_new(lists, start, other);
+	for (const char *slash = path + length; (slash = strchr(slash + 1, '/'));) {
+		g_autofree char *next = g_strndup(path, slash - path);
+		g_autoptr(PatternFolder) above = folder;
+		folder = pattern_folder_enter(above, next);
+	}
+	return g_array_copy((GArray *)pattern_folder_match(folder, path));
+}
+
+/* Returns how many of `lists` match. */
+static guint compare_with_deciding(const GArray *lists, const char *path, const GArray *hits)
+{
+	guint found = 0;
+	for (guint i = 0; i < lists->len; i++) {
+		BasedList list = g_array_index(lists, BasedList, i);
+		const char *relative = path + list.base_length + 1;
+		if (!list_matches(list.patterns, relative))
+			continue;
+		assert_true(found < hits->len);
+		PatternHit hit = g_array_index(hits, PatternHit, found++);
+		assert_int_equal(hit.list, i);
+		assert_ptr_equal(hit.pattern, pattern_list_decide(list.patterns, relative));
+	}
+	assert_int_equal(hits->len, found);
+	return found;
+}
+
+static void the_index_agrees_with_deciding(void **state G_GNUC_UNUSED)
+{
+	static const char *const pieces[] = { "src", "Test", ".tsx", "a",   "É",    "/", "/", "*",
+					      "**",  "**/",  "?",    "\\b", "[a/]", ",", ",!" };
+	static const char *const names[] = {
+		"src", "SRC", "test", "a", "a.tsx", "srctest.tsx", "é"
+	};
+	static const size_t bases[] = { 0, sizeof("/src") - 1, sizeof("/src/a") - 1 };
+	g_autoptr(GRand) random = g_rand_new_with_seed(3);
+	guint matched = 0;
+	for (int round = 0; round < 200; round++) {
+		g_autoptr(GPtrArray) owned =
+			g_ptr_array_new_with_free_func((GDestroyNotify)pattern_list_free);
+		g_autoptr(GArray) lists = g_array_new(FALSE, FALSE, sizeof(BasedList));
+		for (int i = 0; i < round; i++) {
+			g_autofree char *head =
+				random_text(random, pieces, G_N_ELEMENTS(pieces), "");
+			g_autofree char *tail =
+				random_text(random, pieces, G_N_ELEMENTS(pieces), "");
+			g_autofree char *paths = g_strconcat(head, i % 2 ? ",!" : ",", tail, NULL);
+			BasedList list = { compile(paths, NULL), bases[i % G_N_ELEMENTS(bases)] };
+			g_ptr_array_add(owned, (void *)list.patterns);
+			if (list.patterns)
+				g_array_append_val(lists, list);
+		}
+		g_autoptr(PatternFolder) other = pattern_folder_new(lists, "/src/a/test", NULL);
+		for (int i = 0; i < 20; i++) {
+			g_autofree char *rest =
+				random_text(random, names, G_N_ELEMENTS(names), "/");
+			g_autofree char *path = g_strconcat("/src/a/", rest, NULL);
+			size_t length = i % 2 ? bases[2] : (size_t)(strrchr(path, '/') - path);
+			g_autoptr(GArray) hits = ask_index(lists, path, length, i ? other : NULL);
+			matched += compare_with_deciding(lists, path, hits);
+		}
+	}
+	assert_true(matched > 10000);
+}
+
 /* A plain model: whether `pattern`, a name at a time, matches the start of `path`. */
 static bool model_matches(char **pattern, char **path)
 {
@@ -263,6 +334,7 @@ int main(void)
 		cmocka_unit_test(a_single_pattern_is_taken_whole),
 		cmocka_unit_test(folders_that_cannot_match_are_pruned),
 		cmocka_unit_test(top_down_matching_agrees_with_deciding),
+		cmocka_unit_test(the_index_agrees_with_deciding),
 		cmocka_unit_test(anchored_patterns_agree_with_a_plain_model),
 		cmocka_unit_test(stars_do_not_backtrack),
 		cmocka_unit_test(bombs_are_over_the_limit),
