@@ -29,9 +29,8 @@ static DecisionCode code_on_access(const Context *context, const Decision *decis
 
 typedef bool (*OutcomeFilter)(const Outcome *outcome);
 
-static void collect_launch(const Context *context, OutcomeFilter keep, GArray *outcomes)
+static void collect_launch(const GPtrArray *decisions, OutcomeFilter keep, GArray *outcomes)
 {
-	const GPtrArray *decisions = context->launch->decisions;
 	for (guint i = 0; i < decisions->len; i++) {
 		const Decision *decision = decisions->pdata[i];
 		Outcome outcome = { decision, decision->code, NULL };
@@ -40,36 +39,57 @@ static void collect_launch(const Context *context, OutcomeFilter keep, GArray *o
 	}
 }
 
+/* `match` has no pattern for a decision that is unscoped, or that does not match. */
+static void collect_one(const Context *context, Match match, OutcomeFilter keep, GArray *outcomes)
+{
+	const Decision *decision = match.decision;
+	Outcome outcome = { decision, decision->code, match.pattern };
+	if (decision->base && !outcome.pattern && decision->code != DECISION_AT_LAUNCH)
+		outcome.code = DECISION_NO_MATCH;
+	if (outcome.code == DECISION_LOADS && decision->phase == PHASE_ACCESS)
+		outcome.code = code_on_access(context, decision);
+	const Loss *loss = &context->key.loss;
+	if (decision == loss->first && context->cut)
+		outcome.decision = context->cut;
+	else if (loss->first && decision->place >= loss->first->place &&
+		 outcome.code == DECISION_LOADS)
+		outcome.code = loss->code;
+	if (keep(&outcome))
+		g_array_append_val(outcomes, outcome);
+}
+
+/* Goes through `decisions`, which are of the plan, and through those that match, in its order. */
+static void collect_with_matches(const Context *context, const GPtrArray *decisions,
+				 OutcomeFilter keep, GArray *outcomes)
+{
+	const Match *matches = (const Match *)context->key.matches->data;
+	guint count = context->key.matches->len, next = 0;
+	for (guint i = 0; i < decisions->len; i++) {
+		const Decision *decision = decisions->pdata[i];
+		while (next < count && matches[next].decision->place < decision->place)
+			collect_one(context, matches[next++], keep, outcomes);
+		if (next == count || matches[next].decision != decision)
+			collect_one(context, (Match){ decision, NULL }, keep, outcomes);
+	}
+	while (next < count)
+		collect_one(context, matches[next++], keep, outcomes);
+}
+
 static void collect_plan(const Context *context, OutcomeFilter keep, GArray *outcomes)
 {
-	const GPtrArray *decisions = context->key.plan->decisions;
-	const GArray *matches = context->key.matches;
-	const Loss *loss = &context->key.loss;
-	bool is_lost = false;
-	for (guint i = 0, next_match = 0; i < decisions->len; i++) {
-		const Decision *decision = decisions->pdata[i];
-		Outcome outcome = { decision, decision->code, NULL };
-		if (next_match < matches->len &&
-		    g_array_index(matches, Match, next_match).decision == decision)
-			outcome.pattern = g_array_index(matches, Match, next_match++).pattern;
-		if (decision->base && !outcome.pattern && decision->code != DECISION_AT_LAUNCH)
-			outcome.code = DECISION_NO_MATCH;
-		if (outcome.code == DECISION_LOADS && decision->phase == PHASE_ACCESS)
-			outcome.code = code_on_access(context, decision);
-		is_lost |= decision == loss->first;
-		if (is_lost && decision == loss->first && context->cut)
-			outcome.decision = context->cut;
-		else if (is_lost && outcome.code == DECISION_LOADS)
-			outcome.code = loss->code;
-		if (keep(&outcome))
-			g_array_append_val(outcomes, outcome);
-	}
+	collect_with_matches(context, context->key.plan->decisions, keep, outcomes);
+}
+
+/* The same, and much quicker where there are many rules, if `keep` keeps only what loads. */
+static void collect_loading(const Context *context, OutcomeFilter keep, GArray *outcomes)
+{
+	collect_with_matches(context, context->key.plan->unscoped, keep, outcomes);
 }
 
 static GArray *collect(const Context *context, OutcomeFilter keep)
 {
 	GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
-	collect_launch(context, keep, outcomes);
+	collect_launch(context->launch->decisions, keep, outcomes);
 	collect_plan(context, keep, outcomes);
 	return outcomes;
 }
@@ -103,7 +123,7 @@ static bool loads_on_access(const Outcome *outcome)
 static Conversation *compact_after_access(const Context *context)
 {
 	g_autoptr(GArray) brought = g_array_new(FALSE, FALSE, sizeof(Outcome));
-	collect_plan(context, loads_on_access, brought);
+	collect_loading(context, loads_on_access, brought);
 	Conversation *conversation = conversation_new();
 	for (guint i = 0; i < brought->len; i++) {
 		const Decision *decision = g_array_index(brought, Outcome, i).decision;
@@ -128,7 +148,9 @@ Context *context_new(const Launch *launch, const ContextKey *key)
 			decision_cut(key->loss.first, key->loss.kept_bytes, key->loss.kept_parts);
 	if (launch->options->after_compact)
 		context->compacted = compact_after_access(context);
-	context->layers = collect(context, is_layer);
+	context->layers = g_array_new(FALSE, FALSE, sizeof(Outcome));
+	collect_launch(launch->layers, is_layer, context->layers);
+	collect_loading(context, is_layer, context->layers);
 	context->extras = extras_new();
 	if (launch->options->with_extras && launch->lists_skills) {
 		g_autoptr(GPtrArray) skills = context_loaded(context, KIND_SKILL);
@@ -234,7 +256,7 @@ GArray *context_outcomes(const Context *context, const char *path)
 GPtrArray *context_loaded(const Context *context, Kind kind)
 {
 	g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
-	collect_plan(context, is_loaded_definition, outcomes);
+	collect_loading(context, is_loaded_definition, outcomes);
 	GPtrArray *decisions = g_ptr_array_new();
 	for (guint i = 0; i < outcomes->len; i++) {
 		const Decision *decision = g_array_index(outcomes, Outcome, i).decision;

@@ -78,6 +78,7 @@ struct Decision {
 	Phase phase;
 	Scope scope;
 	Kind kind;
+	guint place;         /* among the decisions of its plan, if it has one */
 	const char *file;    /* the layer's name, as the client has it */
 	const char *spelled; /* the name that it was reached by */
 	const char *real;    /* NULL if nothing is there */

@@ -23,6 +23,7 @@ typedef enum {
 typedef struct {
 	const LaunchOptions *options;
 	GPtrArray *decisions;    /* of Decision, in the order of the context */
+	GPtrArray *layers;       /* those of them that load as layers; the engine fills it in */
 	Extras *extras;          /* empty unless the options ask for them */
 	Extras *agent_texts;     /* the listing of agents, and the prompt of a main one; likewise */
 	GPtrArray *hooks;        /* of GuardHook: those whose output joins the context at launch */

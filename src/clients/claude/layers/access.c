@@ -64,7 +64,7 @@ static void skip_nested(const Loader *loader, const char *folder)
 		       (Cause){ .text = WORKTREES_FOLDER "/NAME" });
 }
 
-static void load_rules_above(Loader *loader)
+static void visit_rules_above(Loader *loader)
 {
 	const Config *config = loader->filter->config;
 	g_autoptr(GPtrArray) folders = folders_to_launch(config);
@@ -74,6 +74,39 @@ static void load_rules_above(Loader *loader)
 		    !folder_is_main_checkout(config, folder))
 			rules_visit(loader, folder, RULES_SCOPED);
 	}
+}
+
+/* A round of visit_rules_above() alone, in which every file decided about counts as visited. */
+static Loader visit_rules_apart(const Loader *like)
+{
+	Loader loader = loader_begin(&like->collector, decisions_new(), like->filter);
+	visit_rules_above(&loader);
+	for (guint i = 0; i < loader.collector.decisions->len; i++) {
+		Decision *decision = loader.collector.decisions->pdata[i];
+		g_hash_table_insert(loader.visited, (char *)decision->file, decision);
+		if (decision->real && decision->real != decision->file)
+			g_hash_table_insert(loader.visited, (char *)decision->real, decision);
+	}
+	return loader;
+}
+
+static gboolean is_visited_by(void *name, G_GNUC_UNUSED void *decision, void *loader)
+{
+	return g_hash_table_contains(((Loader *)loader)->visited, name);
+}
+
+/*
+ * These come out the same for every access, unless it has reached one of the files in another way.
+ * The first access is always of the launch folder, whose notes hold for all. Nothing may be visited
+ * afterwards, since `loader` does not know of the copies.
+ */
+static void load_rules_above(Layers *layers, Loader *loader)
+{
+	if (!layers->above.visited)
+		layers->above = visit_rules_apart(loader);
+	if (g_hash_table_find(loader->visited, is_visited_by, &layers->above) ||
+	    !collector_copy(&loader->collector, &layers->above.collector))
+		visit_rules_above(loader);
 }
 
 static void drop_what_launch_loaded(const Layers *layers, GPtrArray *decisions)
@@ -88,7 +121,7 @@ static void drop_what_launch_loaded(const Layers *layers, GPtrArray *decisions)
 	}
 }
 
-void access_load_layers(const Layers *layers, Collector *collector, const char *folder,
+void access_load_layers(Layers *layers, Collector *collector, const char *folder,
 			const GPtrArray *folders)
 {
 	g_auto(Loader) loader = loader_begin(collector, collector->decisions, &layers->filter);
@@ -102,7 +135,7 @@ void access_load_layers(const Layers *layers, Collector *collector, const char *
 		else
 			load_nested(&loader, folders->pdata[i]);
 	}
-	load_rules_above(&loader);
+	load_rules_above(layers, &loader);
 	agents_md_on_access(layers->agents_md, &loader, folders);
 
 	drop_what_launch_loaded(layers, collector->decisions);

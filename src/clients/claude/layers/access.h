@@ -13,5 +13,5 @@
 FolderRole access_folder_role(Source *source, const char *folder, const char *real);
 
 /* As `decide_access` there, for the layers alone. */
-void access_load_layers(const Layers *layers, Collector *collector, const char *folder,
+void access_load_layers(Layers *layers, Collector *collector, const char *folder,
 			const GPtrArray *folders);

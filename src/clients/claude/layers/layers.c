@@ -100,6 +100,10 @@ Layers *layers_load(Collector *collector, const Config *config, const Permission
 
 void layers_free(Layers *layers)
 {
+	if (layers->above.visited) {
+		loader_end(&layers->above);
+		g_ptr_array_unref(layers->above.collector.decisions);
+	}
 	g_hash_table_unref(layers->loaded);
 	agents_md_free(layers->agents_md);
 	g_array_unref(layers->filter.exclusions);

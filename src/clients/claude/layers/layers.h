@@ -16,6 +16,7 @@ typedef struct {
 	Cause off; /* its text is set if no layer loads at all */
 	AgentsMd *agents_md;
 	GHashTable *loaded; /* the name of each launch layer -> its Decision */
+	Loader above; /* has visited the rules that all accesses visit, once there has been one */
 } Layers;
 
 /* Adds the decisions about the layers to `collector`. The caller frees the result. */
