@@ -115,9 +115,10 @@ static void count(Findings *findings, const Survey *survey, const Configuration 
 
 Findings *findings_new(const Survey *survey, CheckFilter filter, bool as_patch, GError **error)
 {
-	g_autoptr(GitHistory) history = git_history_new(survey->options->repository);
+	g_autoptr(GitHistory) history =
+		survey->history ? NULL : git_history_new(survey->options->repository);
 	Survey sharing = *survey; /* each fix that is tried runs the checks again */
-	sharing.history = history;
+	sharing.history = history ? history : survey->history;
 	survey = &sharing;
 	bool is_disabled[FINDING_COUNT] = { 0 };
 	if (!read_codes(filter.disabled, is_disabled, error))

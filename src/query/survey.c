@@ -12,6 +12,7 @@ struct SurveyRun {
 	Source *source;
 	const Launch *launch;
 	SurveyGaps *gaps, own_gaps;
+	GHashTable *chosen; /* the set of paths to visit; NULL for all */
 	GString *path;      /* of the file in hand, absolute */
 	GHashTable *causes; /* Plan -> the Decision that is its gap, or NULL */
 	const Plan *last_plan;
@@ -171,7 +172,8 @@ static void visit_files(SurveyRun *run, FileList *files, SurveyVisitor visit, vo
 {
 	const RepoFile *file = NULL;
 	for (size_t i = 0; (file = file_list_at(files, i)); i++) {
-		SurveyAnswer answer = survey_resolve(run, file);
+		bool is_chosen = !run->chosen || g_hash_table_contains(run->chosen, file->path);
+		SurveyAnswer answer = is_chosen ? survey_resolve(run, file) : (SurveyAnswer){ 0 };
 		survey_leave_out(run, answer.gap);
 		if (answer.context)
 			visit(file->path, answer.context, data);
@@ -183,15 +185,30 @@ static void visit_files(SurveyRun *run, FileList *files, SurveyVisitor visit, vo
 	}
 }
 
-bool survey_run(const Survey *survey, SurveyVisitor visit, void *data, GError **error)
+static bool run_over(const Survey *survey, GHashTable *chosen, SurveyVisitor visit, void *data,
+		     GError **error)
 {
 	FileList *files =
 		source_files(resolver_source(survey->resolver), survey->options->repository, error);
 	if (!files)
 		return false;
 	g_autoptr(SurveyRun) run = survey_start(survey);
+	run->chosen = chosen;
 	visit_files(run, files, visit, data);
 	return survey_finish(run, error);
+}
+
+bool survey_run(const Survey *survey, SurveyVisitor visit, void *data, GError **error)
+{
+	return run_over(survey, NULL, visit, data, error);
+}
+
+bool survey_run_some(const Survey *survey, GHashTable *paths, SurveyVisitor visit, void *data,
+		     GError **error)
+{
+	Survey part = *survey;
+	part.gaps = NULL;
+	return run_over(&part, paths, visit, data, error);
 }
 
 /* The first by name; but people know their source files better than their dot files. */

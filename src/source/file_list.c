@@ -39,6 +39,7 @@ FileList *file_list_copy(FileList *original)
 {
 	FileList *list = file_list_new(original->repository);
 	list->original = file_list_ref(original);
+	list->changed_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	list->git_folder = g_strdup(original->git_folder);
 	list->revision = g_strdup(original->revision);
 	g_array_append_vals(list->tracked, original->tracked->data, original->tracked->len);
@@ -64,6 +65,7 @@ static void file_list_clear(void *data)
 	g_clear_pointer(&list->conversions, git_conversions_free);
 	g_hash_table_unref(list->submodules);
 	g_hash_table_unref(list->plain_folders);
+	g_clear_pointer(&list->changed_folders, g_hash_table_unref);
 	g_array_unref(list->tracked);
 	g_array_unref(list->untracked);
 	g_free(list->git_output);
@@ -254,7 +256,7 @@ guint file_list_lower_bound(const GArray *files, const char *path)
 	return low;
 }
 
-static const RepoFile *find_exactly(GArray *files, const char *path)
+RepoFile *files_find(GArray *files, const char *path)
 {
 	RepoFile wanted = { .path = path };
 	guint index = 0;
@@ -263,9 +265,18 @@ static const RepoFile *find_exactly(GArray *files, const char *path)
 	return &g_array_index(files, RepoFile, index);
 }
 
+void files_drop_absent(GArray *files)
+{
+	guint kept = 0;
+	for (guint i = 0; i < files->len; i++)
+		if (g_array_index(files, RepoFile, i).type != SOURCE_ABSENT)
+			g_array_index(files, RepoFile, kept++) = g_array_index(files, RepoFile, i);
+	g_array_set_size(files, kept);
+}
+
 const RepoFile *file_list_find_tracked(const FileList *list, const char *path)
 {
-	return find_exactly(list->tracked, path);
+	return files_find(list->tracked, path);
 }
 
 /* The submodule that holds `path`, or NULL. */
@@ -274,7 +285,7 @@ static const RepoFile *find_submodule_above(const FileList *list, const char *pa
 	g_autofree char *above = list->has_submodules ? g_strdup(path) : NULL;
 	for (char *slash; above && (slash = strrchr(above, '/'));) {
 		*slash = '\0';
-		const RepoFile *file = find_exactly(list->tracked, above);
+		const RepoFile *file = files_find(list->tracked, above);
 		if (file && file->type == SOURCE_FOLDER)
 			return file;
 	}
@@ -283,13 +294,13 @@ static const RepoFile *find_submodule_above(const FileList *list, const char *pa
 
 const RepoFile *file_list_find(FileList *list, const char *path)
 {
-	const RepoFile *file = find_exactly(list->tracked, path);
+	const RepoFile *file = files_find(list->tracked, path);
 	if (file)
 		return file;
 	const RepoFile *above = find_submodule_above(list, path);
 	if (!above) {
 		file_list_await_search(list);
-		return find_exactly(list->untracked, path);
+		return files_find(list->untracked, path);
 	}
 	const Submodule *opened = g_hash_table_lookup(list->submodules, above->path);
 	file = opened && opened->files ? file_list_find(opened->files, path) : NULL;
@@ -344,10 +355,18 @@ bool file_list_tracks_below(const FileList *list, const char *path)
 	return has_prefix(list->tracked, prefix);
 }
 
+static bool is_plain(const FileList *list, const char *folder)
+{
+	if (!list->original)
+		return g_hash_table_contains(list->plain_folders, folder);
+	return !g_hash_table_contains(list->changed_folders, folder) &&
+	       is_plain(list->original, folder);
+}
+
 bool file_list_rules_out(const FileList *list, const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
-	return g_hash_table_contains(list->plain_folders, folder) &&
+	return is_plain(list, folder) &&
 	       !has_prefix(list->tracked, path_below(list->repository, path));
 }
 

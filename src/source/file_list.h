@@ -25,7 +25,8 @@ struct FileList {
 	FileList *original;          /* a list that this one is a changed copy of, or NULL */
 	bool is_sparse, has_submodules;
 	GHashTable *plain_folders; /* absolute paths of those known to have only tracked entries */
-	GError *error;             /* why it is incomplete */
+	GHashTable *changed_folders; /* of a copy: where the original no longer tells that */
+	GError *error;               /* why it is incomplete */
 
 	/* Work that is put off until it is needed. */
 	Backend *work_tree;           /* the back end that this work is done with */
@@ -70,6 +71,12 @@ void file_list_await_search(FileList *list);
 
 /* The index of the first of `files` whose path does not sort before `path`. */
 guint file_list_lower_bound(const GArray *files, const char *path);
+
+/* The one of `files` that is at `path`, or NULL. */
+RepoFile *files_find(GArray *files, const char *path);
+
+/* Removes each of `files` whose type is SOURCE_ABSENT. */
+void files_drop_absent(GArray *files);
 
 /* The tracked file or submodule at `path` itself, or NULL. It never waits for git. */
 const RepoFile *file_list_find_tracked(const FileList *list, const char *path);

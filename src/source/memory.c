@@ -123,24 +123,45 @@ static void memory_list(Backend *backend, const char *path, G_GNUC_UNUSED const 
 	}
 }
 
+/* Marks as absent each of `files` whose path starts with `prefix`. */
+static void hide_files(GArray *files, const char *prefix)
+{
+	RepoFile *all = (RepoFile *)files->data;
+	for (guint i = file_list_lower_bound(files, prefix);
+	     i < files->len && g_str_has_prefix(all[i].path, prefix); i++)
+		all[i].type = SOURCE_ABSENT;
+}
+
+static void update_file(GArray *files, const char *path, const Entry *entry)
+{
+	g_autofree char *prefix = g_strconcat(path, "/", NULL);
+	if (entry->hides_under)
+		hide_files(files, prefix);
+	RepoFile *file = files_find(files, path);
+	if (file && entry->content) {
+		file->type = entry->type;
+		file->is_sparse = false;
+	} else if (file && (entry->hides_under || file->type != SOURCE_FOLDER)) {
+		file->type = SOURCE_ABSENT;
+	}
+}
+
 /* Drops from `files`, which are relative to `repository`, those that memory has taken away. */
 static void update_files(const Memory *memory, const char *repository, GArray *files)
 {
-	guint kept = 0;
-	for (guint i = 0; i < files->len; i++) {
-		RepoFile file = g_array_index(files, RepoFile, i);
-		g_autofree char *path = path_join(repository, file.path);
-		const Entry *entry = g_tree_lookup(memory->entries, path);
-		bool is_submodule = file.type == SOURCE_FOLDER;
-		if (entry && entry->content) {
-			file.type = entry->type;
-			file.is_sparse = false;
-		} else if (!shows_under(memory, path) || (entry && !is_submodule)) {
-			continue;
-		}
-		g_array_index(files, RepoFile, kept++) = file;
-	}
-	g_array_set_size(files, kept);
+	if (!shows_under(memory, repository))
+		hide_files(files, "");
+	g_autoptr(GPtrArray) paths = paths_below(memory, repository); /* a folder comes first */
+	for (guint i = 0; i < paths->len; i++)
+		update_file(files, path_below(repository, paths->pdata[i]),
+			    g_tree_lookup(memory->entries, paths->pdata[i]));
+	files_drop_absent(files);
+}
+
+static gboolean note_folder_above(void *path, G_GNUC_UNUSED void *entry, void *list)
+{
+	g_hash_table_add(((FileList *)list)->changed_folders, g_path_get_dirname(path));
+	return FALSE;
 }
 
 /* Adds the files that only memory has, unless git would ignore them. */
@@ -181,6 +202,7 @@ static FileList *memory_list_files(Backend *backend, const GitLayout *layout, GE
 	update_files(memory, list->repository, list->tracked);
 	update_files(memory, list->repository, list->untracked);
 	add_new_files(memory, list);
+	g_tree_foreach(memory->entries, note_folder_above, list);
 	return g_steal_pointer(&list);
 }
 

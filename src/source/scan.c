@@ -105,15 +105,6 @@ static void *scan_share(void *data)
 	return NULL;
 }
 
-static void drop_absent(GArray *files)
-{
-	guint kept = 0;
-	for (guint i = 0; i < files->len; i++)
-		if (g_array_index(files, RepoFile, i).type != SOURCE_ABSENT)
-			g_array_index(files, RepoFile, kept++) = g_array_index(files, RepoFile, i);
-	g_array_set_size(files, kept);
-}
-
 /* Adds the entries of `folders` that git does not track. Returns false if they are not all known.
  */
 static bool find_others(const FileList *list, GHashTable *folders, GPtrArray *others)
@@ -172,7 +163,7 @@ GPtrArray *scan_work_tree(FileList *list)
 							       (GDestroyNotify)listing_unref),
 		};
 	scan_shares(shares, count);
-	drop_absent(list->tracked);
+	files_drop_absent(list->tracked);
 
 	/* Where letter case does not count, a listing does not tell which names lead to a file. */
 	bool is_known = type_in(disk, &root, ".GIT") == SOURCE_ABSENT;

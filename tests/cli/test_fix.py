@@ -132,13 +132,35 @@ def test_a_wide_pattern_is_told_what_narrowing_it_saves(repo, wide, others):
     assert len(reach) - len(repo.run("reach", RULE).stdout.splitlines()) == int(paths) == 3 and codes(repo) == []
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_narrowing_several_rules_saves_what_each_edit_does_alone(repo, seed):
+    rng = random.Random(seed)
+    names = ["src", "lib", "app"]
+    repo.write({"/".join([*rng.choices(names, k=rng.randint(1, 3)), f"{n}.{rng.choice('ch')}"]): "" for n in range(60)})
+    rules = {f".claude/rules/{n}.md": [f"{name}/**" for name in rng.sample(names, 2)] + ["app/*.h"] for n in range(3)}
+    repo.write({name: scoped(*patterns) for name, patterns in rules.items()} | {"lib/CLAUDE.md": "Notes."})
+    repo.commit()
+    findings = [finding for finding in repo.json_lines("check") if finding["code"] == "pattern-too-wide"]
+    assert len(findings) > len(rules)
+    for finding in findings:
+        name = repo.name_of(finding["file"])
+        narrow, paths = re.search(r'else "/(.*)"; that saves (\d+) path', finding["fix"]).groups()
+        before = repo.run("reach", name).stdout.splitlines()
+        repo.write({name: scoped(*("/" * (pattern == narrow) + pattern for pattern in rules[name]))})
+        assert len(before) - len(repo.run("reach", name).stdout.splitlines()) == int(paths)
+        repo.write({name: scoped(*rules[name])})
+
+
 def test_a_wide_pattern_that_changes_nothing_is_no_finding(repo):
     repo.write({"src/a.ts": "", "lib/src/b.ts": "", RULE: scoped("src/**", "**/*.ts")})
     assert codes(repo) == []
 
 
-def test_an_unused_agents_md_is_told_what_loading_it_costs(repo):
+@pytest.mark.parametrize("is_tracked", [False, True])
+def test_an_unused_agents_md_is_told_what_loading_it_costs(repo, is_tracked):
     repo.write({"CLAUDE.md": "Notes.", "AGENTS.md": "Words. " * 50, "lib/AGENTS.md": "More. " * 9, "lib/b.ts": ""})
+    if is_tracked:
+        repo.commit()
     before = repo.show("CLAUDE.md")["tokens"]["total"]
     fixes = {repo.name_of(finding["file"]): finding["fix"] for finding in repo.json_lines("check")}
     repo.write({"CLAUDE.md": "@AGENTS.md\n\nNotes."})

@@ -67,6 +67,7 @@ typedef struct {
 	bool intent_is_plain; /* so that `check --fix` may make the edits */
 	bool moves_layers; /* the edits are meant to change what loads, so their effect is measured
 			    */
+	bool only_narrows; /* they can only take paths from the rule that they edit */
 	bool is_fixable;   /* it may, and they have been seen to work */
 	TextRange range;   /* what it is about, in `file`; all zero if only the line is known */
 	bool is_moot;      /* its edits were tried and change nothing, so that it does no harm */

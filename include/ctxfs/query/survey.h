@@ -47,6 +47,10 @@ typedef void (*SurveyVisitor)(const char *path, const Context *context, void *da
  */
 bool survey_run(const Survey *survey, SurveyVisitor visit, void *data, GError **error);
 
+/* The same for those files alone whose paths are keys of `paths`. It leaves `gaps` as they are. */
+bool survey_run_some(const Survey *survey, GHashTable *paths, SurveyVisitor visit, void *data,
+		     GError **error);
+
 /* A new sentence that says how many paths were left out and why; NULL if none was. */
 char *survey_gaps_describe(const SurveyGaps *gaps);
 

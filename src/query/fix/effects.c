@@ -1,6 +1,7 @@
 /*
  * Edits of different files are tried in one survey, and each layer that comes or goes is put down
  * to the edit of its own file or of one that imports it. Only where that fails is each tried alone.
+ * If the edits only narrow rules, the survey is of the paths that those rules match.
  */
 #include "ctxfs/query/effects.h"
 
@@ -18,8 +19,10 @@ typedef struct {
 
 typedef struct {
 	const Survey *survey;
-	GHashTable *before; /* path -> a reference to its Context */
-	GHashTable *pairs;  /* of the trial in hand */
+	GStringChunk *paths;
+	GHashTable *users;  /* a reference to a Context from before -> the list of its paths */
+	GHashTable *before; /* path -> that Context, for the paths of the trial in hand */
+	GHashTable *pairs;  /* of that trial */
 	int surveys_left;
 } Trials;
 
@@ -34,9 +37,40 @@ static gboolean pair_equal(const void *a, const void *b)
 	return memcmp(a, b, offsetof(Pair, paths)) == 0;
 }
 
-static void keep_context(const char *path, const Context *context, void *before)
+static void keep_context(const char *path, const Context *context, void *data)
 {
-	g_hash_table_insert(before, g_strdup(path), context_ref((Context *)context));
+	Trials *trials = data;
+	GPtrArray *paths = g_hash_table_lookup(trials->users, context);
+	if (!paths) {
+		paths = g_ptr_array_new();
+		g_hash_table_insert(trials->users, context_ref((Context *)context), paths);
+	}
+	g_ptr_array_add(paths, g_string_chunk_insert(trials->paths, path));
+}
+
+static bool matches_rule_in(const Context *context, GHashTable *files)
+{
+	for (guint i = 0; i < context->key.matches->len; i++) {
+		const char *real = g_array_index(context->key.matches, Match, i).decision->real;
+		if (real && g_hash_table_contains(files, real))
+			return true;
+	}
+	return false;
+}
+
+/* Fills `before` with the paths that one of `rules` matched; or with all, if that is NULL. */
+static void choose_paths(Trials *trials, GHashTable *rules)
+{
+	g_hash_table_remove_all(trials->before);
+	GHashTableIter users;
+	g_hash_table_iter_init(&users, trials->users);
+	for (void *context, *value; g_hash_table_iter_next(&users, &context, &value);) {
+		const GPtrArray *paths = value;
+		if (rules && !matches_rule_in(context, rules))
+			continue;
+		for (guint i = 0; i < paths->len; i++)
+			g_hash_table_insert(trials->before, paths->pdata[i], context);
+	}
 }
 
 static void count_pair(const char *path, const Context *context, void *data)
@@ -46,7 +80,7 @@ static void count_pair(const char *path, const Context *context, void *data)
 	Pair *pair = g_hash_table_lookup(trials->pairs, &first);
 	if (pair)
 		pair->paths++;
-	else if (first.before) /* which a file that an edit makes has not */
+	else
 		g_hash_table_add(trials->pairs, g_memdup2(&first, sizeof(first)));
 }
 
@@ -111,6 +145,28 @@ static bool tell_effects(const Trials *trials, const GPtrArray *batch, GHashTabl
 	return is_explained;
 }
 
+/* Whether the rule that `finding` edits is still whole, and still has patterns. */
+static bool has_only_narrowed(Source *source, const Finding *finding)
+{
+	const SourceFile *file = source_find(source, file_of(finding));
+	const Document *rule = finding->only_narrows && file->type == SOURCE_FILE
+				       ? document_load(source, file, true, NULL)
+				       : NULL;
+	return rule && rule->paths && !rule->problem &&
+	       rule->front_matter->status == FRONT_MATTER_VALID;
+}
+
+/* Fills `pairs`, while the source shows the edits of `batch`, which are of the files `edited`. */
+static bool survey_batch(Trials *trials, const GPtrArray *batch, GHashTable *edited, GError **error)
+{
+	bool only_narrows = true;
+	for (guint i = 0; i < batch->len && only_narrows; i++)
+		only_narrows = has_only_narrowed(resolver_source(trials->survey->resolver),
+						 batch->pdata[i]);
+	choose_paths(trials, only_narrows ? edited : NULL);
+	return survey_run_some(trials->survey, trials->before, count_pair, trials, error);
+}
+
 /* No two of `batch` edit the same file. */
 static bool try_batch(Trials *trials, const GPtrArray *batch, GError **error)
 {
@@ -124,7 +180,7 @@ static bool try_batch(Trials *trials, const GPtrArray *batch, GError **error)
 		g_hash_table_add(edited, ((FileChange *)draft->pdata[i])->file);
 
 	draft_show(draft, source);
-	bool has_run = survey_run(trials->survey, count_pair, trials, error);
+	bool has_run = survey_batch(trials, batch, edited, error);
 	bool is_explained = !has_run || tell_effects(trials, batch, edited);
 	g_hash_table_remove_all(trials->pairs);
 	draft_hide(draft, source);
@@ -160,11 +216,13 @@ bool effects_measure(const Survey *survey, const GPtrArray *findings, GError **e
 	if (waiting->len == 0)
 		return true;
 
-	g_autoptr(GHashTable) before = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-							     (GDestroyNotify)context_unref);
+	g_autoptr(GStringChunk) paths = g_string_chunk_new(1 << 16);
+	g_autoptr(GHashTable) users = g_hash_table_new_full(
+		NULL, NULL, (GDestroyNotify)context_unref, (GDestroyNotify)g_ptr_array_unref);
+	g_autoptr(GHashTable) before = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) pairs = g_hash_table_new_full(pair_hash, pair_equal, g_free, NULL);
-	Trials trials = { survey, before, pairs, MAX_SURVEYS };
-	if (!survey_run(survey, keep_context, before, error))
+	Trials trials = { survey, paths, users, before, pairs, MAX_SURVEYS };
+	if (!survey_run(survey, keep_context, &trials, error))
 		return false;
 	while (waiting->len > 0 && trials.surveys_left > 0) {
 		g_autoptr(GPtrArray) batch = take_batch(waiting);

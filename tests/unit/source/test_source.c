@@ -188,6 +188,39 @@ static void test_over_disk(G_GNUC_UNUSED void **state)
 	CHECK_ROWS(rows, describe_over_disk);
 }
 
+/* The list is the disk's, corrected by each change. Looking at each path must give the same. */
+static void test_file_list_agrees_with_looking(G_GNUC_UNUSED void **state)
+{
+	static const char *const paths[] = { "a", "a/x", "d", "d/b", "d/b/y", "d0" };
+	static const char *const forms[][2] = {
+		{ "", "=T" }, { "-", "" }, { "~", "" }, { "", "/" }
+	};
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	g_autofree char *made = g_dir_make_tmp("ctxfs-test-XXXXXX", NULL);
+	g_autoptr(Source) source = source_new();
+	g_autofree char *root = g_strdup(source_find(source, made)->path);
+	g_autofree char *a = path_join(root, "a");
+	g_autofree char *d = path_join(root, "d");
+	g_autofree char *b = path_join(d, "b");
+	assert_true(g_mkdir(d, 0700) == 0 && g_file_set_contents(a, "A", -1, NULL) &&
+		    g_file_set_contents(b, "B", -1, NULL));
+	for (int round = 0; round < 2000; round++) {
+		const char *const *form = forms[g_rand_int_range(random, 0, G_N_ELEMENTS(forms))];
+		const char *name = paths[g_rand_int_range(random, 0, G_N_ELEMENTS(paths))];
+		g_autofree char *word = g_strconcat(form[0], name, form[1], NULL);
+		change(source, root, word);
+		g_autoptr(GString) seen = g_string_new(NULL);
+		for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+			g_autofree char *path = path_join(root, paths[i]);
+			if (source_find(source, path)->type == SOURCE_FILE)
+				add_word(seen, paths[i]);
+		}
+		g_autofree char *listed = list_files(source, root);
+		assert_string_equal(listed, seen->str);
+	}
+	assert_int_equal(g_remove(b) | g_remove(d) | g_remove(a) | g_remove(root), 0);
+}
+
 static bool is_personal(const char *path)
 {
 	return strcmp(path_name(path), "b") == 0;
@@ -325,6 +358,7 @@ int main(void)
 		cmocka_unit_test(test_changes),
 		cmocka_unit_test(test_file_list_follows),
 		cmocka_unit_test(test_over_disk),
+		cmocka_unit_test(test_file_list_agrees_with_looking),
 		cmocka_unit_test(test_confinement),
 		cmocka_unit_test(test_git_layouts),
 		cmocka_unit_test(test_equal_values_keep_the_generation),

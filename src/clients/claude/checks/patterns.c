@@ -244,7 +244,7 @@ static void check_width(Checker *checker, const Decision *rule, const Pattern *p
 	if (!finding)
 		return;
 	finding_suggest_edit(finding, rule->real, pattern->range, narrow);
-	finding->moves_layers = true;
+	finding->moves_layers = finding->only_narrows = true;
 }
 
 /* The path that a pattern spells out before its first wildcard; NULL if there is none. */
