@@ -211,7 +211,7 @@ size_t text_columns_at(const char *character)
 size_t text_columns(const char *text)
 {
 	size_t width = 0;
-	for (; *text; text = g_utf8_next_char(text))
+	for (; *text; text = (guchar)*text < 0x80 ? text + 1 : g_utf8_next_char(text))
 		width += text_columns_at(text);
 	return width;
 }

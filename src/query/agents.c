@@ -84,6 +84,24 @@ static GPtrArray *find_unusable(const Launch *launch)
 	return unusable;
 }
 
+/*
+ * Most agents are given the same lines about skills. This makes equal texts one Content, which is
+ * then counted once. `known` leads from a GBytes to the first Content that had it.
+ */
+static void share_texts(Extras *extras, GHashTable *known)
+{
+	for (guint i = 0; i < extras->len; i++) {
+		Extra *extra = &g_array_index(extras, Extra, i);
+		Content *same = g_hash_table_lookup(known, extra->content->bytes);
+		if (!same) {
+			g_hash_table_insert(known, extra->content->bytes, extra->content);
+		} else if (same != extra->content) {
+			content_unref(extra->content);
+			extra->content = content_ref(same);
+		}
+	}
+}
+
 AgentComparison *agent_comparison_new(Source *source, const LaunchOptions *options,
 				      const char *path, SourceType type)
 {
@@ -103,6 +121,10 @@ AgentComparison *agent_comparison_new(Source *source, const LaunchOptions *optio
 		add_row(comparison->rows, resolver_resolve_known(resolver, path, type),
 			conversation);
 	}
+	g_autoptr(GHashTable) texts = g_hash_table_new(g_bytes_hash, g_bytes_equal);
+	for (guint i = 0; i < comparison->rows->len; i++)
+		share_texts(g_array_index(comparison->rows, AgentRow, i).context->launch->extras,
+			    texts);
 	return comparison;
 }
 

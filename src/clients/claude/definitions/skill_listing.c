@@ -67,6 +67,7 @@ typedef struct {
 	char *name;
 	char *head;    /* "- NAME" or "- NAME (ALIAS)" */
 	char *summary; /* NULL if the settings say that it is listed by name alone */
+	size_t head_columns, summary_columns;
 } Line;
 
 typedef struct {
@@ -150,7 +151,7 @@ static void add_line(SkillListing *listing, const Decision *skill, bool qualifie
 	Line line = { skill,
 		      qualified ? g_strconcat(skill->qualifier, ":", skill->name, NULL)
 				: g_strdup(skill->name),
-		      NULL, NULL };
+		      .head = NULL };
 	const char *alias = claim_alias(listing, skill);
 	line.head = alias ? g_strdup_printf("- %s (%s)", line.name, alias)
 			  : g_strconcat("- ", line.name, NULL);
@@ -158,6 +159,8 @@ static void add_line(SkillListing *listing, const Decision *skill, bool qualifie
 	if (skill->plugin ||
 	    g_strcmp0(skill_override(listing->config, line.name), "name-only") != 0)
 		line.summary = skill_summary(listing->config, skill, note);
+	line.head_columns = text_columns(line.head);
+	line.summary_columns = line.summary ? text_columns(line.summary) : 0;
 	g_array_append_val(listing->lines, line);
 }
 
@@ -185,10 +188,10 @@ static long write_lines(const SkillListing *listing, long room, Extras *extras)
 {
 	room++; /* the last line has no line feed */
 	for (guint i = 0; i < listing->lines->len; i++)
-		room -= (long)text_columns(g_array_index(listing->lines, Line, i).head) + 1;
+		room -= (long)g_array_index(listing->lines, Line, i).head_columns + 1;
 	for (guint i = 0; i < listing->lines->len; i++) {
 		const Line *line = &g_array_index(listing->lines, Line, i);
-		long size = line->summary ? (long)(text_columns(line->summary) + strlen(": ")) : 0;
+		long size = line->summary ? (long)(line->summary_columns + strlen(": ")) : 0;
 		bool fits = line->summary && size <= room;
 		room -= fits ? size : 0;
 		g_autofree char *text =
@@ -259,8 +262,7 @@ static void report_cut_lines(const ListingInputs *inputs, const SkillListing *li
 		return;
 	for (guint i = 0; i < listing->lines->len; i++) {
 		const Line *line = &g_array_index(listing->lines, Line, i);
-		size += (long)(text_columns(line->head) + strlen(": \n") +
-			       (line->summary ? text_columns(line->summary) : 0));
+		size += (long)(line->head_columns + strlen(": \n") + line->summary_columns);
 	}
 	g_autofree char *reason =
 		g_strdup_printf("the listing of skills is over its budget, so the model sees no "

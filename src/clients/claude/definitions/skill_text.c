@@ -15,7 +15,7 @@
 /* If `text` is longer than `most`, ends it with `mark` so that it is that long. */
 static void shorten(GString *text, size_t most, const char *mark)
 {
-	if (text_utf16_length((Span){ text->str, text->len }) <= most)
+	if (text->len <= most || text_utf16_length((Span){ text->str, text->len }) <= most)
 		return;
 	size_t room = most - MIN(most, text_utf16_length(text_of(mark)));
 	const char *end = text->str;
@@ -98,12 +98,26 @@ static bool is_invisible(gunichar c, gunichar before)
 	       (c >= 0xfe00 && c <= 0xfe0f) || (c >= 0xe0100 && c <= 0xe01ef);
 }
 
+/* The length of the start of `text` that is safe as it is: printable ASCII, but for < and >. */
+static size_t safe_length(const char *text)
+{
+	size_t length = 0;
+	while (g_ascii_isprint(text[length]) && text[length] != '<' && text[length] != '>')
+		length++;
+	return length;
+}
+
 static GString *made_safe(const GString *text)
 {
 	GString *safe = g_string_sized_new(text->len);
 	gunichar before = 0;
 	bool in_run = false;
 	for (const char *at = text->str; at < text->str + text->len; at = g_utf8_next_char(at)) {
+		size_t length = safe_length(at);
+		if (length > 1) { /* all but the last, which the next character may depend on */
+			g_string_append_len(safe, at, (gssize)length - 1);
+			at += length - 1;
+		}
 		gunichar c = g_utf8_get_char(at);
 		bool invisible = is_invisible(c, before);
 		if (c == '<' || c == '>')
