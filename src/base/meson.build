@@ -3,6 +3,7 @@ library_sources += files(
   'edit_distance.c',
   'error.c',
   'json_out.c',
+  'parallel.c',
   'path.c',
   'rope.c',
   'table.c',

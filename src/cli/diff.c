@@ -1,6 +1,7 @@
 /* ctxfs diff. */
 #include "survey.h"
 
+#include "ctxfs/base/parallel.h"
 #include "ctxfs/git/git.h"
 #include "ctxfs/git/index.h"
 #include "ctxfs/render/diff.h"
@@ -55,6 +56,20 @@ static bool name_revisions(const Arguments *arguments, const char *repository, R
 	return before->name != NULL;
 }
 
+/* The arguments and the result of one revision_open(). */
+typedef struct {
+	Revision *revision;
+	RevisionForm form;
+	Survey *survey;
+	GError *error;
+} Opening;
+
+static void open_side(void *data)
+{
+	Opening *opening = data;
+	revision_open(opening->revision, opening->form, opening->survey, &opening->error);
+}
+
 static ExitStatus answer(const Arguments *arguments, const Session *session, const Survey *survey,
 			 GString *out, GError **error)
 {
@@ -66,8 +81,10 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 		return EXIT_TROUBLE;
 	RevisionForm form = new.name ? REVISION_AS_STORED : REVISION_AS_CHECKED_OUT;
 	DiffSide before = { *survey, old.name }, after = { *survey, new.name };
-	if (!revision_open(&old, form, &before.survey, error) ||
-	    !revision_open(&new, form, &after.survey, error))
+	Opening first = { &old, form, &before.survey, NULL };
+	Opening second = { &new, form, &after.survey, NULL };
+	parallel_run(open_side, &first, open_side, &second);
+	if (!parallel_pass_error(error, first.error, second.error))
 		return EXIT_TROUBLE;
 	if (arguments->agent && !agent_is_known(before.survey.resolver, NULL) &&
 	    !agent_is_known(after.survey.resolver, error))
@@ -100,6 +117,8 @@ static ExitStatus answer(const Arguments *arguments, const Session *session, con
 static ExitStatus run(Arguments *arguments)
 {
 	arguments->project_only = arguments->finds_own_agent = true;
+	const char *first = arguments_operand(arguments, 0);
+	arguments->skips_work_tree = arguments->operands->len > 1 || (first && strstr(first, ".."));
 	return survey_judge(arguments, answer);
 }
 

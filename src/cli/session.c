@@ -87,8 +87,9 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 		return NULL;
 	if (arguments->staged && !change_to_index(session, error))
 		return NULL;
-	if (options->project_only && !source_confine(session->source, options->repository,
-						     options->client->is_personal, error))
+	if (options->project_only && !arguments->skips_work_tree &&
+	    !source_confine(session->source, options->repository, options->client->is_personal,
+			    error))
 		return NULL;
 	if (options->client->may_not_start && !arguments->takes_failure &&
 	    !launch_starts(resolver_launch(session->resolver)->launch, error))

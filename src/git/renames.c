@@ -3,7 +3,6 @@
 #include "ctxfs/base/path.h"
 #include "ctxfs/git/config.h"
 #include "ctxfs/git/conversions.h"
-#include "ctxfs/git/git.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -35,17 +34,16 @@ static bool has_unpaired(const GArray *candidates)
 }
 
 /* Git compares objects alone here: to compare with the work tree it would run filters. */
-static GBytes *list_renames(const RenameSearch *search, GError **error)
+void git_start_renames(RenameSearch *search)
 {
-	if (search->after)
-		return git_run(search->repository,
-			       GIT_ARGUMENTS("diff-tree", "-r", RENAME_OPTIONS, search->before,
-					     search->after, "--"),
-			       error);
-	return git_run(
-		search->repository,
-		GIT_ARGUMENTS("diff-index", "--cached", RENAME_OPTIONS, search->before, "--"),
-		error);
+	if (search->job || search->removed->len == 0 || search->added->len == 0)
+		return;
+	search->job =
+		git_start(search->repository,
+			  search->after ? GIT_ARGUMENTS("diff-tree", "-r", RENAME_OPTIONS,
+							search->before, search->after, "--")
+					: GIT_ARGUMENTS("diff-index", "--cached", RENAME_OPTIONS,
+							search->before, "--"));
 }
 
 static GHashTable *index_by_path(const GArray *candidates)
@@ -61,7 +59,7 @@ static GHashTable *index_by_path(const GArray *candidates)
 static bool pair_as_git_does(RenameSearch *search, GError **error)
 {
 	g_autoptr(GError) failure = NULL;
-	g_autoptr(GBytes) output = list_renames(search, &failure);
+	g_autoptr(GBytes) output = git_finish(g_steal_pointer(&search->job), &failure);
 	if (!output) {
 		search->is_unsure = git_is_partial_clone(search->repository);
 		if (!search->is_unsure)
@@ -151,7 +149,8 @@ static void pair_equal_files(RenameSearch *search, const GPtrArray *objects, boo
 
 bool git_find_renames(RenameSearch *search, GError **error)
 {
-	if (search->removed->len == 0 || search->added->len == 0)
+	git_start_renames(search);
+	if (!search->job)
 		return true;
 	if (!pair_as_git_does(search, error))
 		return false;

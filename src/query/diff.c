@@ -1,6 +1,7 @@
 /* Pairs the files of two sides, and groups the pairs whose layers differ. */
 #include "ctxfs/query/diff.h"
 
+#include "ctxfs/base/parallel.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/git/renames.h"
 
@@ -176,11 +177,10 @@ static void note_use(Diff *diff, int side, const Context *context, const RepoFil
 }
 
 /* `before` is the answer that `is` had, at the path `moved_from` if that is not NULL. */
-static void compare(Comparison *comparison, SurveyAnswer before, const RepoFile *is,
-		    const char *moved_from)
+static void compare(Comparison *comparison, SurveyAnswer before, SurveyAnswer after,
+		    const RepoFile *is, const char *moved_from)
 {
 	bool moved = moved_from != NULL;
-	SurveyAnswer after = survey_resolve(comparison->new_run, is);
 	survey_leave_out(comparison->new_run, MAX(before.gap, after.gap));
 	note_use(comparison->diff, SIDE_AFTER, after.context, is);
 	Pair wanted = { before.context, after.context, NULL };
@@ -222,11 +222,13 @@ static bool compare_unpaired(Comparison *comparison, RenameSearch *search, GErro
 		const RenameCandidate *added = &g_array_index(search->added, RenameCandidate, i);
 		const RepoFile *origin = added->partner ? added->partner->data : NULL;
 		RepoFile was = origin ? *origin : (RepoFile){ added->path, .type = SOURCE_FILE };
-		if (!origin && search->is_unsure)
+		if (!origin && search->is_unsure) {
 			survey_leave_out(comparison->new_run, GAP_NOT_FETCHED);
-		else
-			compare(comparison, survey_resolve(comparison->old_run, &was), added->data,
-				origin ? origin->path : NULL);
+			continue;
+		}
+		compare(comparison, survey_resolve(comparison->old_run, &was),
+			survey_resolve(comparison->new_run, added->data), added->data,
+			origin ? origin->path : NULL);
 	}
 	return true;
 }
@@ -238,44 +240,84 @@ static FileList *files_of(const DiffSide *side)
 			    side->survey.options->repository, NULL);
 }
 
-static bool compare_all(Comparison *comparison, GError **error)
-{
-	file_list_at(files_of(comparison->after), 0); /* starts git's search for untracked files */
-	g_autoptr(GPtrArray) old = file_list_present(files_of(comparison->before), error);
-	if (!old)
-		return false;
-	g_autofree SurveyAnswer *answers = g_new(SurveyAnswer, old->len);
-	for (guint i = 0; i < old->len; i++) { /* while git is still at work on the other side */
-		answers[i] = survey_resolve(comparison->old_run, old->pdata[i]);
-		note_use(comparison->diff, SIDE_BEFORE, answers[i].context, old->pdata[i]);
-	}
+/* One file of the side before. Each side's thread fills in its own part. */
+typedef struct {
+	SurveyAnswer before, after;
+	const RepoFile *stays_as; /* the file at the same path afterwards, or NULL */
+} OldFile;
 
-	g_autoptr(GPtrArray) new = file_list_present(files_of(comparison->after), error);
-	if (!new)
-		return false;
-	g_autoptr(GArray) removed = g_array_new(FALSE, FALSE, sizeof(RenameCandidate));
-	g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(RenameCandidate));
-	bool is_stored = file_list_is_stored(files_of(comparison->after));
+typedef struct {
+	const Comparison *comparison;
+	const GPtrArray *old; /* of RepoFile */
+	OldFile *files;       /* for each of those */
+	RenameSearch *search;
+	GError *error; /* of the side after */
+} Pairing;
+
+static void resolve_before(void *data)
+{
+	const Pairing *pairing = data;
+	for (guint i = 0; i < pairing->old->len; i++)
+		pairing->files[i].before =
+			survey_resolve(pairing->comparison->old_run, pairing->old->pdata[i]);
+}
+
+static void pair_by_path(Pairing *pairing, const GPtrArray *new, bool is_stored)
+{
+	const GPtrArray *old = pairing->old;
+	RenameSearch *search = pairing->search;
 	guint next_old = 0;
 	for (guint i = 0; i < new->len; i++) {
 		RepoFile *is = new->pdata[i];
 		int order = 1;
 		while (next_old < old->len &&
 		       (order = strcmp(((RepoFile *)old->pdata[next_old])->path, is->path)) < 0)
-			add_candidate(removed, old->pdata[next_old++], true);
+			add_candidate(search->removed, old->pdata[next_old++], true);
 		if (order == 0)
-			compare(comparison, answers[next_old++], is, NULL);
+			pairing->files[next_old++].stays_as = is;
 		else
-			add_candidate(added, is, is_stored || is->is_sparse);
+			add_candidate(search->added, is, is_stored || is->is_sparse);
 	}
 	while (next_old < old->len)
-		add_candidate(removed, old->pdata[next_old++], true);
-	RenameSearch search = { comparison->diff->options->repository,
-				comparison->before->revision,
-				comparison->after->revision,
-				removed,
-				added,
-				false };
+		add_candidate(search->removed, old->pdata[next_old++], true);
+}
+
+static void resolve_after(void *data)
+{
+	Pairing *pairing = data;
+	FileList *list = files_of(pairing->comparison->after);
+	g_autoptr(GPtrArray) new = file_list_present(list, &pairing->error);
+	if (!new)
+		return;
+	pair_by_path(pairing, new, file_list_is_stored(list));
+	git_start_renames(pairing->search);
+	for (OldFile *file = pairing->files; file < pairing->files + pairing->old->len; file++)
+		if (file->stays_as)
+			file->after = survey_resolve(pairing->comparison->new_run, file->stays_as);
+}
+
+static bool compare_all(Comparison *comparison, GError **error)
+{
+	g_autoptr(GPtrArray) old = file_list_present(files_of(comparison->before), error);
+	if (!old)
+		return false;
+	g_autofree OldFile *files = g_new0(OldFile, old->len + 1);
+	g_autoptr(GArray) removed = g_array_new(FALSE, FALSE, sizeof(RenameCandidate));
+	g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(RenameCandidate));
+	RenameSearch search = { comparison->diff->options->repository, comparison->before->revision,
+				comparison->after->revision, .removed = removed, .added = added };
+	Pairing pairing = { comparison, old, files, &search, NULL };
+	parallel_run(resolve_before, &pairing, resolve_after, &pairing);
+	if (pairing.error) {
+		g_propagate_error(error, pairing.error);
+		return false;
+	}
+	for (guint i = 0; i < old->len; i++) {
+		note_use(comparison->diff, SIDE_BEFORE, files[i].before.context, old->pdata[i]);
+		if (files[i].stays_as)
+			compare(comparison, files[i].before, files[i].after, files[i].stays_as,
+				NULL);
+	}
 	return compare_unpaired(comparison, &search, error) &&
 	       survey_finish(comparison->new_run, error) &&
 	       survey_finish(comparison->old_run, error);
@@ -307,11 +349,17 @@ static void free_string(void *string)
 	g_string_free(string, TRUE);
 }
 
+static void count_launch(void *resolver)
+{
+	context_cost(resolver_launch(resolver));
+}
+
 Diff *diff_new(const DiffSide *before, const DiffSide *after, GError **error)
 {
 	g_autoptr(Diff) diff = g_new0(Diff, 1);
 	diff->options = after->survey.options;
 	diff->changes = g_ptr_array_new_with_free_func(change_free);
+	parallel_run(count_launch, before->survey.resolver, count_launch, after->survey.resolver);
 	for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
 		const DiffSide *state = side == SIDE_BEFORE ? before : after;
 		diff->uses[side] = g_hash_table_new_full(NULL, NULL, NULL, g_free);

@@ -34,7 +34,8 @@ GHashTable *renamed_files_find(const Survey *before, const char *revision, const
 		return NULL;
 	g_autoptr(GArray) removed = find_unshared(old, new);
 	g_autoptr(GArray) added = find_unshared(new, old);
-	RenameSearch search = { after->options->repository, revision, NULL, removed, added, false };
+	RenameSearch search = { after->options->repository, revision, NULL, .removed = removed,
+				.added = added };
 	if (!git_find_renames(&search, error))
 		return NULL;
 	GHashTable *renames = g_hash_table_new(g_str_hash, g_str_equal);

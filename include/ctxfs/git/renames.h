@@ -1,8 +1,7 @@
 /* Which files of one state of a repository are those of another, moved. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "ctxfs/git/git.h"
 
 /* A file that only one of the two states has. */
 typedef struct RenameCandidate {
@@ -19,7 +18,11 @@ typedef struct {
 	GArray *removed, *added;    /* of RenameCandidate */
 	bool is_unsure; /* set if a partial clone lacks content, so that an edited file has no
 			   partner */
+	GitJob *job;    /* NULL until git_start_renames() */
 } RenameSearch;
+
+/* Sets git to work, so that the caller can do something else. git_find_renames() must follow. */
+void git_start_renames(RenameSearch *search);
 
 /*
  * Sets `partner` in each file that git takes for renamed, or that has the very content of a file of

@@ -149,18 +149,39 @@ static bool is_wide_stop(gunichar c)
 	return c == 0x3002 || c == 0xff01 || c == 0xff1f;
 }
 
+/* How many of the first bytes of `text` are ASCII and no white space. Most words are all such. */
+static size_t count_plain(Span text)
+{
+	size_t count = 0;
+	while (count < text.length && (guchar)text.data[count] > ' ' &&
+	       (guchar)text.data[count] < 0x80)
+		count++;
+	return count;
+}
+
+/* Adds a part of a word, or all of it. */
+static void add_piece(Cutter *cutter, Span piece)
+{
+	g_string_append_len(cutter->sentence, piece.data, (gssize)piece.length);
+	for (const char *at = piece.data; !cutter->has_letters && at < piece.data + piece.length;
+	     at = g_utf8_next_char(at))
+		cutter->has_letters = g_unichar_isalnum(g_utf8_get_char(at));
+}
+
 /* A fenced block is one sentence, since its lines mean little alone. */
 static void add_text(Cutter *cutter, Span text)
 {
 	bool is_prose = cutter->fence.length == 0;
 	bool in_word = false;
 	const char *end = text.data + text.length;
-	for (const char *at = text.data; at <= end; at = at < end ? g_utf8_next_char(at) : at + 1) {
+	for (Span piece = { text.data, 0 }; (piece.data += piece.length) <= end;) {
+		const char *at = piece.data;
 		gunichar c = at < end && *at ? g_utf8_get_char(at) : ' ';
 		bool is_space = text_is_space(c);
+		size_t plain = count_plain((Span){ at, end - at });
+		piece.length = plain ? plain : (size_t)g_unichar_to_utf8(c, NULL);
 		if (!is_space) {
-			g_string_append_unichar(cutter->sentence, c);
-			cutter->has_letters = cutter->has_letters || g_unichar_isalnum(c);
+			add_piece(cutter, piece);
 			cutter->words += !in_word;
 		}
 		if (is_prose &&

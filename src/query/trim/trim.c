@@ -1,5 +1,6 @@
 #include "ctxfs/query/trim.h"
 
+#include "ctxfs/base/parallel.h"
 #include "holdings.h"
 
 #include <stdlib.h>
@@ -115,18 +116,31 @@ static int heaviest_first(const void *a, const void *b)
 	return strcmp(one->file, other->file);
 }
 
+/* The work on one side, which has a source of its own. */
+typedef struct {
+	const DiffSide *side;
+	GHashTable *uses;
+	Holdings **holdings;
+	GError *error;
+} SideJob;
+
+static void find_holdings(void *data)
+{
+	SideJob *job = data;
+	*job->holdings = holdings_new(job->side, job->uses, &job->error);
+}
+
 Trim *trim_new(const Diff *diff, const DiffSide *before, const DiffSide *after, GError **error)
 {
 	g_autoptr(Trim) trim = g_new0(Trim, 1);
 	trim->rows = g_ptr_array_new_with_free_func(row_free);
 	trim->undescribed = g_ptr_array_new();
-	for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
-		Holdings *holdings = trim->holdings[side] =
-			holdings_new(side == SIDE_BEFORE ? before : after, diff->uses[side], error);
-		if (!holdings)
-			return NULL;
-		trim->is_partial |= holdings->gaps.unknown != NULL;
-	}
+	SideJob old = { before, diff->uses[SIDE_BEFORE], &trim->holdings[SIDE_BEFORE], NULL };
+	SideJob new = { after, diff->uses[SIDE_AFTER], &trim->holdings[SIDE_AFTER], NULL };
+	parallel_run(find_holdings, &old, find_holdings, &new);
+	if (!parallel_pass_error(error, old.error, new.error))
+		return NULL;
+	trim->is_partial = (*old.holdings)->gaps.unknown || (*new.holdings)->gaps.unknown;
 
 	g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint i = 0; i < diff->changes->len; i++)
