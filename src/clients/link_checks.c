@@ -26,14 +26,14 @@ void check_secret_loaded(Checker *checker, const Decision *decision)
 		return;
 	g_autofree char *name = display_path(checker->options, secret);
 	const Decision *importer = decision->importer;
-	checker_report(checker, FINDING_SECRET_LOADED,
-		       importer ? importer->real : decision->spelled,
-		       importer ? decision->mention->line : 0,
-		       g_strdup_printf("this pulls %s, which by its name or place holds secrets, "
-				       "into the model's context",
-				       name),
-		       g_strdup(importer ? "remove the @, or put the path in backticks"
-					 : "remove the link"));
+	checker_report_at(
+		checker, FINDING_SECRET_LOADED, importer ? importer->real : decision->spelled,
+		importer ? decision->mention->range : (TextRange){ 0 },
+		g_strdup_printf("this pulls %s, which by its name or place holds secrets, "
+				"into the model's context",
+				name),
+		g_strdup(importer ? "remove the @, or put the path in backticks"
+				  : "remove the link"));
 }
 
 /* The first link on the way to `path` that other clones have too, or NULL. */

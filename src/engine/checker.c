@@ -112,6 +112,15 @@ Finding *checker_report(Checker *checker, FindingCode code, const char *file, in
 	return NULL;
 }
 
+Finding *checker_report_at(Checker *checker, FindingCode code, const char *file, TextRange range,
+			   char *message, char *fix)
+{
+	Finding *finding = checker_report(checker, code, file, range.line, message, fix);
+	if (finding)
+		finding->range = range;
+	return finding;
+}
+
 void checker_withdraw(Checker *checker, FindingCode code, const char *file)
 {
 	for (guint i = checker->findings->len; i-- > 0;) {
@@ -136,8 +145,8 @@ Finding *checker_report_miss(Checker *checker, FindingCode code, const Decision 
 		return checker_report(checker, code, decision->spelled, 0,
 				      g_strconcat("this never loads: ", reason, NULL), fix);
 	g_autofree char *name = display_path(checker->options, decision->file);
-	return checker_report(checker, code, decision->importer->real, decision->mention->line,
-			      g_strdup_printf("the import of %s fails: %s", name, reason), fix);
+	return checker_report_at(checker, code, decision->importer->real, decision->mention->range,
+				 g_strdup_printf("the import of %s fails: %s", name, reason), fix);
 }
 
 void checker_excuse_if_ignored(Checker *checker, Finding *finding, const char *path)

@@ -240,6 +240,17 @@ GArray *document_lines(const Document *document, const Content *content)
 	return lines;
 }
 
+TextRange document_narrow(const Document *document, TextRange within, const char *part)
+{
+	Span text = { text_span(document->text).data + within.start, within.end - within.start };
+	const char *found = *part ? text_find(text, part) : NULL;
+	if (!found)
+		return within;
+	size_t start = within.start + (size_t)(found - text.data);
+	return (TextRange){ start, start + strlen(part),
+			    within.line + text_line_at(text, found) - 1 };
+}
+
 bool document_name_is_markdown(const char *path)
 {
 	return word_list_has_any_case("md mdc mdx markdown", path_extension(path));

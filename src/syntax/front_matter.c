@@ -235,12 +235,17 @@ void front_matter_free(FrontMatter *front_matter)
 	g_free(front_matter);
 }
 
-int front_matter_key_line(const FrontMatter *front_matter, const char *name)
+TextRange front_matter_key_range(const FrontMatter *front_matter, const char *name)
 {
 	for (guint i = front_matter->keys->len; i-- > 0;) {
 		const FrontMatterKey *key = front_matter->keys->pdata[i];
 		if (strcmp(key->name, name) == 0)
-			return key->line;
+			return key->range;
 	}
-	return 0;
+	return (TextRange){ 0 };
+}
+
+int front_matter_key_line(const FrontMatter *front_matter, const char *name)
+{
+	return front_matter_key_range(front_matter, name).line;
 }

@@ -44,6 +44,10 @@ GPtrArray *checker_run(Checker *checker);
 Finding *checker_report(Checker *checker, FindingCode code, const char *file, int line,
 			char *message, char *fix);
 
+/* The same, where it is known which bytes of `file` the finding is about. */
+Finding *checker_report_at(Checker *checker, FindingCode code, const char *file, TextRange range,
+			   char *message, char *fix);
+
 /* The same for a decision that is a mistake in itself, at the line that causes it. */
 Finding *checker_report_miss(Checker *checker, FindingCode code, const Decision *decision);
 

@@ -85,6 +85,9 @@ const YamlValue *document_field(const Document *document, const char *key);
 /* A new list of a scoped document's own patterns as written, before braces are expanded. */
 GPtrArray *document_written_patterns(const Document *document);
 
+/* Where `part` is first written `within` a range of the document's text; or else that range. */
+TextRange document_narrow(const Document *document, TextRange within, const char *part);
+
 /* A line that loads, without its line end. */
 typedef struct {
 	Span text;

@@ -47,5 +47,8 @@ FrontMatter *front_matter_parse_standard(Span text);
 void front_matter_free(FrontMatter *front_matter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FrontMatter, front_matter_free)
 
+/* Where the author wrote the key `name`; all zero if nowhere. */
+TextRange front_matter_key_range(const FrontMatter *front_matter, const char *name);
+
 /* The line on which the author wrote the key `name`, or 0. */
 int front_matter_key_line(const FrontMatter *front_matter, const char *name);

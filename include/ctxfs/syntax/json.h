@@ -31,6 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonDocument, json_document_free)
  */
 TextRange json_range_of(const JsonDocument *document, const cJSON *value);
 
+/* The same for only the key of `member`, with its quotes; in YAML, for the whole member. */
+TextRange json_key_range_of(const JsonDocument *document, const cJSON *member);
+
 /*
  * Parses decoded `text`, which may start with a BOM, accepting what JavaScript accepts. Of
  * duplicate keys only the last is kept. The caller owns the tree. On failure `error_line` is set,

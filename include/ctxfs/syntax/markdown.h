@@ -18,6 +18,7 @@ typedef struct {
 	char *path; /* as the client takes it; if it is no import, as the author meant it */
 	int line;
 	TextRange range; /* of the @ and the path, without a #fragment or closing punctuation */
+	GArray *repeats; /* of TextRange: where the same path is mentioned again; or NULL */
 } Mention;
 
 /* The result of parsing one file. */

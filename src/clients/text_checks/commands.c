@@ -109,9 +109,9 @@ static void check_task(Search *search, TaskKind kind, const char *name)
 	const char *nearest = find_nearest(list, name);
 	if (may_be_generic(search->prose) && (!nearest || !is_misspelling(name, nearest)))
 		return;
-	checker_report(
+	checker_report_at(
 		checker, FINDING_COMMAND_STALE, search->prose->decision->real,
-		search->snippet->line,
+		prose_range(search->prose, search->snippet, search->snippet->text),
 		display_printf("%s has no %s \"%s\"",
 			       display_relative(checker->options, list->file), noun, name),
 		nearest ? display_printf("the nearest %s is \"%s\"", noun, nearest)

@@ -17,15 +17,18 @@ static char *describe(Credential credential)
 
 void check_credentials(Checker *checker, const Decision *decision)
 {
-	Span rest = text_span(decision->document->text);
+	Span text = text_span(decision->document->text);
+	Span rest = text;
 	int line = 1;
 	for (int count = 0; count < MAX_FINDINGS; count++) {
 		Credential credential = credential_find(rest);
 		if (!credential.name)
 			return;
 		line += text_line_at(rest, credential.secret.data) - 1;
-		checker_report(
-			checker, FINDING_SECRET_PASTED, decision->real, line, describe(credential),
+		size_t start = credential.secret.data - text.data;
+		TextRange range = { start, start + credential.secret.length, line };
+		checker_report_at(
+			checker, FINDING_SECRET_PASTED, decision->real, range, describe(credential),
 			g_strdup("revoke it, and name an environment variable in its place"));
 		rest = text_skip(rest, credential.secret.data - rest.data);
 	}

@@ -218,8 +218,8 @@ void check_front_matter_characters(Checker *checker, const Decision *decision)
 	for (size_t i = 0; i < G_N_ELEMENTS(symptoms); i++)
 		checker_withdraw(checker, symptoms[i], decision->real);
 	const Replacement *first = &g_array_index(replacements, Replacement, 0);
-	Finding *finding = checker_report(
-		checker, FINDING_FRONT_MATTER_CHARACTER, decision->real, first->range.line,
+	Finding *finding = checker_report_at(
+		checker, FINDING_FRONT_MATTER_CHARACTER, decision->real, first->range,
 		g_strdup_printf(
 			"%s (U+%04X) spoils the front matter, so this %s's %s not read as written",
 			name_of(first->character), first->character, kind_name(decision->kind),

@@ -302,9 +302,9 @@ static Finding *report_new(const Search *search, const PathMention *mention, con
 							: ", so this link leads nowhere");
 	char *fix = text ? display_printf("write %s%s", text, slash)
 			 : g_strdup("name what took its place, or remove the reference");
-	Finding *finding =
-		checker_report(checker, FINDING_PATH_STALE, mention->prose->decision->real,
-			       mention->snippet->line, message, fix);
+	Finding *finding = checker_report_at(
+		checker, FINDING_PATH_STALE, mention->prose->decision->real,
+		prose_range(mention->prose, mention->snippet, mention->written), message, fix);
 	/* A pattern such as "build/" or "build/ *" is not seen to match a folder that is absent. */
 	g_autofree char *path = g_build_filename(checker->options->repository, fate->reading->path,
 						 fate->is_folder ? "any" : NULL, NULL);

@@ -112,6 +112,16 @@ TextRange json_range_of(const JsonDocument *document, const cJSON *value)
 	return number ? g_array_index(ranges->ranges, TextRange, number - 1) : (TextRange){ 0 };
 }
 
+TextRange json_key_range_of(const JsonDocument *document, const cJSON *member)
+{
+	TextRange range = json_range_of(document, member);
+	if (!range.end || !member->string || !document->text)
+		return range;
+	Cursor cursor = { text_span(document->text), range.start, range.line };
+	skip_token(&cursor);
+	return (TextRange){ range.start, cursor.at, range.line };
+}
+
 JsonDocument *json_document_parse(GBytes *decoded_text, int *error_line, GError **error)
 {
 	g_autoptr(JsonDocument) document = document_new();

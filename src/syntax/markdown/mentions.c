@@ -20,8 +20,8 @@ typedef struct {
 	const OffsetMap *map;
 	int first_line;
 	GPtrArray *mentions;
-	GTree *imported; /* the paths of the imports among `mentions` */
-	GTree *missed;   /* and of the others */
+	GTree *imported; /* the imports among `mentions`, by their paths */
+	GTree *missed;   /* and the others */
 	int near_misses; /* looked at so far */
 	GArray *signs;   /* of MarkdownSign: those of the text node at hand */
 } Finder;
@@ -30,6 +30,7 @@ static void free_mention(gpointer data)
 {
 	Mention *mention = data;
 	g_free(mention->path);
+	g_clear_pointer(&mention->repeats, g_array_unref);
 	g_free(mention);
 }
 
@@ -56,16 +57,24 @@ static void add(Finder *finder, MentionKind kind, Span written, Span path)
 		return;
 	g_autofree char *name = g_strndup(path.data, path.length);
 	GTree *seen = kind == MENTION_IMPORT ? finder->imported : finder->missed;
-	if (g_tree_lookup(finder->imported, name) || g_tree_lookup(seen, name))
+	if (seen == finder->missed && g_tree_lookup(finder->imported, name))
 		return;
 
-	g_tree_insert(seen, name, name);
 	int line = finder->first_line - 1 + markdown_tree_line_at(finder->tree, written.data);
 	size_t start = written.data - finder->tree->source.data;
 	TextRange range = { offset_map_back(finder->map, start),
 			    offset_map_back(finder->map, start + written.length), line };
-	Mention mention = { kind, g_steal_pointer(&name), line, range };
-	g_ptr_array_add(finder->mentions, g_memdup2(&mention, sizeof mention));
+	Mention *mention = g_tree_lookup(seen, name);
+	if (mention) {
+		if (!mention->repeats)
+			mention->repeats = g_array_new(FALSE, FALSE, sizeof(TextRange));
+		g_array_append_val(mention->repeats, range);
+		return;
+	}
+	mention = g_new(Mention, 1);
+	*mention = (Mention){ kind, g_steal_pointer(&name), line, range, NULL };
+	g_tree_insert(seen, mention->path, mention);
+	g_ptr_array_add(finder->mentions, mention);
 }
 
 /* The start of `text` up to `limit` bytes, white space other than `\ `, or one of `stops`. */

@@ -41,12 +41,13 @@ static char *advise_glob(const Checker *checker, const char *glob)
 
 static void check_exclusion(Checker *checker, const Exclusion *exclusion)
 {
-	Cause at = setting_cause(exclusion->setting);
+	const char *file = exclusion->setting.file->path;
+	TextRange range = setting_range(exclusion->setting);
 	const char *glob = exclusion->setting.value->valuestring;
 	Scope scope = exclusion->setting.file->scope;
 	if (*glob == '!')
-		checker_report(
-			checker, FINDING_EXCLUDE_NEGATED, at.file, at.line,
+		checker_report_at(
+			checker, FINDING_EXCLUDE_NEGATED, file, range,
 			display_printf(
 				"%s takes nothing back, but excludes every other instruction file",
 				glob),
@@ -54,16 +55,16 @@ static void check_exclusion(Checker *checker, const Exclusion *exclusion)
 	else if (matches_anything(checker, exclusion))
 		return;
 	else if (*glob != '/' && !g_str_has_prefix(glob, "**") && !strchr("{@(", *glob))
-		checker_report(
-			checker, FINDING_EXCLUDE_DEAD, at.file, at.line,
+		checker_report_at(
+			checker, FINDING_EXCLUDE_DEAD, file, range,
 			display_printf(
 				"%s cannot match: excludes are held against whole absolute paths",
 				glob),
 			advise_glob(checker, glob));
 	else if ((scope == SCOPE_PROJECT || scope == SCOPE_LOCAL) &&
 		 !names_transient_folder(glob) && !checker_has_gaps(checker))
-		checker_report(
-			checker, FINDING_EXCLUDE_UNMATCHED, at.file, at.line,
+		checker_report_at(
+			checker, FINDING_EXCLUDE_UNMATCHED, file, range,
 			display_printf("%s matches no instruction file", glob),
 			g_strdup("correct or remove it: letter case counts, a folder needs /** "
 				 "after it, and ( ) make a group"));

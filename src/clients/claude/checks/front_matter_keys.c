@@ -98,11 +98,11 @@ static void check_key(Checker *checker, const Decision *definition, const Vocabu
 		return; /* beside the right key, it is for another tool */
 	const char *loss = describe_lost_guard(definition, meant,
 					       document_field(definition->document, key->name));
-	checker_report(checker, loss ? FINDING_GUARD_IGNORED : FINDING_KEY_IGNORED,
-		       definition->real, key->line,
-		       display_printf("\"%s\" is no key of %s%s", key->name, vocabulary->noun,
-				      loss ? loss : ""),
-		       g_strdup_printf("write \"%s\"", meant));
+	checker_report_at(checker, loss ? FINDING_GUARD_IGNORED : FINDING_KEY_IGNORED,
+			  definition->real, key->range,
+			  display_printf("\"%s\" is no key of %s%s", key->name, vocabulary->noun,
+					 loss ? loss : ""),
+			  g_strdup_printf("write \"%s\"", meant));
 }
 
 static void check_tool_names(Checker *checker, const Decision *agent, const char *key,
@@ -113,11 +113,14 @@ static void check_tool_names(Checker *checker, const Decision *agent, const char
 		g_auto(RuleText) text = rule_text_parse(names->pdata[i]);
 		g_autofree char *meant = text.name ? spelling_find_tool(text.name) : NULL;
 		if (meant && !g_ptr_array_find_with_equal_func(names, meant, g_str_equal, NULL))
-			checker_report(checker, code, agent->real,
-				       front_matter_key_line(agent->document->front_matter, key),
-				       display_printf("\"%s\" in this agent's \"%s\" names no tool",
-						      text.name, key),
-				       g_strdup_printf("write \"%s\"", meant));
+			checker_report_at(
+				checker, code, agent->real,
+				document_narrow(agent->document,
+						document_field(agent->document, key)->range,
+						text.name),
+				display_printf("\"%s\" in this agent's \"%s\" names no tool",
+					       text.name, key),
+				g_strdup_printf("write \"%s\"", meant));
 	}
 }
 

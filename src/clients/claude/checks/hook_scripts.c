@@ -64,9 +64,9 @@ static Finding *report(const Subject *subject, FindingCode code, const char *ver
 	};
 	bool is_guard = strcmp(hook->event, "PreToolUse") == 0 && code == FINDING_HOOK_CANNOT_START;
 	const char *effect = effects[is_guard ? subject->script.failure : FAILURE_UNKNOWN];
-	return checker_report(
+	return checker_report_at(
 		subject->checker, code, hook->origin.file,
-		json_range_of(hook->origin.json, json_get(hook->entry, "command")).line,
+		json_range_of(hook->origin.json, json_get(hook->entry, "command")),
 		g_strdup_printf("this %s hook %s%s: %s", hook->event, verb, effect, fault), fix);
 }
 

@@ -103,18 +103,18 @@ static bool is_about_arguments(const char *matcher)
 static Finding *report_hook(Checker *checker, const Hook *hook, const cJSON *member,
 			    const char *fault, const char *fix)
 {
-	return checker_report(checker, FINDING_HOOK_DEAD, hook->origin.file,
-			      json_range_of(hook->origin.json, member).line,
-			      display_printf("this %s hook never runs: %s", hook->event, fault),
-			      g_strdup(fix));
+	return checker_report_at(checker, FINDING_HOOK_DEAD, hook->origin.file,
+				 json_range_of(hook->origin.json, member),
+				 display_printf("this %s hook never runs: %s", hook->event, fault),
+				 g_strdup(fix));
 }
 
 /* The same for a hook that runs, but not when its matcher says. Takes over both strings. */
 static void report_matcher(Checker *checker, const Hook *hook, char *message, char *fix)
 {
-	checker_report(checker, FINDING_HOOK_MATCHER, hook->origin.file,
-		       json_range_of(hook->origin.json, json_get(hook->group, "matcher")).line,
-		       message, fix);
+	checker_report_at(checker, FINDING_HOOK_MATCHER, hook->origin.file,
+			  json_range_of(hook->origin.json, json_get(hook->group, "matcher")),
+			  message, fix);
 }
 
 /* The client has more tools, and MCP servers add others, so a strange name is no finding. */
@@ -257,16 +257,16 @@ static void check_events(Checker *checker, const char *file, const JsonDocument 
 	cJSON_ArrayForEach (event, hooks) {
 		g_autofree char *meant = event->string ? find_meant_event(event->string) : NULL;
 		if (meant)
-			checker_report(
-				checker, FINDING_HOOK_DEAD, file, json_range_of(json, event).line,
+			checker_report_at(
+				checker, FINDING_HOOK_DEAD, file, json_key_range_of(json, event),
 				display_printf("hooks for %s never run: there is no event of "
 					       "exactly that name",
 					       event->string),
 				g_strdup_printf("write \"%s\"", meant));
 		else if (event->string && g_ascii_isupper(*event->string) &&
 			 !hook_event_is_valid(event))
-			checker_report(
-				checker, FINDING_HOOK_DEAD, file, json_range_of(json, event).line,
+			checker_report_at(
+				checker, FINDING_HOOK_DEAD, file, json_key_range_of(json, event),
 				display_printf(
 					"a hook for %s is not valid, so Claude Code drops it",
 					event->string),

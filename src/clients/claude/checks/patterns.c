@@ -145,8 +145,8 @@ static bool check_brackets(Checker *checker, const Decision *rule, const Pattern
 				   : NULL;
 	if (!file || pattern_matches(pattern, from_base(checker, rule, file)))
 		return false;
-	Finding *finding = checker_report(
-		checker, FINDING_PATTERN_DEAD, rule->real, pattern->line,
+	Finding *finding = checker_report_at(
+		checker, FINDING_PATTERN_DEAD, rule->real, pattern->range,
 		display_printf("%s cannot match %s: %s", pattern->expanded, file, advice.fault),
 		g_steal_pointer(&advice.fix));
 	escape_brackets(finding, rule, pattern);
@@ -165,9 +165,9 @@ static bool check_spelling(Checker *checker, const Decision *rule, const Pattern
 					     !find_file(checker, rule, pattern));
 	if (!is_dead && pattern->flaw == PATTERN_SOUND)
 		return false;
-	Finding *finding = checker_report(
+	Finding *finding = checker_report_at(
 		checker, is_dead ? FINDING_PATTERN_DEAD : FINDING_PATTERN_MISREAD, rule->real,
-		pattern->line,
+		pattern->range,
 		display_printf("%s %s: %s", advice.rewritten ? pattern->expanded : pattern->written,
 			       is_dead ? "cannot match" : "is misread", advice.fault),
 		g_steal_pointer(&advice.fix));
@@ -193,16 +193,16 @@ static void check_negation(Checker *checker, const Decision *rule, const Pattern
 		}
 	}
 	if (loses_to_folder)
-		checker_report(
-			checker, FINDING_NEGATION_VOID, rule->real, negation->line,
+		checker_report_at(
+			checker, FINDING_NEGATION_VOID, rule->real, negation->range,
 			display_printf("%s does not take out %s: nothing can be taken out of a "
 				       "folder that is matched",
 				       negation->written, overruled),
 			g_strdup("match files rather than their folder, as src/**/*.ts does, and "
 				 "end the negation the same way"));
 	else if (overruled && !takes_any_out && !checker_has_gaps(checker))
-		checker_report(
-			checker, FINDING_NEGATION_VOID, rule->real, negation->line,
+		checker_report_at(
+			checker, FINDING_NEGATION_VOID, rule->real, negation->range,
 			display_printf("%s does not take out %s: a later pattern matches it again",
 				       negation->written, overruled),
 			g_strdup("move the negation to the end of the list"));
@@ -211,8 +211,8 @@ static void check_negation(Checker *checker, const Decision *rule, const Pattern
 static void check_lost_negations(Checker *checker, const Decision *rule, const YamlValue *value)
 {
 	if (value->tag && !value->items && !(value->text && *value->text)) {
-		Finding *finding = checker_report(
-			checker, FINDING_NEGATION_VOID, rule->real, value->line,
+		Finding *finding = checker_report_at(
+			checker, FINDING_NEGATION_VOID, rule->real, value->range,
 			display_printf("%s does nothing: unquoted, it is a YAML tag", value->tag),
 			display_printf("write \"%s\"", value->tag));
 		front_matter_add_quotes(finding, rule);
@@ -234,8 +234,8 @@ static void check_width(Checker *checker, const Decision *rule, const Pattern *p
 		any_depth ? g_strconcat("/", text, NULL) : g_strdup_printf("%s, !%s/", text, text);
 	g_autofree char *wide =
 		any_depth ? g_strconcat("**/", text, NULL) : g_strconcat(text, "*", NULL);
-	Finding *finding = checker_report(
-		checker, FINDING_PATTERN_TOO_WIDE, rule->real, pattern->line,
+	Finding *finding = checker_report_at(
+		checker, FINDING_PATTERN_TOO_WIDE, rule->real, pattern->range,
 		display_printf("%s also matches %s, such as %s", text,
 			       any_depth ? "a folder of that name at any depth"
 					 : "all that is in the folders below",
@@ -280,8 +280,8 @@ static void check_unmatched(Checker *checker, const Decision *rule)
 		if (!start || !is_nowhere(checker, start))
 			continue;
 		g_autofree char *inside = path_join(start, "file");
-		Finding *finding = checker_report(
-			checker, FINDING_RULE_UNMATCHED, rule->real, pattern->line,
+		Finding *finding = checker_report_at(
+			checker, FINDING_RULE_UNMATCHED, rule->real, pattern->range,
 			display_printf("this rule matches no file: nothing is at %s",
 				       pattern->written),
 			g_strdup("correct its paths, which start at the folder that holds "
@@ -289,15 +289,15 @@ static void check_unmatched(Checker *checker, const Decision *rule)
 		checker_excuse_if_ignored(checker, finding, inside);
 		return;
 	}
-	int line = pattern_list_get(paths, 0)->line;
+	TextRange first = pattern_list_get(paths, 0)->range;
 	if (has_positive)
-		checker_report(
-			checker, FINDING_RULE_IDLE, rule->real, line,
+		checker_report_at(
+			checker, FINDING_RULE_IDLE, rule->real, first,
 			g_strdup("this rule matches no file that git tracks or would add"),
 			g_strdup("delete it, unless it is for files to come or for ignored ones"));
 	else
-		checker_report(
-			checker, FINDING_PATTERN_DEAD, rule->real, line,
+		checker_report_at(
+			checker, FINDING_PATTERN_DEAD, rule->real, first,
 			g_strdup("negations alone match nothing, so this rule never loads"),
 			g_strdup("start the list with a pattern for the files that it is for"));
 }

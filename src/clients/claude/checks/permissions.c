@@ -191,10 +191,10 @@ static void check_rule_of(Checker *checker, Effect effect, Setting rule, const G
 				 : (Setting){ 0 };
 	if (found.fault) {
 		g_autofree char *tool = describe_dead_rule(text);
-		Finding *finding = checker_report(
+		Finding *finding = checker_report_at(
 			checker,
 			effect == EFFECT_ALLOW ? FINDING_ALLOW_DEAD : FINDING_PERMISSION_DEAD,
-			rule.file->path, setting_cause(rule).line,
+			rule.file->path, setting_range(rule),
 			display_printf("the %s rule %s never matches: %s", effect_name(effect),
 				       tool, found.fault),
 			found.fix);
@@ -208,12 +208,12 @@ static void check_rule_of(Checker *checker, Effect effect, Setting rule, const G
 		g_autofree char *at = display_position(checker->options, cause.file, cause.line);
 		g_autofree char *shown = describe_rule(text);
 		g_autofree char *shown_denial = describe_rule(cause.text);
-		checker_report(checker, FINDING_ALLOW_OVERRIDDEN, rule.file->path,
-			       setting_cause(rule).line,
-			       display_printf("%s allows nothing: the deny rule %s at %s wins",
-					      shown, shown_denial, at),
-			       g_strdup("remove the allow rule, or narrow the deny rule if it "
-					"takes too much"));
+		checker_report_at(checker, FINDING_ALLOW_OVERRIDDEN, rule.file->path,
+				  setting_range(rule),
+				  display_printf("%s allows nothing: the deny rule %s at %s wins",
+						 shown, shown_denial, at),
+				  g_strdup("remove the allow rule, or narrow the deny rule if it "
+					   "takes too much"));
 	}
 }
 

@@ -54,9 +54,13 @@ static void check_unscoped_rule(Checker *checker, const Decision *rule)
 	g_autofree char *cause = explain_scoping(rule->document);
 	Finding *finding = NULL;
 	if (scoping.fault) {
-		finding = checker_report(checker, code_of(scoping.fault), rule->real, scoping.line,
-					 g_strdup_printf("this rule %s: %s", waste, cause),
-					 advise_scoping(scoping));
+		TextRange key = front_matter_key_range(rule->document->front_matter, scoping.key);
+		bool is_key_wrong =
+			scoping.fault == SCOPING_FOREIGN_KEY && key.line == scoping.line;
+		finding = checker_report_at(
+			checker, code_of(scoping.fault), rule->real,
+			is_key_wrong ? key : (TextRange){ .line = scoping.line },
+			g_strdup_printf("this rule %s: %s", waste, cause), advise_scoping(scoping));
 		front_matter_add_fix(finding, rule, scoping);
 	} else {
 		finding = checker_report(
@@ -73,9 +77,9 @@ static void check_unscoped_import(Checker *checker, const Decision *import)
 	if (!import->importer->base)
 		return;
 	g_autofree char *waste = describe_waste(checker, import);
-	Finding *finding = checker_report(
+	Finding *finding = checker_report_at(
 		checker, FINDING_RULE_IMPORT_UNSCOPED, import->importer->real,
-		import->mention->line,
+		import->mention->range,
 		display_printf("an import does not get its importer's paths, so @%s %s",
 			       import->mention->path, waste),
 		g_strdup("give the imported file the same paths, or move its text into this rule"));
@@ -87,15 +91,16 @@ static void check_ignored_paths(Checker *checker, const Decision *layer)
 	g_autofree char *waste = describe_waste(checker, layer);
 	Finding *finding = NULL;
 	if (layer->importer)
-		finding = checker_report(
-			checker, FINDING_PATHS_IGNORED, layer->importer->real, layer->mention->line,
+		finding = checker_report_at(
+			checker, FINDING_PATHS_IGNORED, layer->importer->real,
+			layer->mention->range,
 			display_printf("imported here, @%s %s despite its paths",
 				       layer->mention->path, waste),
 			g_strdup("drop the import, and keep the file in " RULES_FOLDER));
 	else
-		finding = checker_report(
+		finding = checker_report_at(
 			checker, FINDING_PATHS_IGNORED, layer->real,
-			front_matter_key_line(layer->document->front_matter, "paths"),
+			front_matter_key_range(layer->document->front_matter, "paths"),
 			g_strdup_printf("paths have no effect outside " RULES_FOLDER
 					", so this file %s",
 					waste),

@@ -88,25 +88,26 @@ static void check_unknown_key(Checker *checker, const SettingsFile *file, const 
 	    (!*parent || strcmp(parent, "permissions") == 0))
 		return; /* it has a decision of its own, unless deny rules do its job */
 
-	int line = json_file_line(file->json, member);
+	TextRange range = json_key_range_of(file->json->document, member);
 	g_autofree char *meant = find_meant_key(parent, key);
 	if (!*parent && word_list_has_any_case("mcpservers mcp_servers mcp", key))
-		checker_report(checker, FINDING_KEY_IGNORED, file->path, line,
-			       g_strdup("MCP servers are not read from a settings file"),
-			       g_strdup(file->scope == SCOPE_PROJECT
-						? "move them to \"mcpServers\" in " MCP_CONFIG
-						: "move them to \"mcpServers\" in ~/" GLOBAL_CONFIG
-						  ", as 'claude mcp add --scope user' does"));
+		checker_report_at(
+			checker, FINDING_KEY_IGNORED, file->path, range,
+			g_strdup("MCP servers are not read from a settings file"),
+			g_strdup(file->scope == SCOPE_PROJECT
+					 ? "move them to \"mcpServers\" in " MCP_CONFIG
+					 : "move them to \"mcpServers\" in ~/" GLOBAL_CONFIG
+					   ", as 'claude mcp add --scope user' does"));
 	else if (meant)
-		checker_report(checker,
-			       would_guard(meant, member) ? FINDING_GUARD_IGNORED
-							  : FINDING_KEY_IGNORED,
-			       file->path, line,
-			       display_printf("Claude Code does not read the key \"%s\"", path),
-			       display_printf("put its value under \"%s\"", meant));
+		checker_report_at(checker,
+				  would_guard(meant, member) ? FINDING_GUARD_IGNORED
+							     : FINDING_KEY_IGNORED,
+				  file->path, range,
+				  display_printf("Claude Code does not read the key \"%s\"", path),
+				  display_printf("put its value under \"%s\"", meant));
 	else
-		checker_report(
-			checker, FINDING_SETTINGS_KEY_UNKNOWN, file->path, line,
+		checker_report_at(
+			checker, FINDING_SETTINGS_KEY_UNKNOWN, file->path, range,
 			display_printf("ctxfs does not know the key \"%s\", so it cannot tell what "
 				       "Claude Code makes of it",
 				       path),
@@ -121,10 +122,11 @@ static void check_scope_of_key(Checker *checker, const SettingsFile *file, const
 	else if (settings_file_is_projects(file) && word_list_has(personal_keys, member->string))
 		place = "the user's or the managed settings";
 	if (place && !cJSON_IsFalse(member) && !cJSON_IsNull(member))
-		checker_report(checker, FINDING_KEY_IGNORED, file->path,
-			       json_file_line(file->json, member),
-			       g_strdup_printf("\"%s\" counts only in %s", member->string, place),
-			       g_strdup("move it there, or remove it"));
+		checker_report_at(
+			checker, FINDING_KEY_IGNORED, file->path,
+			json_key_range_of(file->json->document, member),
+			g_strdup_printf("\"%s\" counts only in %s", member->string, place),
+			g_strdup("move it there, or remove it"));
 }
 
 /* The client drops such an entry, and reads the rest of the file. */
@@ -139,13 +141,14 @@ static void check_marketplace(Checker *checker, const SettingsFile *file, const 
 		if (!schema_find_fault(probe).member)
 			return;
 	}
-	checker_report(checker, FINDING_PLUGIN_IDLE, file->path, json_file_line(file->json, entry),
-		       display_printf("the marketplace %s gives nothing: it is malformed, as its "
-				      "\"source\" is %s",
-				      entry->string,
-				      cJSON_IsObject(source) ? "not valid" : "no object"),
-		       g_strdup("write it as {\"source\": {\"source\": \"github\", \"repo\": "
-				"\"OWNER/NAME\"}}, or the like for another kind of source"));
+	checker_report_at(
+		checker, FINDING_PLUGIN_IDLE, file->path,
+		json_key_range_of(file->json->document, entry),
+		display_printf("the marketplace %s gives nothing: it is malformed, as its "
+			       "\"source\" is %s",
+			       entry->string, cJSON_IsObject(source) ? "not valid" : "no object"),
+		g_strdup("write it as {\"source\": {\"source\": \"github\", \"repo\": "
+			 "\"OWNER/NAME\"}}, or the like for another kind of source"));
 }
 
 static void check_keys(Checker *checker, const SettingsFile *file)
@@ -183,10 +186,10 @@ static void check_output_style(Checker *checker)
 			meant = decision;
 	}
 	if (meant)
-		checker_report(checker, FINDING_KEY_IGNORED, choice.file->path,
-			       setting_cause(choice).line,
-			       g_strdup("no output style has exactly this name"),
-			       display_printf("write \"%s\"", meant->name));
+		checker_report_at(checker, FINDING_KEY_IGNORED, choice.file->path,
+				  setting_range(choice),
+				  g_strdup("no output style has exactly this name"),
+				  display_printf("write \"%s\"", meant->name));
 }
 
 void check_settings(Checker *checker)

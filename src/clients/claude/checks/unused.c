@@ -24,22 +24,23 @@ static const struct {
 	{ DECISION_PLUGIN_PART, FINDING_PLUGIN_IDLE },
 };
 
-/* Reports `decision` in its own words, at `file` and `line`. */
+/* Reports `decision` in its own words, at `file` and `range`. */
 static Finding *report(Checker *checker, FindingCode code, const Decision *decision,
-		       const char *file, int line)
+		       const char *file, TextRange range)
 {
 	const Context *launch = checker->inventory->launch;
 	Outcome outcome = { decision, decision->code, NULL };
-	return checker_report(checker, code, file, line, explain_outcome(launch, &outcome),
-			      advise_outcome(checker->source, launch, &outcome));
+	return checker_report_at(checker, code, file, range, explain_outcome(launch, &outcome),
+				 advise_outcome(checker->source, launch, &outcome));
 }
 
 /* The plugin's folder may not exist, so the setting that enables it is the place to look. */
 static void check_plugin(Checker *checker, const Decision *plugin)
 {
 	const Settings *settings = claude_state(checker->launch)->config->settings;
-	Cause at = setting_cause(settings_get(settings, "enabledPlugins", plugin->name));
-	report(checker, FINDING_PLUGIN_IDLE, plugin, at.file ? at.file : plugin->file, at.line);
+	Setting enabled = settings_get(settings, "enabledPlugins", plugin->name);
+	report(checker, FINDING_PLUGIN_IDLE, plugin,
+	       enabled.value ? enabled.file->path : plugin->file, setting_range(enabled));
 }
 
 /* A link above the launch folder counts as an external import, though it leads to the repository.
@@ -64,7 +65,7 @@ void check_unused(Checker *checker, const Decision *decision)
 	for (size_t i = 0; i < G_N_ELEMENTS(codes); i++)
 		if (codes[i].decision == decision->code)
 			report(checker, codes[i].finding, decision, decision->file,
-			       decision->cause.line);
+			       (TextRange){ .line = decision->cause.line });
 }
 
 void check_import_with_space(Checker *checker, const Decision *import)

@@ -33,6 +33,12 @@ GArray *settings_list(const Settings *settings, const char *key, const char *sub
 	return list;
 }
 
+TextRange setting_range(Setting setting)
+{
+	return setting.value ? json_range_of(setting.file->json->document, setting.value)
+			     : (TextRange){ 0 };
+}
+
 Cause setting_cause(Setting setting)
 {
 	if (!setting.value)

@@ -37,5 +37,8 @@ GArray *settings_list(const Settings *settings, const char *key, const char *sub
  */
 Cause setting_cause(Setting setting);
 
+/* Where the setting is written in its file; all zero if it is not set. */
+TextRange setting_range(Setting setting);
+
 /* The strongest value of `key` if that is a number above zero, else `fallback`. */
 double settings_number(const Settings *settings, const char *key, double fallback);
