@@ -235,14 +235,20 @@ static bool listing_works(Source *source, Node *folder)
 static Listing *read_listing(Source *source, Node *folder)
 {
 	Listing *listing = ask_for_listing(source, folder);
+	folder->relisted_in = source->refreshes;
 	if (may_pass(listing->error))
 		node_record_failure(source, folder, listing_works);
 	return listing;
 }
 
-/* Reads the listing of an unwatched folder again, and keeps the old one if they are equal. */
+/*
+ * Reads the listing of an unwatched folder again, and keeps the old one if they are equal. It does
+ * so once for each refresh, so that no generation ends in the middle of a long piece of work.
+ */
 static void recheck_listing(Source *source, Node *folder)
 {
+	if (folder->relisted_in == source->refreshes)
+		return;
 	g_autoptr(Listing) listing = read_listing(source, folder);
 	if (listing_equal(listing, folder->listing))
 		return;

@@ -33,8 +33,9 @@ struct Node {
 	uint64_t found_in;     /* the last generation that depended on it */
 	uint64_t read_in;      /* the last generation that depended on each of its bytes */
 	uint64_t listed_in;    /* the last generation that depended on its listing */
-	uint64_t judged_in;  /* the last generation in which git was asked whether it is ignored */
-	uint64_t checked_in; /* the last refresh after which it was looked at */
+	uint64_t judged_in;   /* the last generation in which git was asked whether it is ignored */
+	uint64_t checked_in;  /* the last refresh after which it was looked at */
+	uint64_t relisted_in; /* the last refresh after which its listing was read */
 };
 
 /* A new node, of which nothing is known. `parent` owns it; without a parent it is "/". */
