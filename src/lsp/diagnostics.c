@@ -8,7 +8,8 @@
 
 TextRange diagnostic_range(const Finding *finding, const Positions *positions)
 {
-	return finding->range.end ? finding->range : positions_line(positions, finding->line);
+	return finding->range.end ? positions_clip(positions, finding->range)
+				  : positions_line(positions, finding->line);
 }
 
 static cJSON *diagnostic_at(cJSON *range, Severity severity, const char *message)

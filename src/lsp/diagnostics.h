@@ -3,7 +3,7 @@
 
 #include "workspace.h"
 
-/* What `finding` is about, in the file that `positions` are of. */
+/* What `finding` is about, in the file that `positions` are of. It is at most one line. */
 TextRange diagnostic_range(const Finding *finding, const Positions *positions);
 
 /* A new JSON object for `finding`. */

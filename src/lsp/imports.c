@@ -7,24 +7,40 @@
 #include "ctxfs/syntax/credential.h"
 #include "ctxfs/syntax/json.h"
 
-/* Sets `import` to the decision about the import at the request's position, or to NULL. */
-static bool find_import(const Request *request, const Decision **import, GError **error)
+/* An import at one of the places where it is written. */
+typedef struct {
+	const Decision *decision; /* NULL if there is none */
+	TextRange range;
+} Import;
+
+/* The range of `mention` that has `offset`, or ends there; else NULL. */
+static const TextRange *find_range(const Mention *mention, size_t offset)
+{
+	for (guint i = 0; i <= (mention->repeats ? mention->repeats->len : 0); i++) {
+		const TextRange *range =
+			i ? &g_array_index(mention->repeats, TextRange, i - 1) : &mention->range;
+		if (range->start <= offset && offset <= range->end)
+			return range;
+	}
+	return NULL;
+}
+
+/* Sets `import` to the one at the request's position. Fails if that is malformed. */
+static bool find_import(const Request *request, Import *import, GError **error)
 {
 	size_t offset = 0;
 	if (!positions_read(request->positions, json_get(request->params, "position"), &offset))
 		return error_set(error, "'position' is not a position");
 	const GPtrArray *decisions = workspace_inventory(request->workspace)->decisions;
-	*import = NULL;
 	for (guint i = 0; i < decisions->len; i++) {
 		const Decision *decision = decisions->pdata[i];
-		if (!decision->importer ||
-		    g_strcmp0(decision->importer->real, request->real) != 0 ||
+		if (!decision->mention || g_strcmp0(decision->importer->real, request->real) != 0 ||
 		    privacy_withholds_text(&request->workspace->check_options, decision->importer))
 			continue;
-		TextRange range = decision->mention->range;
-		if (range.start <= offset && offset <= range.end &&
-		    (!*import || decision_code_tells_more(decision->code, (*import)->code)))
-			*import = decision;
+		const TextRange *range = find_range(decision->mention, offset);
+		if (range && (!import->decision ||
+			      decision_code_tells_more(decision->code, import->decision->code)))
+			*import = (Import){ decision, *range };
 	}
 	return true;
 }
@@ -79,31 +95,31 @@ static char *describe(Workspace *workspace, const Decision *import)
 
 cJSON *answer_hover(const Request *request, GError **error)
 {
-	const Decision *import = NULL;
+	Import import = { 0 };
 	if (!find_import(request, &import, error))
 		return NULL;
-	if (!import)
+	if (!import.decision)
 		return cJSON_CreateNull();
-	g_autofree char *whole = describe(request->workspace, import);
+	g_autofree char *whole = describe(request->workspace, import.decision);
 	g_autofree char *text = credential_mask(text_of(whole));
 	cJSON *hover = cJSON_CreateObject();
 	cJSON *contents = cJSON_AddObjectToObject(hover, "contents");
 	json_add_text(contents, "kind", "plaintext"); /* so that no name is taken for markup */
 	json_add_text(contents, "value", text);
-	cJSON_AddItemToObjectCS(hover, "range",
-				positions_range(request->positions, import->mention->range));
+	cJSON_AddItemToObjectCS(hover, "range", positions_range(request->positions, import.range));
 	return hover;
 }
 
 cJSON *answer_definition(const Request *request, GError **error)
 {
-	const Decision *import = NULL;
+	Import import = { 0 };
 	if (!find_import(request, &import, error))
 		return NULL;
 	const Workspace *workspace = request->workspace;
-	if (!import || source_find(workspace->source, import->spelled)->type != SOURCE_FILE)
+	if (!import.decision ||
+	    source_find(workspace->source, import.decision->spelled)->type != SOURCE_FILE)
 		return cJSON_CreateNull();
-	g_autofree char *uri = workspace_uri(workspace, import->spelled);
+	g_autofree char *uri = workspace_uri(workspace, import.decision->spelled);
 	cJSON *location = cJSON_CreateObject();
 	json_add_text(location, "uri", uri);
 	cJSON_AddItemToObjectCS(location, "range",

@@ -38,7 +38,8 @@ static void add_headings(cJSON *lenses, const Request *request, const Decision *
 	for (guint i = 0; i < sections->len; i++) {
 		const Section *section = &g_array_index(sections, Section, i);
 		if (section->heading)
-			add_lens(lenses, request, positions_line(request->positions, section->line),
+			add_lens(lenses, request,
+				 positions_markdown_line(request->positions, section->line),
 				 display_count(section->tokens, "token").text);
 	}
 }

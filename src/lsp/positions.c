@@ -108,16 +108,33 @@ cJSON *positions_range(const Positions *positions, TextRange range)
 	return object;
 }
 
-TextRange positions_line(const Positions *positions, int line)
+TextRange positions_clip(const Positions *positions, TextRange range)
 {
 	Span text = text_span(positions->text);
-	Span rest = text, found = { text.data, 0 };
+	size_t end = range.start;
+	while (end < MIN(range.end, text.length) && !text_is_one_of(text.data[end], "\r\n"))
+		end++;
+	return (TextRange){ range.start, end, range.line };
+}
+
+static TextRange range_of_words(const Positions *positions, Span line, int number)
+{
+	Span words = text_trim(line);
+	size_t start = (words.length ? words.data : line.data) - text_span(positions->text).data;
+	return positions_clip(positions, (TextRange){ start, start + words.length, number });
+}
+
+TextRange positions_line(const Positions *positions, int line)
+{
+	Span rest = text_span(positions->text), found = { rest.data, 0 };
 	for (int number = 0; number < line && text_next_line(&rest, &found);)
 		number++;
-	Span words = text_trim(found);
-	markdown_next_line(&(Span){ words.data, words.length }, &words);
-	size_t start = (words.length ? words.data : found.data) - text.data;
-	return (TextRange){ start, start + words.length, line };
+	return range_of_words(positions, found, line);
+}
+
+TextRange positions_markdown_line(const Positions *positions, int line)
+{
+	return range_of_words(positions, line_at(positions->lines, (guint)MAX(line, 1) - 1), line);
 }
 
 static bool read_number(const cJSON *object, const char *key, guint *number)

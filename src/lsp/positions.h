@@ -24,6 +24,12 @@ cJSON *positions_range(const Positions *positions, TextRange range);
 /* The `line`, from 1, without the white space around it. As in a finding, only LF ends a line. */
 TextRange positions_line(const Positions *positions, int line);
 
+/* The same where a CR ends a line too, as in Markdown and in the editor. */
+TextRange positions_markdown_line(const Positions *positions, int line);
+
+/* What `range` has of its first line. */
+TextRange positions_clip(const Positions *positions, TextRange range);
+
 /* Sets `offset` from the protocol's `position`, which may be anything. False if it is none. */
 bool positions_read(const Positions *positions, const cJSON *position, size_t *offset);
 

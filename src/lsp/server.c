@@ -13,6 +13,9 @@
 #define DISK_QUIET_US (20 * G_TIME_SPAN_MILLISECOND)
 #define TYPING_PAUSE_US (500 * G_TIME_SPAN_MILLISECOND)
 
+/* If no pause comes, its work is done after this many checks. */
+#define MAX_CHECKS_WITHOUT_PAUSE 100
+
 /* For what raises no event: files that cannot be watched; and, more rarely, new mounts. */
 #define POLL_US (500 * G_TIME_SPAN_MILLISECOND)
 #define SLOW_POLL_US (5 * G_TIME_SPAN_SECOND)
@@ -171,6 +174,14 @@ static void publish(LspServer *server)
 	notify(server, "ctxfs/didChange", NULL);
 }
 
+static void tidy(LspServer *server)
+{
+	workspace_tidy(server->workspace);
+	publish(server);
+	server->tidy_at = NEVER;
+	server->untidy_checks = 0;
+}
+
 static void check(LspServer *server)
 {
 	if (server->has_disk_news)
@@ -184,13 +195,8 @@ static void check(LspServer *server)
 	server->check_at = NEVER;
 	server->tidy_at = now + TYPING_PAUSE_US;
 	server->refresh_at = MIN(server->refresh_at, now + POLL_US);
-}
-
-static void tidy(LspServer *server)
-{
-	workspace_tidy(server->workspace);
-	publish(server);
-	server->tidy_at = NEVER;
+	if (++server->untidy_checks >= MAX_CHECKS_WITHOUT_PAUSE)
+		tidy(server);
 }
 
 /* Returns false if none is due. News from the disk waits for a check that is due soon anyway. */

@@ -26,5 +26,6 @@ struct LspServer {
 
 	/* When each kind of work is due. */
 	int64_t check_at, tidy_at, refresh_at;
+	unsigned untidy_checks;
 	int64_t last_check_us; /* how long it took */
 };

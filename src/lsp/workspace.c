@@ -12,6 +12,9 @@
 /* Each path that is typed leaves an answer of git's behind. So they are dropped now and then. */
 #define MAX_CHECKS_ON_KEPT_GIT 1000
 
+/* What has made a check fail, such as a lack of processes, may pass without an event. */
+#define RETRY_US (3 * G_TIME_SPAN_SECOND)
+
 static void prepare_surveys(Workspace *workspace, const LaunchOptions *options)
 {
 	LaunchOptions *check = &workspace->check_options, *report = &workspace->report_options;
@@ -181,6 +184,9 @@ static bool git_may_differ(const Workspace *workspace)
 
 bool workspace_refresh(Workspace *workspace)
 {
+	if (workspace->is_checked && !workspace->findings &&
+	    g_get_monotonic_time() - workspace->checked_at > RETRY_US)
+		workspace->lookout_generation = 0;
 	source_refresh(workspace->lookout);
 	source_recheck_all(workspace->lookout);
 	if (git_may_differ(workspace))
@@ -267,6 +273,7 @@ static void check_once(Workspace *workspace)
 		error_set(&workspace->failure, "%s",
 			  workspace->gaps.unknown ? workspace->gaps.unknown : left_out);
 	workspace->is_checked = true;
+	workspace->checked_at = g_get_monotonic_time();
 	workspace->checks_since_git++;
 }
 

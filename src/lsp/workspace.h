@@ -32,6 +32,7 @@ typedef struct {
 	uint64_t changes;    /* how many there have been */
 	uint64_t generation; /* of the source, since the last one */
 	bool is_checked;
+	int64_t checked_at;
 	Findings *findings;          /* NULL if the check has failed */
 	GError *failure;             /* why it has, or what it could not see; or NULL */
 	GError *configuration_fault; /* or NULL */

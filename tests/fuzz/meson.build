@@ -1,7 +1,7 @@
 # ./run sets this flag. Without it, each target replays its corpus as a test.
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
-foreach name : ['exclude', 'front_matter', 'json', 'markdown', 'pattern', 'shell', 'text', 'tokens', 'toml', 'transcript']
+foreach name : ['exclude', 'front_matter', 'json', 'lsp', 'markdown', 'pattern', 'shell', 'text', 'tokens', 'toml', 'transcript']
   target = executable(
     'fuzz-' + name,
     [name + '.c'] + (fuzzing ? [] : ['replay.c']),
