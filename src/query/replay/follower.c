@@ -158,12 +158,26 @@ static void take_seen(Follower *follower, const Event *event)
 		hold_if_seen(follower, layer);
 }
 
+/* Compares the numbers of two versions such as "1.2.30", from the left. */
+static bool is_older(const char *version, const char *other)
+{
+	for (char *rest, *other_rest; *other; version = rest + 1, other = other_rest + 1) {
+		guint64 number = g_ascii_strtoull(version, &rest, 10);
+		guint64 other_number = g_ascii_strtoull(other, &other_rest, 10);
+		if (number != other_number)
+			return number < other_number;
+		if (*rest != '.' || *other_rest != '.')
+			return *other_rest == '.';
+	}
+	return false;
+}
+
 /* The client that ctxfs models logs its launch layers. Some older ones do not. */
 static void assume_launch(Follower *follower)
 {
 	const char *version = follower->facts->version;
 	bool would_log = version && follower->agent_place &&
-			 strverscmp(version, follower->place->options.client->version) >= 0;
+			 !is_older(version, follower->place->options.client->version);
 	if (follower->logs_launch || would_log)
 		return;
 	const Place *place = follower->agent_place ? follower->agent_place : follower->place;
