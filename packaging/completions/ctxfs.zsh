@@ -72,7 +72,7 @@ _ctxfs_command() {
     '--safe-mode[a launch with all customisation off]' \
     '--client=[answer for this client]:client:(claude codex copilot gemini)' \
     '--model=[count tokens for this model]:model:(opus sonnet haiku v3 v4.7)' \
-    '--managed-dir=[in place of /etc/claude-code]:folder:_directories' \
+    '--managed-dir=[in place of the system folder of managed policy]:folder:_directories' \
     '--project-only[only what every clone shares]' \
     '--after-compact[only what is back right after compaction]' \
     '--reveal[print text that is withheld as secret or private]'

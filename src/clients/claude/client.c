@@ -97,7 +97,7 @@ const Client claude_client = {
 	.name = "claude",
 	.title = "Claude Code",
 	.version = "2.1.358",
-	.managed_dir = "/etc/claude-code",
+	.managed_dir = MANAGED_DIR,
 	.user_dir_variable = CONFIG_DIR_VARIABLE,
 	.options = "add-dir after-compact agent agents bare plugin-dir safe-mode "
 		   "setting-sources settings",

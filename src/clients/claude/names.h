@@ -22,6 +22,15 @@
 #define GLOBAL_CONFIG ".claude.json" /* in the home folder */
 #define MCP_CONFIG ".mcp.json"
 
+/* The folder of managed policy. On macOS, a profile can set policy as managed preferences too. */
+#define MAC_MANAGED_DIR "Application Support/ClaudeCode"
+#define MAC_MANAGED_PREFERENCES "com.anthropic.claudecode.plist"
+#ifdef __APPLE__
+#define MANAGED_DIR "/Library/" MAC_MANAGED_DIR
+#else
+#define MANAGED_DIR "/etc/claude-code"
+#endif
+
 /* The variable that moves the user's folder. */
 #define CONFIG_DIR_VARIABLE "CLAUDE_CONFIG_DIR"
 

@@ -178,6 +178,23 @@ static void add_managed_files(Settings *settings, Collector *collector, const ch
 	}
 }
 
+/* macOS keeps the preferences of the device, and of each user, in the same Library folder. */
+static void report_managed_preferences(Collector *collector)
+{
+	const LaunchOptions *options = collector->options;
+	if (!g_str_has_suffix(options->managed_dir, "/" MAC_MANAGED_DIR))
+		return;
+	g_autofree char *folder = path_resolve(options->managed_dir, "../../Managed Preferences");
+	const char *const owners[] = { path_name(options->home), "" };
+	for (size_t i = 0; i < G_N_ELEMENTS(owners); i++) {
+		g_autofree char *path =
+			g_build_filename(folder, owners[i], MAC_MANAGED_PREFERENCES, NULL);
+		if (source_find(collector->source, path)->type == SOURCE_FILE)
+			collector_report(collector, SCOPE_MANAGED, KIND_SETTINGS, path,
+					 DECISION_PREFERENCES, (Cause){ .text = "" });
+	}
+}
+
 Settings *settings_files_load(Collector *collector, const Config *config)
 {
 	const LaunchOptions *options = config->options;
@@ -191,7 +208,9 @@ Settings *settings_files_load(Collector *collector, const Config *config)
 		add(settings, collector, SCOPE_OPTION,
 		    *options->settings == '{' ? INLINE_SETTINGS : options->settings,
 		    load_option(collector->source, options->settings));
-	if (!options->project_only)
+	if (!options->project_only) {
 		add_managed_files(settings, collector, options->managed_dir);
+		report_managed_preferences(collector);
+	}
 	return settings;
 }
