@@ -34,6 +34,9 @@ has_mount = get_option('mount').require(
   error_message: 'the mount needs Linux',
 ).allowed()
 platform = has_mount ? 'linux' : 'posix'
+# Prints a page of the manual, or a completion, without what this build lacks.
+fit_to_build = has_mount ? ['cat'] : ['sed', '-f', files('packaging/without-mount.sed')]
+fit_to_build += '@INPUT@'
 
 glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
 cjson = dependency('libcjson', include_type: 'system')

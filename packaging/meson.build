@@ -1,12 +1,19 @@
+fs = import('fs')
 datadir = get_option('datadir')
 
-install_data(
-  'completions/ctxfs.bash',
-  rename: 'ctxfs',
-  install_dir: datadir / 'bash-completion/completions',
-)
-install_data('completions/ctxfs.zsh', rename: '_ctxfs', install_dir: datadir / 'zsh/site-functions')
-install_data('completions/ctxfs.fish', install_dir: datadir / 'fish/vendor_completions.d')
+foreach file, place : {
+  'ctxfs.bash': 'bash-completion/completions/ctxfs',
+  'ctxfs.fish': 'fish/vendor_completions.d/ctxfs.fish',
+  'ctxfs.zsh': 'zsh/site-functions/_ctxfs',
+}
+  configure_file(
+    input: 'completions' / file,
+    output: fs.name(place),
+    command: fit_to_build,
+    capture: true,
+    install_dir: datadir / fs.parent(place),
+  )
+endforeach
 
 # Laid out as in the source, so that links between the pages hold.
 install_subdir('../docs', exclude_directories: 'man', install_dir: datadir / 'doc/ctxfs')

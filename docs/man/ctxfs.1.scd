@@ -34,6 +34,7 @@ To see what loads: *mount*, *unmount*, *show*, *why*, *reach* and *grep*. To che
 for mistakes: *check* and *lsp*. To trim the cost: *budget*, *tokens*, *diff* and
 *log*. To replay a conversation: *replay* and *hook*.
 
+; begin mount
 ## mount [REPO [MOUNTPOINT]]
 
 Mirror _REPO_, by default this repository, as a tree of .context files; see
@@ -67,6 +68,7 @@ _MOUNTPOINT_ elsewhere is mounted directly, and must be empty or new.
 End a mount, alive or dead, and remove its link. The default is this
 repository's ctxfs.
 
+; end mount
 ## show PATH...
 
 Print the context of each _PATH_: the same bytes as the mount, without one.
@@ -322,7 +324,8 @@ Every command takes these. All but the last two describe how Claude Code is laun
 	The default is the model in the settings, else *v4.7*.
 
 *--managed-dir* _DIR_
-	Read managed policy here, in place of /etc/claude-code.
+	Read managed policy here, in place of /etc/claude-code, or on macOS of
+	/Library/Application Support/ClaudeCode.
 
 *--plugin-dir* _DIR_
 	A plugin for this launch alone. Repeatable.
@@ -354,6 +357,7 @@ Every command takes these. All but the last two describe how Claude Code is laun
 *-h*, *--help*
 	Describe the command and its options.
 
+; begin mount
 # SYSTEMD
 
 The user unit ctxfs@.service keeps one repository mounted at _REPO_/ctxfs:
@@ -365,6 +369,7 @@ systemctl --user enable --now \\
 
 It takes mount options from its variable CTXFS_OPTIONS.
 
+; end mount
 # ENVIRONMENT
 
 *HOME*, *CLAUDE_CONFIG_DIR*
@@ -373,10 +378,12 @@ It takes mount options from its variable CTXFS_OPTIONS.
 *CLAUDE_CODE_*\*
 	Those that decide what Claude Code loads have the same effect here.
 
+; begin mount
 *XDG_RUNTIME_DIR*
 	The mount behind a link is made in ctxfs/ below this folder. Without it,
 	ctxfs uses the user's cache folder.
 
+; end mount
 *COLUMNS*
 	The width that text on a terminal fits, in place of the terminal's own.
 
@@ -405,6 +412,7 @@ _.ctxfs.yaml_
 
 # EXAMPLES
 
+; begin mount
 Mount this repository, and read the context of one file:
 
 ```
@@ -412,6 +420,7 @@ ctxfs mount
 cat ctxfs/src/db/schema.sql.context
 ```
 
+; end mount
 Ask why a rule does not load:
 
 ```
@@ -438,6 +447,8 @@ ctxfs replay
 
 # SEE ALSO
 
+; begin mount
 *ctxfs*(5), *fusermount3*(1), *mount.fuse.ctxfs*(8)
 
+; end mount
 The manual is in share/doc/ctxfs, below the installation prefix.

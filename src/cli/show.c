@@ -208,6 +208,6 @@ const Command show_command = {
 	.operands = "PATH...",
 	.max_operands = G_MAXUINT,
 	.options = "summary all sections json agents clients together stdin null",
-	.summary = "print the context of each path, without a mount",
+	.summary = "print the context of each path",
 	.run = run,
 };
