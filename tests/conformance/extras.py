@@ -65,7 +65,7 @@ def _observe(claude: str, case: cases.Case, path: str) -> list[Json]:
 
 
 def _without_commands(case: cases.Case) -> cases.Case:
-    return case | {key: {name: value for name, value in case[key].items() if "/commands" not in name}
+    return case | {key: {name: value for name, value in case[key].items() if "/commands" not in name.lower()}
                    for key in ("files", "links") if key in case}
 
 
