@@ -2,6 +2,7 @@
 
 #include "ctxfs/base/text.h"
 
+#include <ctype.h>
 #include <string.h>
 
 char *path_join(const char *folder, const char *name)
@@ -24,6 +25,40 @@ const char *path_below(const char *folder, const char *path)
 	if (path[length] == '/')
 		return path + length + 1;
 	return path[length] ? NULL : path + length;
+}
+
+char *path_fold(const char *path)
+{
+	if (g_str_is_ascii(path))
+		return g_ascii_strdown(path, -1);
+	g_autofree char *valid = g_utf8_make_valid(path, -1);
+	g_autoptr(GString) visible = g_string_new(NULL);
+	for (const char *at = valid; *at; at = g_utf8_next_char(at))
+		if (g_unichar_type(g_utf8_get_char(at)) != G_UNICODE_FORMAT)
+			g_string_append_unichar(visible, g_utf8_get_char(at));
+	g_autofree char *small = g_utf8_casefold(visible->str, -1);
+	return g_utf8_normalize(small, -1, G_NORMALIZE_NFD);
+}
+
+bool path_equal_any_case(const char *one, const char *other)
+{
+	size_t same = 0;
+	while (one[same] && g_ascii_tolower(one[same]) == g_ascii_tolower(other[same]))
+		same++;
+	if (isascii(one[same]) && isascii(other[same]))
+		return one[same] == other[same];
+	g_autofree char *one_folded = path_fold(one);
+	g_autofree char *other_folded = path_fold(other);
+	return strcmp(one_folded, other_folded) == 0;
+}
+
+bool path_is_below_any_case(const char *folder, const char *path)
+{
+	if (path_below(folder, path))
+		return true;
+	g_autofree char *folder_folded = path_fold(folder);
+	g_autofree char *path_folded = path_fold(path);
+	return path_below(folder_folded, path_folded) != NULL;
 }
 
 char *path_relative(const char *folder, const char *path)

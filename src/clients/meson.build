@@ -11,6 +11,7 @@ library_sources += files(
   'claude/checks/hooks.c',
   'claude/checks/imports.c',
   'claude/checks/leaks.c',
+  'claude/checks/letter_case.c',
   'claude/checks/path_patterns.c',
   'claude/checks/patterns.c',
   'claude/checks/permissions.c',

@@ -64,7 +64,7 @@ static bool is_secret_name(const char *name)
 bool path_holds_secrets(const char *path)
 {
 	g_autofree char *rooted = g_strconcat("/", path, NULL);
-	g_autofree char *lower = g_ascii_strdown(rooted, -1);
+	g_autofree char *lower = path_fold(rooted);
 	for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
 		if (strstr(lower, places[i]))
 			return true;

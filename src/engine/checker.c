@@ -5,6 +5,7 @@
 #include "ctxfs/engine/explain.h"
 #include "ctxfs/engine/privacy.h"
 #include "ctxfs/source/git_layout.h"
+#include "ctxfs/source/letter_case.h"
 
 #include <string.h>
 
@@ -24,6 +25,7 @@ Checker *checker_new(Resolver *resolver)
 		.excuses = g_hash_table_new_full(NULL, NULL, NULL, g_free),
 		.private_files = g_hash_table_new(g_str_hash, g_str_equal),
 	};
+	checker->ignores_case = source_ignores_case(checker->source, checker->options->repository);
 	return checker;
 }
 
@@ -45,6 +47,13 @@ void checker_add_path(const char *path, const Context *context, void *data)
 	g_ptr_array_add(checker->paths, (char *)path);
 	g_ptr_array_add(checker->contexts, (void *)context);
 	inventory_add(path, context, checker->inventory);
+}
+
+char *checker_stored_path(const Checker *checker, const char *path)
+{
+	if (!checker->ignores_case)
+		return g_strdup(path);
+	return source_stored_path(checker->source, checker->options->repository, path);
 }
 
 void checker_keep_private(Checker *checker, const char *file)
@@ -98,12 +107,13 @@ static void remove_quotations(Finding *finding, FindingCode code)
 Finding *checker_report(Checker *checker, FindingCode code, const char *file, int line,
 			char *message, char *fix)
 {
-	Finding *finding = finding_new(code, file, line, message, fix);
+	g_autofree char *stored = checker_stored_path(checker, file);
+	Finding *finding = finding_new(code, stored, line, message, fix);
 	finding->client = checker->options->client;
 	if (finding_code_describe(code)->private_message &&
 	    g_hash_table_contains(checker->private_files, file))
 		remove_quotations(finding, code);
-	char *key = g_strdup_printf("%d %d %s\n%s", code, line, file, finding->message);
+	char *key = g_strdup_printf("%d %d %s\n%s", code, line, stored, finding->message);
 	if (g_hash_table_add(checker->made, key)) {
 		g_ptr_array_add(checker->findings, finding);
 		return finding;
@@ -123,9 +133,10 @@ Finding *checker_report_at(Checker *checker, FindingCode code, const char *file,
 
 void checker_withdraw(Checker *checker, FindingCode code, const char *file)
 {
+	g_autofree char *stored = checker_stored_path(checker, file);
 	for (guint i = checker->findings->len; i-- > 0;) {
 		const Finding *finding = checker->findings->pdata[i];
-		if (finding->code == code && strcmp(finding->file, file) == 0) {
+		if (finding->code == code && strcmp(finding->file, stored) == 0) {
 			g_hash_table_remove(checker->excuses, finding);
 			g_ptr_array_remove_index_fast(checker->findings, i);
 		}
@@ -172,7 +183,8 @@ Phrase checker_tokens(const Checker *checker, Content *content)
 
 bool checker_is_shared(const Checker *checker, const char *path)
 {
-	const char *relative = path_below(checker->options->repository, path);
+	g_autofree char *stored = checker_stored_path(checker, path);
+	const char *relative = path_below(checker->options->repository, stored);
 	return relative && file_list_find(checker->files, relative);
 }
 

@@ -21,8 +21,8 @@ Privacy privacy_of_path(const LaunchOptions *options, const char *path)
 static bool is_reached_from(const char *repository, const Decision *decision)
 {
 	for (; decision; decision = decision->importer)
-		if (path_below(repository, decision->spelled) ||
-		    (decision->real && path_below(repository, decision->real)))
+		if (path_is_below_any_case(repository, decision->spelled) ||
+		    (decision->real && path_is_below_any_case(repository, decision->real)))
 			return true;
 	return false;
 }

@@ -2,6 +2,7 @@
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/source/letter_case.h"
 
 #include <string.h>
 
@@ -9,7 +10,12 @@ bool layer_name_find(Resolver *resolver, const char *path, LayerName *layer, GEr
 {
 	Source *source = resolver_source(resolver);
 	const SourceFile *found = source_find_any(source, path);
-	*layer = (LayerName){ path, found->type == SOURCE_FILE ? found->path : NULL };
+	*layer = (LayerName){ .path = path };
+	if (found->type == SOURCE_FILE) {
+		g_autofree char *folder = g_path_get_dirname(found->path);
+		layer->real = found->path;
+		layer->any_case = source_ignores_case(source, folder);
+	}
 	SourceType type = source_peek(source, path);
 	const char *name = path_name(path);
 	if (type == SOURCE_ABSENT && *name == '<' && g_str_has_suffix(name, ">"))
@@ -26,6 +32,10 @@ bool layer_name_find(Resolver *resolver, const char *path, LayerName *layer, GEr
 
 bool layer_name_is(const LayerName *layer, const Decision *decision)
 {
+	if (layer->any_case &&
+	    (path_equal_any_case(layer->path, decision->spelled) ||
+	     (decision->real && path_equal_any_case(layer->real, decision->real))))
+		return true;
 	return strcmp(layer->path, decision->file) == 0 ||
 	       strcmp(layer->path, decision->spelled) == 0 ||
 	       (layer->real && g_strcmp0(layer->real, decision->real) == 0);

@@ -1,5 +1,6 @@
 library_sources += files(
   'backend.c',
+  'case_rule.c',
   'checkout.c',
   'confine.c',
   'disk.c',
@@ -12,6 +13,7 @@ library_sources += files(
   'git_keeping.c',
   'git_layout.c',
   'git_tree.c',
+  'letter_case.c',
   'listing.c',
   'log_file.c',
   'memory.c',

@@ -98,6 +98,7 @@ static void forget(Source *source, Node *node)
 	stop_following(source, node);
 	g_clear_pointer(&node->listing, listing_unref);
 	node->known = false;
+	node->case_rule = CASE_UNKNOWN;
 	node->bytes_known = false;
 }
 

@@ -3,11 +3,18 @@
 
 #include "state.h"
 
-/* A node's `watch`, when that is not the number of an inotify watch. */
+/* A node's `watch`, when that is not the number of a watch. */
 enum {
 	WATCH_UNTRIED = 0,
 	WATCH_REFUSED = -1, /* so the node is looked at again after each refresh */
 };
+
+/* What a folder makes of letter case. */
+typedef enum {
+	CASE_UNKNOWN,
+	CASE_COUNTS,
+	CASE_IGNORED,
+} CaseRule;
 
 /* Tries again what has failed for `node`. Returns whether it works now. */
 typedef bool (*Retry)(Source *source, Node *node);
@@ -18,6 +25,7 @@ struct Node {
 	const char *name; /* the end of file.path */
 	GHashTable *children;
 	bool known; /* whether `probe`, and its copy in `file`, are current */
+	CaseRule case_rule;
 	Probe probe;
 	Listing *listing;
 

@@ -1,6 +1,8 @@
 /* Keeps a source fresh: takes in events, and forgets what is unused. */
 #include "watcher.h"
 
+#include "ctxfs/base/path.h"
+
 /* Not every save is closed: think of truncate(2). A write after so long a pause is a new one. */
 #define SAVE_PAUSE_US G_TIME_SPAN_SECOND
 
@@ -51,15 +53,28 @@ static void take_write(Source *source, Node *file, EventKind kind)
 		source_renew(source);
 }
 
+/* An event has the name on disk. Where case is ignored, a node may have another spelling of it. */
+static void doubt_entry(Source *source, const Node *folder, const char *name)
+{
+	if (!folder->children)
+		return;
+	GHashTableIter children;
+	g_hash_table_iter_init(&children, folder->children);
+	for (void *spelling, *child; g_hash_table_iter_next(&children, &spelling, &child);)
+		if (path_equal_any_case(spelling, name))
+			node_doubt(source, child);
+}
+
 static void take_event_at(Source *source, Node *node, const Event *event)
 {
 	if (event->kind == EVENT_WRITTEN || event->kind == EVENT_CLOSED) {
 		take_write(source, node, event->kind);
 		return;
 	}
-	Node *changed = event->name ? node_child(node, event->name) : node;
-	if (changed)
-		node_doubt(source, changed);
+	if (event->name)
+		doubt_entry(source, node, event->name);
+	else
+		node_doubt(source, node);
 	if (event->kind == EVENT_ENTRY)
 		node_invalidate_listing(source, node);
 }

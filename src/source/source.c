@@ -1,6 +1,7 @@
 /* Walks paths through the tree of nodes, and records each node that the answer depends on. */
 #include "node.h"
 
+#include "case_rule.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/text.h"
 #include "disk.h"
@@ -216,8 +217,11 @@ SourceType source_peek(Source *source, const char *path)
 		return SOURCE_FOLDER;
 
 	Node *folder = (Node *)found;
-	if (folder->listing && !folder->listing->error && folder->watch != WATCH_REFUSED)
-		return listing_type_of(folder->listing, name);
+	if (folder->listing && !folder->listing->error && folder->watch != WATCH_REFUSED) {
+		SourceType type = listing_type_of(folder->listing, name);
+		if (type != SOURCE_ABSENT || !node_ignores_case(source, folder))
+			return type;
+	}
 	g_autofree char *real = path_join(found->path, name);
 	g_auto(Probe) probe = source->backend->probe(source->backend, real, &folder->probe);
 	return probe.type;

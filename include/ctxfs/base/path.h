@@ -19,6 +19,18 @@ char *path_resolve(const char *folder, const char *path);
 /* The part of `path` below `folder`: "" if they are the same, NULL if `path` is not inside. */
 const char *path_below(const char *folder, const char *path);
 
+/*
+ * `path` as a file system that ignores case compares it: in small letters, with its accents taken
+ * apart, and without invisible characters.
+ */
+char *path_fold(const char *path);
+
+/* Whether such a file system takes the two for the same path. */
+bool path_equal_any_case(const char *one, const char *other);
+
+/* Whether it takes `path` for `folder`, or for something inside. */
+bool path_is_below_any_case(const char *folder, const char *path);
+
 /* `path` relative to `folder`, with ".." where it is needed. */
 char *path_relative(const char *folder, const char *path);
 

@@ -17,6 +17,7 @@ typedef struct {
 	GitHistory *history; /* the same; it may serve several checkers */
 	GPtrArray *paths;    /* of the repository's files, relative to it */
 	GPtrArray *contexts; /* of each of `paths` */
+	bool ignores_case;   /* the file system of the repository does */
 
 	/* For checker.c alone. */
 	GPtrArray *findings;
@@ -65,6 +66,9 @@ void checker_charge(const Checker *checker, Finding *finding, Content *content);
 
 /* What `content` costs, as in "120 tokens". */
 Phrase checker_tokens(const Checker *checker, Content *content);
+
+/* A new string with `path` as the disk and git spell it. A finding names its file so. */
+char *checker_stored_path(const Checker *checker, const char *path);
 
 /* Whether git tracks or would add the file that has the absolute `path`. */
 bool checker_is_shared(const Checker *checker, const char *path);

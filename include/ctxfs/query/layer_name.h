@@ -7,6 +7,7 @@
 typedef struct {
 	const char *path;
 	const char *real; /* NULL if nothing is there */
+	bool any_case;    /* its file system ignores letter case */
 } LayerName;
 
 /* Sets `layer` for the absolute `path`. Fails if there is no such file. */

@@ -351,6 +351,24 @@ static void test_stays_fresh_without_watches(G_GNUC_UNUSED void **state)
 	assert_int_equal(g_remove(a) | g_remove(b) | g_remove(folder), 0);
 }
 
+/* Where case is ignored, the event for a file has another name than the one that was asked for. */
+static void test_an_event_counts_in_any_case(G_GNUC_UNUSED void **state)
+{
+	g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+	g_autofree char *asked = path_join(folder, "NOTES");
+	g_autofree char *other = path_join(folder, "other");
+	g_autofree char *twin = path_join(folder, "notes");
+	g_autoptr(Source) source = source_new();
+	bool has_events = source_watch(source, -1) >= 0;
+	g_autofree char *after_other = describe_write(source, asked, other, "O");
+	g_autofree char *after_twin = describe_write(source, asked, twin, "T");
+	assert_int_equal(g_remove(other) | g_remove(twin) | g_remove(folder), 0);
+	if (has_events) {
+		assert_string_equal(after_other, "absent");
+		assert_true(g_str_has_suffix(after_twin, " new"));
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -363,6 +381,7 @@ int main(void)
 		cmocka_unit_test(test_git_layouts),
 		cmocka_unit_test(test_equal_values_keep_the_generation),
 		cmocka_unit_test(test_stays_fresh_without_watches),
+		cmocka_unit_test(test_an_event_counts_in_any_case),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,7 @@ void claude_check(Checker *checker)
 	static void (*const of_whole[])(Checker *) = {
 		check_patterns, check_rule_order,   check_names,        check_costs,
 		check_settings, check_excludes,     check_permissions,  check_seeming_guards,
-		check_hooks,    check_hook_scripts, check_shared_files,
+		check_hooks,    check_hook_scripts, check_shared_files, check_letter_case,
 	};
 	const Settings *settings = claude_state(checker->launch)->config->settings;
 	for (guint i = 0; i < settings->len; i++) {

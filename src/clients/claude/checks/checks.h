@@ -21,6 +21,7 @@ void check_import_with_space(Checker *checker, const Decision *import);
 void check_patterns(Checker *checker);
 void check_rule_order(Checker *checker);
 void check_names(Checker *checker);
+void check_letter_case(Checker *checker);
 void check_costs(Checker *checker);
 void check_settings(Checker *checker);
 void check_excludes(Checker *checker);

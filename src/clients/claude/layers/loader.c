@@ -20,9 +20,21 @@ void loader_end(Loader *loader)
 	g_hash_table_unref(loader->visited);
 }
 
+/* The client compares the two in small letters, also on a file system where case counts. */
+static bool is_inside(const char *folder, const char *path)
+{
+	if (path_below(folder, path))
+		return true;
+	if (!g_utf8_validate(folder, -1, NULL) || !g_utf8_validate(path, -1, NULL))
+		return false;
+	g_autofree char *small_folder = g_utf8_strdown(folder, -1);
+	g_autofree char *small_path = g_utf8_strdown(path, -1);
+	return path_below(small_folder, small_path) != NULL;
+}
+
 bool loader_is_external(const Loader *loader, Scope scope, const SourceFile *found)
 {
-	if (scope == SCOPE_USER || path_below(loader->collector.options->launch_dir, found->path))
+	if (scope == SCOPE_USER || is_inside(loader->collector.options->launch_dir, found->path))
 		return false;
 	return !loader->honours_approval ||
 	       !config_project_has(loader->filter->config, loader->collector.source,

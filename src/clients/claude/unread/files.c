@@ -4,6 +4,7 @@
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/engine/folder_walk.h"
+#include "ctxfs/source/letter_case.h"
 #include "unused.h"
 
 #include <string.h>
@@ -114,12 +115,21 @@ static bool has_any_key(Source *source, const char *path, const char *keys)
 	return false;
 }
 
+/* Where case is ignored, asking for Settings.json finds the settings.json that the client reads. */
+static bool is_settings_file(Source *source, const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+	return path_equal_any_case(path_name(path), SETTINGS_NAME) &&
+	       source_ignores_case(source, folder);
+}
+
 static void decide_stray(Collector *collector, const char *path, const char *keys, const char *what,
 			 const char *place)
 {
 	SourceType type = source_find(collector->source, path)->type;
 	if ((type != SOURCE_FILE && type != SOURCE_FOLDER) ||
 	    g_strcmp0(path, collector->options->settings) == 0 ||
+	    is_settings_file(collector->source, path) ||
 	    (keys && !has_any_key(collector->source, path, keys)))
 		return;
 	g_autofree char *reason = g_strdup_printf("%s are not read from this %s", what,
