@@ -5,17 +5,17 @@ Its request names no file of the launch. `copilot instruction list` does, and ea
 
 import json
 import os
-import random
 import re
 import shlex
 import tempfile
+import unicodedata
 from pathlib import Path
+from xml.sax import saxutils
 
 import cases
 from client import Json
 
-from clients import stage
-from clients.tree import Tree
+from clients import copilot_trees, stage
 
 PACKAGE = "@github/copilot"
 EXECUTABLE = "@github/copilot-linux-*/copilot"
@@ -28,6 +28,10 @@ INDEX = re.compile(r"Here is a list of (?:instruction|nested AGENTS\.md) files.*
                    re.DOTALL)
 REMINDER = re.compile(r"<system_reminder>\nCustom instructions from ([^\n]*)\. Apply these[^\n]*\n\n(.*?)"
                       r"\n</system_reminder>", re.DOTALL)
+# The client leaves these out. They are only needed here to recognise a file by its text.
+INVISIBLE = re.compile("[\xad\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0001-\U000e007f]")
+
+generate = copilot_trees.generate
 
 
 def _events(delta: Json, reason: str) -> list[Json]:
@@ -74,10 +78,13 @@ def texts(request: Json) -> list[tuple[str, str]]:
     return found
 
 
-def _meanings(name: str, launch: Path) -> list[Path]:
+def _top(launch: Path) -> Path:
+    return next((folder for folder in (launch, *launch.parents) if (folder / ".git").exists()), launch)
+
+
+def _meanings(name: str, folders: list[Path]) -> list[Path]:
     """The files that the client may mean: a name starts at git's root or the launch folder, in any letter case."""
-    top = next((folder for folder in (launch, *launch.parents) if (folder / ".git").exists()), launch)
-    files = [Path(os.path.normpath(folder / name)) for folder in (top, launch)]
+    files = [Path(os.path.normpath(folder / name)) for folder in folders]
     return [other for file in files for other in (file, *file.parent.glob("*"))
             if other.name.lower() == file.name.lower() and other.is_file()]
 
@@ -85,8 +92,28 @@ def _meanings(name: str, launch: Path) -> list[Path]:
 def _sources(copilot: str, case: cases.Case, root: Path) -> list[Path]:
     """The files that the client lists. It joins the names of equal files with a plus; the first is taken."""
     listed = json.loads(stage.run([copilot, "instruction", "list", "--json"], case, root, _offline()).stdout)
-    return [file for source in listed
-            for file in _meanings(source["sourcePath"].split(" + ")[0], cases.launch_dir(case, root))]
+    launch = cases.launch_dir(case, root)
+    return [file for folder in (_top(launch), launch)  # Where two have one text, the root's reading of a name counts.
+            for source in listed for file in _meanings(source["sourcePath"].split(" + ")[0], [folder])]
+
+
+def _visible(file: Path) -> str:
+    return unicodedata.normalize("NFC", INVISIBLE.sub("", stage.text_of(file))).strip(" \t\r\n")
+
+
+def _unescaped(text: str) -> str:
+    return saxutils.unescape(text, {"&quot;": '"', "&apos;": "'"})
+
+
+def _sender(name: str, content: str, launch: Path) -> Path:
+    """The file that an access has sent. Where its name fits several, the text decides."""
+    files = list(dict.fromkeys(_meanings(_unescaped(name), [_top(launch), launch])))
+    if len(files) > 1:
+        own = _without_imports(_unescaped(content)).strip(" \t\r\n")
+        files = [file for file in files if _visible(file) == own]
+    if len(files) != 1:
+        raise RuntimeError(f"{name} may mean {len(files)} files")
+    return files[0]
 
 
 def _without_imports(text: str) -> str:
@@ -97,7 +124,7 @@ def _without_imports(text: str) -> str:
 
 def _launch_layers(text: str, files: list[Path]) -> list[Json]:
     """Accounts for every character of the instructions in the system prompt, or fails."""
-    found, unused = [], {file: stage.text_of(file).strip(" \t\r\n\ufeff") for file in files}
+    found, unused = [], {file: _visible(file) for file in files}
     while text := text.lstrip(" \t\r\n\ufeff"):
         if index := INDEX.match(text):
             found.append(stage.layer("<index>", "launch", index[1]))
@@ -124,14 +151,5 @@ def layers(copilot: str, case: cases.Case, request: Json, root: Path) -> list[Js
     found = _launch_layers(region[1], _sources(copilot, case, root) if region[1].strip() else [])
     for phase, text in texts(request)[1:]:
         for name, content in REMINDER.findall(text):
-            files = dict.fromkeys(_meanings(name, cases.launch_dir(case, root)))
-            if len(files) != 1:
-                raise RuntimeError(f"{name} may mean {len(files)} files")
-            found.append(stage.layer(next(iter(files)), phase, content))
+            found.append(stage.layer(_sender(name, content, cases.launch_dir(case, root)), phase, content))
     return found
-
-
-def generate(rng: random.Random) -> cases.Case:
-    tree = Tree(rng)
-    tree.scatter(["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"], 0.4)
-    return tree.case()
