@@ -26,6 +26,7 @@ static const struct {
 	[KIND_RULE] = { "rule", .is_layer = true },
 	[KIND_IMPORT] = { "import", .is_layer = true },
 	[KIND_MEMORY] = { "memory", .is_layer = true },
+	[KIND_INDEX] = { "index", .is_layer = true },
 	[KIND_SETTINGS] = { .name = "settings" },
 	[KIND_OTHER] = { .name = "other" },
 	[KIND_PLUGIN] = { .name = "plugin" },

@@ -81,7 +81,7 @@ FolderState *folder_state_new(const Launch *launch, Source *source, GStringChunk
 	folder->is_outside = !launch_works_at(launch, path);
 
 	const Client *client = launch->options->client;
-	FolderRole role = FOLDER_PLAIN;
+	FolderRole role = client->walks_up && !folder->is_outside ? FOLDER_BOUNDARY : FOLDER_PLAIN;
 	if (is_nested)
 		role = client->folder_role
 			       ? client->folder_role(source, path, exists ? folder->real : NULL)

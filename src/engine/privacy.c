@@ -31,6 +31,8 @@ Privacy privacy_of(const LaunchOptions *options, const Decision *decision)
 {
 	if (decision->kind == KIND_SETTINGS || decision->kind == KIND_MCP_SERVER)
 		return PRIVACY_NONE; /* the client sends no text of these to the model */
+	if (decision->quoted)
+		return privacy_of(options, decision->quoted);
 	if (holds_secrets(options, decision->spelled))
 		return PRIVACY_SECRET;
 	Privacy privacy = decision->real ? privacy_of_path(options, decision->real) : PRIVACY_NONE;

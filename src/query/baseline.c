@@ -35,7 +35,8 @@ struct Baseline {
 	BaselineIndex *index;
 	GHashTable *exceptions; /* path -> tokens */
 	const char *tokenizer;
-	const char *client; /* NULL for the default */
+	const char *client;   /* NULL for the default */
+	const Client *reader; /* in whose dialect the patterns are read */
 
 	GHashTable *entries; /* the set of those that have been asked for */
 	GPtrArray *found;    /* the layers of the entry in the making */
@@ -139,7 +140,7 @@ static const char *keep_field(Baseline *baseline, const char *field)
 
 static PatternList *compile(Baseline *baseline, char **fields)
 {
-	if (!*fields)
+	if (!*fields || !baseline->reader->compile_patterns)
 		return NULL;
 	g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
 	for (; *fields; fields++) {
@@ -148,7 +149,8 @@ static PatternList *compile(Baseline *baseline, char **fields)
 				   .text = g_string_chunk_insert(baseline->strings, valid) };
 		g_ptr_array_add(items, g_memdup2(&item, sizeof(item)));
 	}
-	return pattern_list_new(&(YamlValue){ YAML_VALUE_LIST, .items = items }, NULL);
+	return baseline->reader->compile_patterns(&(YamlValue){ YAML_VALUE_LIST, .items = items },
+						  NULL);
 }
 
 static void add_layer(Baseline *baseline, Phase phase, char **fields, size_t tokens)
@@ -232,6 +234,7 @@ Baseline *baseline_parse(Span text, const Launch *launch, GError **error)
 	const LaunchOptions *options = launch->options;
 	TokenFamily family = launch->model.family;
 	g_autoptr(Baseline) baseline = baseline_new();
+	baseline->reader = options->client;
 	if (!parse_lines(baseline, text_skip_bom(text), error))
 		return NULL;
 	const char *client = baseline->client ? baseline->client : options->clients[0]->name;

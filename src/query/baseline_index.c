@@ -136,7 +136,7 @@ static bool is_same_scope(const Share *share, const Decision *rule, const char *
 	const char *base = path_below(repository, rule->base);
 	g_autofree char *folder = base ? g_strconcat(base, *base ? "/" : "", NULL) : NULL;
 	return g_strcmp0(folder, share->folder) == 0 &&
-	       layer_patterns_equal(share->paths, rule->document->paths);
+	       pattern_lists_equal(share->paths, rule->document->paths);
 }
 
 /* Most rules are as they were, and the resolver has matched the path against those already. */

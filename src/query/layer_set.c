@@ -118,18 +118,6 @@ size_t layer_set_launch(const LayerSet *set)
 	return set->launch;
 }
 
-bool layer_patterns_equal(const PatternList *one, const PatternList *other)
-{
-	if (one == other || !one || !other)
-		return one == other;
-	size_t length = pattern_list_length(one);
-	bool same = length == pattern_list_length(other);
-	for (size_t i = 0; same && i < length; i++)
-		same = strcmp(pattern_list_get(one, i)->expanded,
-			      pattern_list_get(other, i)->expanded) == 0;
-	return same;
-}
-
 static const PatternList *patterns_of(const Area *area)
 {
 	return area->rule ? area->rule->paths : NULL;
@@ -142,7 +130,7 @@ static bool have_same_areas(const Layer *one, const Layer *other)
 		const Area *mine = &g_array_index(one->areas, Area, i);
 		const Area *theirs = &g_array_index(other->areas, Area, i);
 		same = mine->folder == theirs->folder &&
-		       layer_patterns_equal(patterns_of(mine), patterns_of(theirs));
+		       pattern_lists_equal(patterns_of(mine), patterns_of(theirs));
 	}
 	return same;
 }

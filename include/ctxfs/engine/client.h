@@ -28,6 +28,7 @@ struct Client {
 	bool has_tokenizer;    /* the counts are its model's own, and not just a yardstick */
 	bool knows_compaction; /* launch layers return after one, and the others are lost */
 	bool walks_real_path;  /* an access goes where links lead, and into any working folder */
+	bool walks_up;         /* from the path, so an added folder may have a plan of its own */
 	bool may_not_start;    /* decide_launch() can set the launch's `failure` */
 
 	/*
@@ -49,6 +50,10 @@ struct Client {
 	 * It is asked of every file, so it must be quick. Optional.
 	 */
 	bool (*is_own_file)(const char *path);
+
+	/* As pattern_list_new(), in its dialect. Optional for a client whose rules have no
+	 * patterns. */
+	PatternList *(*compile_patterns)(const YamlValue *value, GError **error);
 
 	/*
 	 * The launch

@@ -28,6 +28,7 @@ typedef enum {
 	KIND_RULE,
 	KIND_IMPORT,
 	KIND_MEMORY,
+	KIND_INDEX,    /* a list of other files, which the client writes */
 	KIND_SETTINGS, /* never loads, but can be broken */
 	KIND_OTHER,    /* a file that the client never looks at */
 	KIND_SKILL,
@@ -102,7 +103,8 @@ struct Decision {
 	 * too. NULL if there is none; else the decision owns the array, and not its members.
 	 */
 	GPtrArray *inlined;
-	const Decision *twin; /* about the same file or skill, made before */
+	const Decision *twin;   /* about the same file or skill, made before */
+	const Decision *quoted; /* a private file that an index quotes, or NULL */
 	Cause cause;
 	const char *remedy; /* what to do, where that does not follow from the code; or NULL */
 };

@@ -45,6 +45,3 @@ GArray *layer_sets_compare(const GArray *pairs, FileList *files);
 
 /* A new string with the folder below which `layer`, which loads on access, can load. */
 char *layer_folder(const LaunchOptions *options, const Decision *layer);
-
-/* Whether two lists, each of which may be NULL, have the same patterns in the same order. */
-bool layer_patterns_equal(const PatternList *one, const PatternList *other);

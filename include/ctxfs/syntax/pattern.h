@@ -62,6 +62,9 @@ size_t pattern_list_length(const PatternList *list);
 /* The pattern at `index`, which is below the length. The list owns it. */
 const Pattern *pattern_list_get(const PatternList *list, size_t index);
 
+/* Whether both have the same patterns in the same order. Either may be NULL. */
+bool pattern_lists_equal(const PatternList *one, const PatternList *other);
+
 /*
  * The pattern that decides about the file `path`, or NULL if none matches it. The list matches
  * if there is one and it is not negated.

@@ -107,6 +107,7 @@ const Client claude_client = {
 	.holds_secrets = path_holds_secrets,
 	.is_personal = name_is_personal,
 	.folder_of = instruction_folder,
+	.compile_patterns = pattern_list_new,
 
 	.check_options = settings_files_check_options,
 	.decide_launch = claude_decide_launch,

@@ -12,7 +12,7 @@ static bool reaches_model(const Decision *decision)
 {
 	if (!decision->document || !decision->real)
 		return false;
-	return decision_is_layer(decision) ||
+	return decision_is_layer(decision) || decision->code == DECISION_INLINED ||
 	       (kind_is_definition(decision->kind) && decision->name);
 }
 

@@ -210,6 +210,18 @@ const Pattern *pattern_list_get(const PatternList *list, size_t index)
 	return &g_array_index(list->patterns, Pattern, index);
 }
 
+bool pattern_lists_equal(const PatternList *one, const PatternList *other)
+{
+	if (one == other || !one || !other)
+		return one == other;
+	size_t length = pattern_list_length(one);
+	bool same = length == pattern_list_length(other);
+	for (size_t i = 0; same && i < length; i++)
+		same = strcmp(pattern_list_get(one, i)->expanded,
+			      pattern_list_get(other, i)->expanded) == 0;
+	return same;
+}
+
 /* The last pattern to match a level wins it; the first level won without negation decides. */
 static const Pattern *decide(const Pattern *patterns, size_t count, Span path)
 {
