@@ -2,9 +2,11 @@
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/clients/claude.h"
+#include "ctxfs/clients/copilot.h"
 
 const Client *const all_clients[] = {
 	&claude_client,
+	&copilot_client,
 	NULL,
 };
 

@@ -3,6 +3,7 @@
 #include "claude/names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
+#include "ctxfs/engine/document.h"
 
 #include <string.h>
 
@@ -61,6 +62,24 @@ static bool is_secret_name(const char *name)
 							    is_secret_data(name, extension)));
 }
 
+/* Copilot CLI's login, settings and sessions. A variable can give their folder another name. */
+static bool is_copilot_secret(const char *path)
+{
+	static const char *const starts[] = {
+		"config.json",     "settings.json", "permissions-config.json",
+		"lsp-config.json", "mcp-",          "session-",
+		"command-history", "logs/",         "ide/",
+	};
+	const char *folder = strstr(path, "/.github/copilot/") ? NULL : g_strrstr(path, "copilot/");
+	bool is_its_own = strstr(path, "/.copilot/");
+	for (size_t i = 0; folder && i < G_N_ELEMENTS(starts); i++)
+		if (g_str_has_prefix(folder + strlen("copilot/"), starts[i]) &&
+		    (is_its_own || g_str_has_suffix(starts[i], ".json")))
+			return !document_name_is_markdown(path) ||
+			       strstr(folder, "/session-state/");
+	return folder && g_str_has_suffix(path, "/mcp-config.json");
+}
+
 bool path_holds_secrets(const char *path)
 {
 	g_autofree char *rooted = g_strconcat("/", path, NULL);
@@ -68,5 +87,5 @@ bool path_holds_secrets(const char *path)
 	for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
 		if (strstr(lower, places[i]))
 			return true;
-	return is_secret_name(path_name(lower));
+	return is_copilot_secret(lower) || is_secret_name(path_name(lower));
 }

@@ -8,6 +8,7 @@ RULE = ".claude/rules/r.md"
 SETTINGS = ".claude/settings.json"
 SKILL = ".claude/skills/s/SKILL.md"
 AGENT = ".claude/agents/a.md"
+COPILOT = {".github/copilot-instructions.md": "For Copilot.", "CLAUDE.md": "For Claude."}
 SOURCES = {"src/a.ts": "", "src/gen/g.ts": "", "lib/b.ts": "", "app/[id]/page.tsx": ""}
 
 
@@ -112,6 +113,12 @@ CODES = {
         {**paths("src/**"), "lib/src/c.ts": ""},
         paths("src/*"),
         {**paths("/src/**", "gen/**"), "lib/src/c.ts": ""},
+    ],
+    "pattern-differs": [
+        paths("src/") | COPILOT,
+        paths("/lib/**") | COPILOT,
+        paths("**/*.ts", "!**/g.ts") | COPILOT,
+        paths("src/") | {"AGENTS.md": "For any agent."},
     ],
     "negation-void": [
         paths("/src/**", "!src/gen/**"),
