@@ -107,7 +107,8 @@ real_path = functools.cache(os.path.realpath)  # Each case has a folder of its o
 
 def phases_of(file, answer):
     pieces = [piece for piece in answer["layers"] + answer["extras"] if piece.get("file")]
-    return [piece["loads"] for piece in pieces if real_path(piece["file"]) == real_path(file)]
+    return [piece["loads"] for piece in pieces
+            if real_path(file) in map(real_path, [piece["file"], *piece.get("inlined", [])])]
 
 
 def may_count_unseen(file):

@@ -113,8 +113,10 @@ static char *allow_case_of(const char *path, const char *pattern)
 		const char *found = strstr(path, word) ? NULL : strstr(lower_path, lower);
 		for (size_t i = 0; i < length; i++) {
 			char other = found ? path[found - lower_path + i] : word[i];
-			g_string_append_printf(result, other == word[i] ? "%c" : "[%c%c]", word[i],
-					       other);
+			if (other == word[i])
+				g_string_append_c(result, other);
+			else
+				g_string_append_printf(result, "[%c%c]", word[i], other);
 		}
 		pattern += length;
 	}
