@@ -52,10 +52,10 @@ static size_t scan_mention(Scanner *scanner, Span rest)
 		return has_slash ? path.length : path.length - NAME_MAX_BYTES;
 	if (path.length > 0 && !memchr(path.data, '\0', path.length)) {
 		size_t start = path.data - scanner->text.data;
-		Mention mention = { MENTION_IMPORT,
-				    g_strndup(path.data, path.length),
-				    scanner->line,
-				    { start - strlen("@"), start + path.length, scanner->line } };
+		Mention mention = {
+			MENTION_IMPORT, g_strndup(path.data, path.length), scanner->line,
+			.range = { start - strlen("@"), start + path.length, scanner->line }
+		};
 		g_array_append_val(scanner->mentions, mention);
 	}
 	return has_slash ? path.length : 0;
