@@ -40,6 +40,14 @@ char *path_fold(const char *path)
 	return g_utf8_normalize(small, -1, G_NORMALIZE_NFD);
 }
 
+char *path_in_other_case(const char *path)
+{
+	char *other = g_strdup(path);
+	for (char *at = other + (path_name(path) - path); *at; at++)
+		*at = g_ascii_isupper(*at) ? g_ascii_tolower(*at) : g_ascii_toupper(*at);
+	return other;
+}
+
 bool path_equal_any_case(const char *one, const char *other)
 {
 	size_t same = 0;

@@ -4,20 +4,13 @@
 
 #include <string.h>
 
-/* `name` in capitals, or in small letters if it has only capitals. */
-static char *in_other_case(const char *name)
-{
-	g_autofree char *capitals = g_ascii_strup(name, -1);
-	return strcmp(capitals, name) == 0 ? g_ascii_strdown(name, -1) : g_steal_pointer(&capitals);
-}
-
 /* POSIX has no call for this, so it asks for one entry under a name that is not listed. */
 static CaseRule find_case_rule(Source *source, Node *folder)
 {
 	g_autoptr(Listing) listing = node_list(source, folder);
 	for (guint i = 0; i < listing->entries->len; i++) {
 		const char *name = g_array_index(listing->entries, ListingEntry, i).name;
-		g_autofree char *other = in_other_case(name);
+		g_autofree char *other = path_in_other_case(name);
 		if (strcmp(other, name) == 0)
 			continue;
 		g_autofree char *path = path_join(folder->file.path, other);

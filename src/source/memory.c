@@ -20,7 +20,8 @@ struct Memory {
 	Backend *under;        /* NULL if there is nothing */
 	FileList *files_under; /* its files, since the last refresh; NULL until they are needed */
 	Source *source;
-	GTree *entries; /* path -> Entry. Each folder above an entry has one too, except "/" */
+	GTree *entries;    /* path -> Entry. Each folder above an entry has one too, except "/" */
+	bool ignores_case; /* the file system under one of its files does */
 };
 
 static void entry_free(void *data)
@@ -54,10 +55,24 @@ static bool shows_under(const Memory *memory, const char *path)
 	return true;
 }
 
+/* The entry at `path`; or, where case is ignored, that of a file under another spelling. */
+static const Entry *find_entry(const Memory *memory, const char *path)
+{
+	const Entry *entry = g_tree_lookup(memory->entries, path);
+	if (entry || !memory->ignores_case)
+		return entry;
+	for (GTreeNode *at = g_tree_node_first(memory->entries); at; at = g_tree_node_next(at)) {
+		entry = g_tree_node_value(at);
+		if (entry->type == SOURCE_FILE && path_equal_any_case(g_tree_node_key(at), path))
+			return entry;
+	}
+	return NULL;
+}
+
 static Probe memory_probe(Backend *backend, const char *path, const Probe *folder)
 {
 	Memory *memory = (Memory *)backend;
-	const Entry *entry = g_tree_lookup(memory->entries, path);
+	const Entry *entry = find_entry(memory, path);
 	if (shows_under(memory, path)) {
 		Probe probe = memory->under->probe(memory->under, path, folder);
 		if (!entry || probe.type == SOURCE_FOLDER)
@@ -77,7 +92,7 @@ static GBytes *memory_read(Backend *backend, const char *path, const Probe *file
 			   GError **error)
 {
 	Memory *memory = (Memory *)backend;
-	const Entry *entry = g_tree_lookup(memory->entries, path);
+	const Entry *entry = find_entry(memory, path);
 	if (!entry)
 		return memory->under->read(memory->under, path, file, max_bytes, error);
 	if (g_bytes_get_size(entry->content) > max_bytes)
@@ -268,7 +283,9 @@ static void announce(Memory *memory, const char *path, SourceType type_before)
 	g_autofree char *above = g_path_get_dirname(path);
 	Node *folder = node_at(source, above);
 	Node *node = node_at(source, path);
-	if (node)
+	if (memory->ignores_case)
+		node_visit_spellings(source, source->root, path + 1, node_invalidate);
+	else if (node)
 		node_invalidate(source, node);
 	if (type_before == SOURCE_FILE && type_at(memory, path) == SOURCE_FILE)
 		return; /* no list of files shows an edit */
@@ -294,11 +311,25 @@ static void put_folder_above(Memory *memory, const char *path)
 	((Entry *)g_tree_lookup(memory->entries, above))->is_implied = is_new;
 }
 
+/* Whether the back end under memory has the file at `path` by another case of its name too. */
+static bool has_other_spelling(const Memory *memory, const char *path)
+{
+	g_autofree char *other = path_in_other_case(path);
+	g_auto(Probe) twin = backend_probe_from_root(memory->under, other);
+	if (twin.type != SOURCE_FILE || twin.is_virtual || strcmp(other, path) == 0)
+		return false;
+	g_auto(Probe) file = backend_probe_from_root(memory->under, path);
+	return file.stamp.inode == twin.stamp.inode;
+}
+
 /* Takes over `content`. */
 static void put(Memory *memory, const char *path, SourceType type, GBytes *content)
 {
 	put_folder_above(memory, path);
 	SourceType type_before = type_at(memory, path);
+	bool is_first_edit = type_before == SOURCE_FILE && !g_tree_lookup(memory->entries, path);
+	if (is_first_edit && memory->under && !memory->source->confinement.repository)
+		memory->ignores_case |= has_other_spelling(memory, path);
 	drop_entries_below(memory, path);
 	Entry entry = { type, content, .hides_under = true };
 	g_tree_insert(memory->entries, g_strdup(path), g_memdup2(&entry, sizeof(entry)));

@@ -92,6 +92,25 @@ Node *node_at(const Source *source, const char *path)
 	return node;
 }
 
+void node_visit_spellings(Source *source, const Node *folder, const char *relative,
+			  void (*visit)(Source *source, Node *node))
+{
+	if (!folder->children)
+		return;
+	size_t length = strcspn(relative, "/");
+	g_autofree char *name = g_strndup(relative, length);
+	GHashTableIter children;
+	g_hash_table_iter_init(&children, folder->children);
+	for (void *spelling, *child; g_hash_table_iter_next(&children, &spelling, &child);) {
+		if (!path_equal_any_case(spelling, name))
+			continue;
+		if (relative[length])
+			node_visit_spellings(source, child, relative + length + 1, visit);
+		else
+			visit(source, child);
+	}
+}
+
 static void forget(Source *source, Node *node)
 {
 	for_each_child(source, node, forget);

@@ -58,6 +58,10 @@ Node *node_child(const Node *folder, const char *name);
 /* The node of the real `path`, or NULL if it was never looked for. */
 Node *node_at(const Source *source, const char *path);
 
+/* Calls `visit` for each node whose path from `folder` is `relative`, in any letter case. */
+void node_visit_spellings(Source *source, const Node *folder, const char *relative,
+			  void (*visit)(Source *source, Node *node));
+
 /* Makes `node` current, asking the back end if it is unknown or unwatched. */
 void node_update(Source *source, Node *node);
 

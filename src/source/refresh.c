@@ -1,8 +1,6 @@
 /* Keeps a source fresh: takes in events, and forgets what is unused. */
 #include "watcher.h"
 
-#include "ctxfs/base/path.h"
-
 /* Not every save is closed: think of truncate(2). A write after so long a pause is a new one. */
 #define SAVE_PAUSE_US G_TIME_SPAN_SECOND
 
@@ -53,26 +51,15 @@ static void take_write(Source *source, Node *file, EventKind kind)
 		source_renew(source);
 }
 
-/* An event has the name on disk. Where case is ignored, a node may have another spelling of it. */
-static void doubt_entry(Source *source, const Node *folder, const char *name)
-{
-	if (!folder->children)
-		return;
-	GHashTableIter children;
-	g_hash_table_iter_init(&children, folder->children);
-	for (void *spelling, *child; g_hash_table_iter_next(&children, &spelling, &child);)
-		if (path_equal_any_case(spelling, name))
-			node_doubt(source, child);
-}
-
 static void take_event_at(Source *source, Node *node, const Event *event)
 {
 	if (event->kind == EVENT_WRITTEN || event->kind == EVENT_CLOSED) {
 		take_write(source, node, event->kind);
 		return;
 	}
+	/* An event has the name on disk. Where case is ignored, a node may spell it otherwise. */
 	if (event->name)
-		doubt_entry(source, node, event->name);
+		node_visit_spellings(source, node, event->name, node_doubt);
 	else
 		node_doubt(source, node);
 	if (event->kind == EVENT_ENTRY)

@@ -5,6 +5,7 @@ import sys
 
 import cases
 import pytest
+from lsp.editor import Editor
 from support import CTXFS, PROJECT, Repository, scoped
 
 RECORDED = PROJECT / "tests/conformance/recorded/caseless/cases.jsonl"
@@ -137,6 +138,17 @@ def test_check_fixes_an_import_in_another_case(caseless):
 def test_a_finding_names_its_file_as_git_does(caseless):
     caseless.write({"claude.md": "@./gone.md\n"})
     assert findings(caseless) == [("file-misnamed", "claude.md"), ("import-missing", "claude.md")]
+
+
+def test_unsaved_text_counts_under_any_spelling(caseless):
+    caseless.write({"claude.md": "Fine.\n"})
+    editor = Editor([CTXFS, "lsp"], caseless.path, cwd=caseless.home, env=caseless.env)
+    try:
+        editor.start()
+        for text, more in (("See @./gone.md\n", ["import-missing"]), ("See\n", [])):
+            assert sorted(one["code"] for one in editor.type("claude.md", text)) == ["file-misnamed", *more]
+    finally:
+        editor.end()
 
 
 @pytest.mark.parametrize("owner", ["", "home/"])

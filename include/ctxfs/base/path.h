@@ -25,7 +25,10 @@ const char *path_below(const char *folder, const char *path);
  */
 char *path_fold(const char *path);
 
-/* Whether such a file system takes the two for the same path. */
+/* `path` with each ASCII letter of its last name in the other case. */
+char *path_in_other_case(const char *path);
+
+/* Whether a file system that ignores case takes the two for the same path. */
 bool path_equal_any_case(const char *one, const char *other);
 
 /* Whether it takes `path` for `folder`, or for something inside. */
