@@ -1,4 +1,5 @@
 library_sources += files(
+  'derived.c',
   'display.c',
   'edit_distance.c',
   'error.c',

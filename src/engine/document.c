@@ -176,6 +176,7 @@ Document *document_ref(Document *document)
 static void document_clear(void *data)
 {
 	Document *document = data;
+	derived_clear(&document->derived);
 	g_bytes_unref(document->text);
 	g_clear_pointer(&document->paths, pattern_list_free);
 	front_matter_free(document->front_matter);
@@ -190,6 +191,12 @@ static void document_clear(void *data)
 void document_unref(Document *document)
 {
 	g_rc_box_release_full(document, document_clear);
+}
+
+void *document_derive(const Document *document, const Derivation *how)
+{
+	Document *owner = (Document *)document;
+	return derived_get(&owner->derived, how, owner);
 }
 
 const YamlValue *document_field(const Document *document, const char *key)

@@ -59,6 +59,7 @@ FileList *file_list_ref(FileList *list)
 static void file_list_clear(void *data)
 {
 	FileList *list = data;
+	derived_clear(&list->derived);
 	if (list->search)
 		g_bytes_unref(git_finish(list->search, NULL));
 	g_clear_pointer(&list->objects, git_objects_free);
@@ -374,6 +375,11 @@ bool file_list_may_have(const FileList *list, const char *path)
 {
 	return list->needs_search || list->search || has_prefix(list->tracked, path) ||
 	       has_prefix(list->untracked, path) || find_submodule_above(list, path);
+}
+
+void *file_list_derive(FileList *list, const Derivation *how)
+{
+	return derived_get(&list->derived, how, list);
 }
 
 bool file_list_is_from_git(const FileList *list)

@@ -26,7 +26,8 @@ struct FileList {
 	bool is_sparse, has_submodules;
 	GHashTable *plain_folders; /* absolute paths of those known to have only tracked entries */
 	GHashTable *changed_folders; /* of a copy: where the original no longer tells that */
-	GError *error;               /* why it is incomplete */
+	Derived derived;
+	GError *error; /* why it is incomplete */
 
 	/* Work that is put off until it is needed. */
 	Backend *work_tree;           /* the back end that this work is done with */

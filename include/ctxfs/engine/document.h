@@ -1,6 +1,7 @@
 /* An instruction file, parsed once for each version of it and shared by all who load it. */
 #pragma once
 
+#include "ctxfs/base/derived.h"
 #include "ctxfs/source/source.h"
 #include "ctxfs/syntax/front_matter.h"
 #include "ctxfs/syntax/markdown.h"
@@ -57,6 +58,7 @@ typedef struct {
 	Content *trimmed; /* the text as it loads at launch */
 	void *own;        /* what else a client's reader makes of the text; or NULL */
 	GDestroyNotify free_own;
+	Derived derived; /* for document_derive() */
 } Document;
 
 /* What document_load() reads with. */
@@ -78,6 +80,9 @@ Document *document_new_verbatim(GBytes *bytes);
 /* Takes a reference, and drops one. */
 Document *document_ref(Document *document);
 void document_unref(Document *document);
+
+/* What `how` makes of `document`, which keeps it: for work that each check would do again. */
+void *document_derive(const Document *document, const Derivation *how);
 
 /* The front matter's value for `key`, or NULL. */
 const YamlValue *document_field(const Document *document, const char *key);

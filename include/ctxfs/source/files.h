@@ -1,6 +1,7 @@
 /* The files of a repository: those that git tracks or would add; without git, all of them. */
 #pragma once
 
+#include "ctxfs/base/derived.h"
 #include "ctxfs/source/source.h"
 
 /* One file of a list. Its strings last as long as the list. */
@@ -68,6 +69,9 @@ bool file_list_lacks_submodule(FileList *list, const char *path);
 
 /* Whether git tracks anything below the folder `path`. */
 bool file_list_tracks_below(const FileList *list, const char *path);
+
+/* What `how` makes of `list`, which keeps it. */
+void *file_list_derive(FileList *list, const Derivation *how);
 
 /* False if the repository is a plain folder. */
 bool file_list_is_from_git(const FileList *list);

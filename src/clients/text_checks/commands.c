@@ -223,26 +223,40 @@ static bool changes_folder(Span text)
 	return text_find(text, "cd") || text_find(text, "pushd");
 }
 
+/* A new list of the document's Snippets that may run a task, or change the folder for one. */
+static void *find_commands(void *data)
+{
+	const Document *document = data;
+	GPtrArray *commands = g_ptr_array_new();
+	const GArray *snippets =
+		names_a_tool(text_span(document->text)) ? prose_snippets(document) : NULL;
+	for (guint i = 0; snippets && i < snippets->len; i++) {
+		Snippet *snippet = &g_array_index(snippets, Snippet, i);
+		if ((names_a_tool(snippet->text) || changes_folder(snippet->text)) &&
+		    is_shell_code(snippet))
+			g_ptr_array_add(commands, snippet);
+	}
+	return commands;
+}
+
 void check_commands(Checker *checker, const GPtrArray *texts)
 {
+	static const Derivation in_document = { find_commands, (GDestroyNotify)g_ptr_array_unref };
 	g_autoptr(Tasks) tasks = tasks_new(checker);
 	Search search = { checker, tasks, .commands = 0 };
 	for (guint i = 0; i < texts->len; i++) {
 		search.prose = texts->pdata[i];
-		if (!names_a_tool(text_span(search.prose->decision->document->text)))
-			continue;
+		const GPtrArray *commands =
+			document_derive(search.prose->decision->document, &in_document);
 		int block_line = 0;
-		for (guint j = 0; j < search.prose->snippets->len; j++) {
-			search.snippet = &g_array_index(search.prose->snippets, Snippet, j);
+		for (guint j = 0; j < commands->len; j++) {
+			search.snippet = commands->pdata[j];
 			if (search.snippet->block_line != block_line) {
 				block_line = search.snippet->block_line;
 				g_clear_pointer(&search.folder, g_free);
 				search.is_elsewhere = false;
 			}
-			Span text = search.snippet->text;
-			if ((names_a_tool(text) || changes_folder(text)) &&
-			    is_shell_code(search.snippet))
-				check_snippet(&search);
+			check_snippet(&search);
 		}
 	}
 	g_free(search.folder);

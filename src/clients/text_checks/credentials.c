@@ -15,21 +15,34 @@ static char *describe(Credential credential)
 			       credential.name, g_checksum_get_string(sum));
 }
 
-void check_credentials(Checker *checker, const Decision *decision)
+static void *find_credentials(void *document)
 {
-	Span text = text_span(decision->document->text);
-	Span rest = text;
-	int line = 1;
-	for (int count = 0; count < MAX_FINDINGS; count++) {
+	GArray *credentials = g_array_new(FALSE, FALSE, sizeof(Credential));
+	for (Span rest = text_span(((Document *)document)->text);
+	     credentials->len < MAX_FINDINGS;) {
 		Credential credential = credential_find(rest);
 		if (!credential.name)
-			return;
-		line += text_line_at(rest, credential.secret.data) - 1;
-		size_t start = credential.secret.data - text.data;
-		TextRange range = { start, start + credential.secret.length, line };
+			break;
+		g_array_append_val(credentials, credential);
+		rest = text_skip(rest, credential.secret.data - rest.data);
+	}
+	return credentials;
+}
+
+void check_credentials(Checker *checker, const Decision *decision)
+{
+	static const Derivation in_document = { find_credentials, (GDestroyNotify)g_array_unref };
+	const GArray *credentials = document_derive(decision->document, &in_document);
+	Span text = text_span(decision->document->text);
+	TextRange range = { .line = 1 };
+	for (guint i = 0; i < credentials->len; i++) {
+		Credential credential = g_array_index(credentials, Credential, i);
+		range.line +=
+			text_line_at(text_skip(text, range.start), credential.secret.data) - 1;
+		range.start = credential.secret.data - text.data;
+		range.end = range.start + credential.secret.length;
 		checker_report_at(
 			checker, FINDING_SECRET_PASTED, decision->real, range, describe(credential),
 			g_strdup("revoke it, and name an environment variable in its place"));
-		rest = text_skip(rest, credential.secret.data - rest.data);
 	}
 }

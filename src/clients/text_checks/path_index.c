@@ -45,7 +45,7 @@ static void add_files(PathIndex *index, FileList *list, const char *previous)
 	}
 }
 
-PathIndex *path_index_new(FileList *files)
+static void *index_new(void *files)
 {
 	PathIndex *index = g_new(PathIndex, 1);
 	*index = (PathIndex){ g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(4096) };
@@ -53,8 +53,9 @@ PathIndex *path_index_new(FileList *files)
 	return index;
 }
 
-void path_index_free(PathIndex *index)
+static void index_free(void *data)
 {
+	PathIndex *index = data;
 	GHashTableIter lists;
 	g_hash_table_iter_init(&lists, index->by_name);
 	for (void *list; g_hash_table_iter_next(&lists, NULL, &list);)
@@ -62,6 +63,12 @@ void path_index_free(PathIndex *index)
 	g_hash_table_unref(index->by_name);
 	g_string_chunk_free(index->folders);
 	g_free(index);
+}
+
+const PathIndex *path_index_of(FileList *files)
+{
+	static const Derivation index = { index_new, index_free };
+	return file_list_derive(files, &index);
 }
 
 const GSList *path_index_named(const PathIndex *index, const char *name)

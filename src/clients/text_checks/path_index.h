@@ -12,10 +12,8 @@ typedef struct {
 	bool is_folder;
 } IndexedPath;
 
-/* An index of `files` and of its open submodules. The caller frees it, before `files`. */
-PathIndex *path_index_new(FileList *files);
-void path_index_free(PathIndex *index);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PathIndex, path_index_free)
+/* The index of `files` and of its open submodules. It belongs to `files`. */
+const PathIndex *path_index_of(FileList *files);
 
 /* The IndexedPaths whose last part is `name`. The list belongs to the index. */
 const GSList *path_index_named(const PathIndex *index, const char *name);

@@ -66,7 +66,7 @@ static PathMention cut_link(Span target)
 	return (PathMention){ .written = path, .is_whole = true };
 }
 
-static void add(GArray *mentions, const Prose *prose, const Snippet *snippet, PathMention mention)
+static void add(GArray *mentions, const Snippet *snippet, PathMention mention)
 {
 	Span *written = &mention.written;
 	bool is_link = snippet->kind == SNIPPET_LINK;
@@ -84,20 +84,19 @@ static void add(GArray *mentions, const Prose *prose, const Snippet *snippet, Pa
 		return;
 	if (mention.is_folder && !is_link && path_is_conventional(path))
 		return;
-	mention.prose = prose;
 	mention.snippet = snippet;
 	mention.path = g_steal_pointer(&path);
 	g_array_append_val(mentions, mention);
 }
 
-static void add_code(GArray *mentions, const Prose *prose, const Snippet *snippet)
+static void add_code(GArray *mentions, const Snippet *snippet)
 {
 	Span rest = snippet->text;
 	Span word;
 	if (!prose_next_word(&rest, &word))
 		return;
 	if (!rest.length) {
-		add(mentions, prose, snippet, cut_code(word));
+		add(mentions, snippet, cut_code(word));
 		return;
 	}
 	g_autofree char *program = g_strndup(word.data, word.length);
@@ -109,22 +108,34 @@ static void add_code(GArray *mentions, const Prose *prose, const Snippet *snippe
 			return;
 		if (mention.is_whole && text_find(word, "/")) {
 			mention.is_whole = false;
-			add(mentions, prose, snippet, mention);
+			add(mentions, snippet, mention);
 			return;
 		}
 	} while (prose_next_word(&rest, &word));
 }
 
-GArray *path_mentions_find(const Prose *prose)
+static void *find_mentions(void *document)
 {
+	const GArray *snippets = prose_snippets(document);
 	GArray *mentions = g_array_new(FALSE, FALSE, sizeof(PathMention));
 	g_array_set_clear_func(mentions, mention_clear);
-	for (guint i = 0; i < prose->snippets->len; i++) {
-		const Snippet *snippet = &g_array_index(prose->snippets, Snippet, i);
+	for (guint i = 0; i < snippets->len; i++) {
+		const Snippet *snippet = &g_array_index(snippets, Snippet, i);
 		if (snippet->kind == SNIPPET_CODE_SPAN)
-			add_code(mentions, prose, snippet);
+			add_code(mentions, snippet);
 		else if (snippet->kind == SNIPPET_LINK)
-			add(mentions, prose, snippet, cut_link(snippet->text));
+			add(mentions, snippet, cut_link(snippet->text));
 	}
+	return mentions;
+}
+
+GArray *path_mentions_find(const Prose *prose)
+{
+	static const Derivation in_document = { find_mentions, (GDestroyNotify)g_array_unref };
+	const GArray *known = document_derive(prose->decision->document, &in_document);
+	GArray *mentions = g_array_new(FALSE, FALSE, sizeof(PathMention));
+	g_array_append_vals(mentions, known->data, known->len);
+	for (guint i = 0; i < mentions->len; i++)
+		g_array_index(mentions, PathMention, i).prose = prose;
 	return mentions;
 }

@@ -18,5 +18,5 @@ bool path_has_file_extension(const char *path);
 /* Whether `path` is one that a tool defines for all repositories, such as .github/release.yml. */
 bool path_is_conventional(const char *path);
 
-/* A new array of the PathMentions of `prose`. */
+/* A new array of the PathMentions of `prose`. Their strings belong to its document. */
 GArray *path_mentions_find(const Prose *prose);

@@ -22,12 +22,23 @@ enum {
 	MAX_WORD_BYTES = 16,
 };
 
+static void *find_snippets(void *data)
+{
+	const Document *document = data;
+	Span body = text_skip(text_span(document->text), document->front_matter->body_offset);
+	return snippets_find(body, document->front_matter->body_line);
+}
+
+const GArray *prose_snippets(const Document *document)
+{
+	static const Derivation snippets = { find_snippets, (GDestroyNotify)g_array_unref };
+	return document_derive(document, &snippets);
+}
+
 Prose *prose_new(const Checker *checker, const Decision *decision)
 {
-	const FrontMatter *front_matter = decision->document->front_matter;
-	Span body = text_skip(text_span(decision->document->text), front_matter->body_offset);
 	Prose *prose = g_new(Prose, 1);
-	*prose = (Prose){ decision, snippets_find(body, front_matter->body_line),
+	*prose = (Prose){ decision, prose_snippets(decision->document),
 			  g_ptr_array_new_with_free_func(g_free) };
 	const char *repository = checker->options->repository;
 	for (const char *path = decision->real; strcmp(path, repository) != 0;) {
@@ -40,7 +51,6 @@ Prose *prose_new(const Checker *checker, const Decision *decision)
 void prose_free(Prose *prose)
 {
 	g_ptr_array_unref(prose->folders);
-	g_array_unref(prose->snippets);
 	g_free(prose);
 }
 

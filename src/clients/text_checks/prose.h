@@ -6,13 +6,16 @@
 
 typedef struct {
 	const Decision *decision;
-	GArray *snippets;   /* of Snippet, which point into the decision's document */
+	const GArray *snippets; /* as prose_snippets() gives them */
 	GPtrArray *folders; /* that hold the file, from its own up to the repository; absolute */
 } Prose;
 
 /* The caller frees the result. */
 Prose *prose_new(const Checker *checker, const Decision *decision);
 void prose_free(Prose *prose);
+
+/* The Snippets below the front matter of `document`. They point into it, and belong to it. */
+const GArray *prose_snippets(const Document *document);
 
 /* Where `part`, which points into the document, is written. */
 TextRange prose_range(const Prose *prose, const Snippet *snippet, Span part);

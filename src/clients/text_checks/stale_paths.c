@@ -26,9 +26,9 @@ enum {
 
 typedef struct {
 	Checker *checker;
-	PathIndex *index;      /* NULL until a path is absent */
-	const Prose *in_doubt; /* the first text for which the history is asked */
-	GHashTable *findings;  /* by their file, line and path, so that a repeat adds its edit */
+	const PathIndex *index; /* NULL until a path is absent */
+	const Prose *in_doubt;  /* the first text for which the history is asked */
+	GHashTable *findings;   /* by their file, line and path, so that a repeat adds its edit */
 	guint absent_paths;
 } Search;
 
@@ -348,7 +348,7 @@ static void check_mention(Search *search, const PathMention *mention)
 	if (!search->in_doubt && prose_disowns(mention->prose, mention->snippet))
 		return;
 	if (!search->index)
-		search->index = path_index_new(search->checker->files);
+		search->index = path_index_of(search->checker->files);
 	Fate fate = judge(search, mention, readings);
 	if (fate.reading && !prose_disowns(mention->prose, mention->snippet) &&
 	    !credential_find(mention->written).name &&
@@ -383,5 +383,4 @@ void check_stale_paths(Checker *checker, const GPtrArray *texts)
 	}
 	report_gap(&search);
 	g_hash_table_unref(search.findings);
-	g_clear_pointer(&search.index, path_index_free);
 }
