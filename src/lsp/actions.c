@@ -57,7 +57,7 @@ static cJSON *plan_quick_fix(const Request *request, Finding *finding)
 	if (!action)
 		return NULL;
 	effects_measure(&request->workspace->survey, &alone, NULL);
-	g_autofree char *title = g_strdup(finding->fix);
+	g_autofree char *title = g_strdup(finding->fix ? finding->fix : finding->message);
 	*title = g_ascii_toupper(*title);
 	json_add_text(action, "title", title);
 	cJSON_AddTrueToObject(action, "isPreferred");

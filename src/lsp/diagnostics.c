@@ -113,6 +113,14 @@ GHashTable *published_new(void)
 	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)cJSON_Delete);
 }
 
+void published_doubt(GHashTable *published, const char *uri)
+{
+	cJSON *told = uri ? g_hash_table_lookup(published, uri) : NULL;
+	if (told)
+		cJSON_DeleteItemFromObjectCaseSensitive(told,
+							"uri"); /* so that no news equals it */
+}
+
 /* Has the editor drop what it shows for a file that is not among `sheets`. */
 static void withdraw(GHashTable *published, GHashTable *sheets, cJSON *news)
 {

@@ -12,6 +12,9 @@ cJSON *diagnostic_new(const Finding *finding, const Positions *positions);
 /* An empty record of what the editor has been told. Free it with g_hash_table_unref(). */
 GHashTable *published_new(void);
 
+/* Has the next news repeat what `uri` has: an editor may drop that when it opens or closes it. */
+void published_doubt(GHashTable *published, const char *uri);
+
 /*
  * A new JSON array with the params of a textDocument/publishDiagnostics for each file of the
  * checked `workspace` of which the editor needs news. It brings `published` up to date.

@@ -1,3 +1,4 @@
+/* Hovers and definitions. */
 #include "requests.h"
 
 #include "ctxfs/base/display.h"
@@ -25,12 +26,15 @@ static const TextRange *find_range(const Mention *mention, size_t offset)
 	return NULL;
 }
 
-/* Sets `import` to the one at the request's position. Fails if that is malformed. */
-static bool find_import(const Request *request, Import *import, GError **error)
+static bool read_position(const Request *request, size_t *offset, GError **error)
 {
-	size_t offset = 0;
-	if (!positions_read(request->positions, json_get(request->params, "position"), &offset))
-		return error_set(error, "'position' is not a position");
+	return positions_read(request->positions, json_get(request->params, "position"), offset) ||
+	       error_set(error, "'position' is not a position");
+}
+
+static Import find_import(const Request *request, size_t offset)
+{
+	Import import = { 0 };
 	const GPtrArray *decisions = workspace_inventory(request->workspace)->decisions;
 	for (guint i = 0; i < decisions->len; i++) {
 		const Decision *decision = decisions->pdata[i];
@@ -38,11 +42,11 @@ static bool find_import(const Request *request, Import *import, GError **error)
 		    privacy_withholds_text(&request->workspace->check_options, decision->importer))
 			continue;
 		const TextRange *range = find_range(decision->mention, offset);
-		if (range && (!import->decision ||
-			      decision_code_tells_more(decision->code, import->decision->code)))
-			*import = (Import){ decision, *range };
+		if (range && (!import.decision ||
+			      decision_code_tells_more(decision->code, import.decision->code)))
+			import = (Import){ decision, *range };
 	}
-	return true;
+	return import;
 }
 
 static bool is_imported_by(const Decision *decision, const Decision *importer)
@@ -93,28 +97,47 @@ static char *describe(Workspace *workspace, const Decision *import)
 	return g_string_free(out, FALSE);
 }
 
-cJSON *answer_hover(const Request *request, GError **error)
+static cJSON *hover_new(const Request *request, TextRange range, const char *text)
 {
-	Import import = { 0 };
-	if (!find_import(request, &import, error))
-		return NULL;
-	if (!import.decision)
-		return cJSON_CreateNull();
-	g_autofree char *whole = describe(request->workspace, import.decision);
-	g_autofree char *text = credential_mask(text_of(whole));
 	cJSON *hover = cJSON_CreateObject();
 	cJSON *contents = cJSON_AddObjectToObject(hover, "contents");
 	json_add_text(contents, "kind", "plaintext"); /* so that no name is taken for markup */
 	json_add_text(contents, "value", text);
-	cJSON_AddItemToObjectCS(hover, "range", positions_range(request->positions, import.range));
+	cJSON_AddItemToObjectCS(hover, "range", positions_range(request->positions, range));
 	return hover;
+}
+
+/* Some editors show no lenses. */
+static cJSON *hover_of_lens(const Request *request, size_t offset)
+{
+	g_autoptr(GArray) lenses = lenses_find(request);
+	for (guint i = 0; i < lenses->len; i++) {
+		const Lens *lens = &g_array_index(lenses, Lens, i);
+		if (lens->range.start <= offset && offset <= lens->range.end)
+			return hover_new(request, lens->range, lens->title.text);
+	}
+	return cJSON_CreateNull();
+}
+
+cJSON *answer_hover(const Request *request, GError **error)
+{
+	size_t offset = 0;
+	if (!read_position(request, &offset, error))
+		return NULL;
+	Import import = find_import(request, offset);
+	if (!import.decision)
+		return hover_of_lens(request, offset);
+	g_autofree char *whole = describe(request->workspace, import.decision);
+	g_autofree char *text = credential_mask(text_of(whole));
+	return hover_new(request, import.range, text);
 }
 
 cJSON *answer_definition(const Request *request, GError **error)
 {
-	Import import = { 0 };
-	if (!find_import(request, &import, error))
+	size_t offset = 0;
+	if (!read_position(request, &offset, error))
 		return NULL;
+	Import import = find_import(request, offset);
 	const Workspace *workspace = request->workspace;
 	if (!import.decision ||
 	    source_find(workspace->source, import.decision->spelled)->type != SOURCE_FILE)

@@ -1,6 +1,7 @@
-/* The requests about one file. Each has a file of its own in this folder. */
+/* The requests about one file. */
 #pragma once
 
+#include "ctxfs/base/display.h"
 #include "workspace.h"
 
 /* What a request is about. */
@@ -18,10 +19,19 @@ typedef cJSON *(*Answer)(const Request *request, GError **error);
 /* textDocument/codeAction: the fixes of `check --fix`. */
 cJSON *answer_actions(const Request *request, GError **error);
 
-/* textDocument/codeLens: the files of each pattern, and the tokens of each heading. */
+/* The files of a pattern, or the tokens of a heading. */
+typedef struct {
+	TextRange range;
+	Phrase title;
+} Lens;
+
+/* A new array with each Lens of the file. */
+GArray *lenses_find(const Request *request);
+
+/* textDocument/codeLens: those. */
 cJSON *answer_lenses(const Request *request, GError **error);
 
-/* textDocument/hover: what becomes of an import. It quotes nothing of the imported file. */
+/* textDocument/hover: what becomes of an import, or else a lens. It quotes no file's text. */
 cJSON *answer_hover(const Request *request, GError **error);
 
 /* textDocument/definition: the file that an import names. */

@@ -342,12 +342,15 @@ static bool edit(Workspace *workspace, const cJSON *document, const cJSON *chang
 }
 
 /* Returns false if `params` are not those of `event`. */
-static bool take_document_event(Workspace *workspace, const char *event, const cJSON *params)
+static bool take_document_event(LspServer *server, const char *event, const cJSON *params)
 {
+	Workspace *workspace = server->workspace;
 	const cJSON *document = json_get(params, "textDocument");
 	const cJSON *changes = json_get(params, "contentChanges");
 	const char *uri = string_at(document, "uri");
 	bool is_open = workspace_buffer(workspace, uri) != NULL;
+	if (strcmp(event, "Change") != 0)
+		published_doubt(server->published, uri);
 	if (strcmp(event, "Open") == 0)
 		return uri && string_at(document, "text") &&
 		       edit(workspace, document, document, false);
@@ -368,7 +371,7 @@ static void take_notification(LspServer *server, const char *method, const cJSON
 	if (!server->workspace)
 		return;
 	if (g_str_has_prefix(method, prefix)) {
-		if (!take_document_event(server->workspace, method + strlen(prefix), params))
+		if (!take_document_event(server, method + strlen(prefix), params))
 			tell_user(server, "window/logMessage", MESSAGE_WARNING,
 				  "a notification about a document is malformed");
 		check_by(server, 0);

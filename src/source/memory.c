@@ -292,6 +292,8 @@ static void announce(Memory *memory, const char *path, SourceType type_before)
 	if (folder)
 		node_invalidate_listing(source, folder);
 	source->files_of = 0;
+	if (source->git_answers) /* then all work may depend on the list of files */
+		source_renew(source);
 }
 
 static void drop_entries_below(Memory *memory, const char *folder)

@@ -140,10 +140,10 @@ def test_a_keystroke_does_not_run_git(repo, launch):
 def test_names_that_were_typed_are_forgotten(repo, launch):
     """Each import that is typed makes the server look at a folder, which it must not watch for good."""
     editor = launch().start()
-    fdinfo = repo.root.joinpath(f"/proc/{editor.server.pid}/fdinfo")
 
-    def count_watches():
-        return sum(file.read_text().count("inotify wd") for file in fdinfo.iterdir())
+    def count_watches():  # Other descriptors come and go meanwhile.
+        command = f"cat /proc/{editor.server.pid}/fdinfo/*"
+        return repo.call("sh", "-c", command, status=None).stdout.count("inotify wd")
 
     before = count_watches()
     if not before:

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from lsp.editor import covered, edited
+from lsp.editor import covered, edited, frame
 from support import scoped
 
 RULE = ".claude/rules/a.md"
@@ -38,6 +38,25 @@ def test_a_file_that_was_never_saved_counts(repo, launch):
     editor.close("docs/new/style.md")
     editor.await_codes("CLAUDE.md", "import-missing")
     editor.await_codes(RULE, "rule-unmatched")
+
+
+def test_a_new_file_counts_for_patterns_before_it_is_saved(repo, launch):
+    repo.write({RULE: scoped("*.c"), "src/a.txt": ""})
+    editor = launch().start()
+    editor.type("src/a.c", "")
+    editor.await_codes(RULE)
+    editor.close("src/a.c")
+    editor.await_codes(RULE, "rule-idle")
+
+
+def test_a_file_that_is_opened_again_gets_its_findings_again(repo, launch):
+    editor = launch().start()
+    opening = editor.edit_message("CLAUDE.md", "See @docs/gone.md\n")
+    closing = frame({"method": "textDocument/didClose", "params": {"textDocument": {"uri": editor.uri("CLAUDE.md")}}})
+    for messages in (opening, closing + opening):
+        editor.published.clear()
+        editor.write(messages)
+        assert len(editor.await_version("CLAUDE.md")) == 1
 
 
 def test_a_quick_fix_is_that_of_check_and_tells_its_effect(repo, launch):

@@ -18,6 +18,7 @@ def test_a_pattern_shows_its_files(repo, launch):
     editor.type(RULE, text)
     assert editor.lenses(RULE, text) == [("src/*.{ts,tsx}", "2 files"), ("a.ts", "1 file"), ("*.c", "1 file"),
                                          ("*.h", "0 files"), ("!*.gen.ts", "takes out 1 file")]
+    assert editor.hover(RULE, text, "{ts") == "2 files"
     assert {lens["command"]["command"] for lens in editor.ask("textDocument/codeLens", RULE)} == {""}
 
 

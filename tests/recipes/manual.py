@@ -1,11 +1,11 @@
-"""The code blocks of docs/editors.md, so that tests run what readers copy."""
+"""The code blocks of the manual, so that tests run what readers copy."""
 
 import re
 
 from support import PROJECT
 
 
-def block(heading):
+def block(heading, page="editors.md"):
     """The first fenced block below a heading."""
-    page = (PROJECT / "docs/editors.md").read_text()
-    return re.search(rf"^#+ {re.escape(heading)}\n.*?^```\w+\n(.*?)^```$", page, re.M | re.S)[1]
+    text = (PROJECT / "docs" / page).read_text()
+    return re.search(rf"^#+ {re.escape(heading)}\n.*?^```\w+\n(.*?)^```$", text, re.M | re.S)[1]
