@@ -96,11 +96,11 @@ void baseline_free(Baseline *baseline)
 	g_free(baseline);
 }
 
-const BaselineEntry *baseline_find(Baseline *baseline, const char *path, const Context *today)
+const BaselineEntry *baseline_find(Baseline *baseline, const char *path)
 {
 	BaselineEntry wanted = { baseline->found, .sum = baseline->launch };
 	g_ptr_array_set_size(wanted.layers, 0);
-	baseline_index_find(baseline->index, path, today, wanted.layers);
+	baseline_index_find(baseline->index, path, wanted.layers);
 	for (guint i = 0; i < wanted.layers->len; i++)
 		wanted.sum += ((const BaselineLayer *)wanted.layers->pdata[i])->tokens;
 	void *own = NULL;
@@ -311,7 +311,7 @@ static void note_exception(const char *path, const Context *context, void *data)
 {
 	Recording *recording = data;
 	size_t cost = context_cost(context).total;
-	if (cost != baseline_find(recording->sums, path, NULL)->tokens)
+	if (cost != baseline_find(recording->sums, path)->tokens)
 		g_ptr_array_add(recording->lines,
 				g_string_free(line_new("path", path, cost), FALSE));
 }

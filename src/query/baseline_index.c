@@ -1,7 +1,6 @@
 #include "baseline_index.h"
 
-#include "ctxfs/base/path.h"
-#include "ctxfs/query/layer_set.h"
+#include "ctxfs/syntax/pattern_index.h"
 
 #include <string.h>
 
@@ -9,36 +8,27 @@
 typedef struct Share Share;
 struct Share {
 	const BaselineLayer *layer;
-	const char *folder;
-	size_t folder_length;
 	PatternList *paths;
 	Share *next; /* of the same folder */
-
-	/* Today's rule with the same folder and patterns, and the last plan that had it; or NULL.
-	 */
-	const Decision *rule;
-	const Plan *plan;
+	guint place; /* among the lines on the way to the last path */
 };
-
-/* A line that may apply to the files of a folder. */
-typedef struct {
-	const Share *share;
-	bool takes_all;
-} Candidate;
 
 /* One folder on the way to the last path. */
 typedef struct {
-	size_t length; /* of its name, with the slash */
-	guint first;   /* of its candidates, which end where those of the next level start */
+	size_t length;          /* of its name, with the slash */
+	guint unscoped, scoped; /* how many such lines the folders above it have */
+	PatternFolder *patterns;
 } Level;
 
 struct BaselineIndex {
 	GPtrArray *shares;
 	GHashTable *by_folder; /* -> its first Share */
-	GHashTable *by_file;   /* -> its last Share with patterns */
-	const Plan *plan;      /* of the last path */
-	GString *folder;       /* of the last path */
-	GArray *levels, *candidates;
+
+	/* The way to the last path. */
+	GString *path; /* from a slash that stands for the repository */
+	GArray *levels;
+	GPtrArray *unscoped, *scoped; /* of Share */
+	GArray *lists;                /* the BasedList of each of `scoped` */
 };
 
 static void share_free(void *data)
@@ -47,27 +37,36 @@ static void share_free(void *data)
 	g_free(data);
 }
 
+static void level_clear(void *data)
+{
+	pattern_folder_free(((Level *)data)->patterns);
+}
+
 BaselineIndex *baseline_index_new(void)
 {
 	BaselineIndex *index = g_new(BaselineIndex, 1);
-	*index = (BaselineIndex){ g_ptr_array_new_with_free_func(share_free),
-				  g_hash_table_new(g_str_hash, g_str_equal),
-				  g_hash_table_new(g_str_hash, g_str_equal),
-				  NULL,
-				  g_string_new(NULL),
-				  g_array_new(FALSE, FALSE, sizeof(Level)),
-				  g_array_new(FALSE, FALSE, sizeof(Candidate)) };
+	*index = (BaselineIndex){
+		.shares = g_ptr_array_new_with_free_func(share_free),
+		.by_folder = g_hash_table_new(g_str_hash, g_str_equal),
+		.path = g_string_new(NULL),
+		.levels = g_array_new(FALSE, FALSE, sizeof(Level)),
+		.unscoped = g_ptr_array_new(),
+		.scoped = g_ptr_array_new(),
+		.lists = g_array_new(FALSE, FALSE, sizeof(BasedList)),
+	};
+	g_array_set_clear_func(index->levels, level_clear);
 	return index;
 }
 
 void baseline_index_free(BaselineIndex *index)
 {
-	g_ptr_array_unref(index->shares);
-	g_hash_table_unref(index->by_folder);
-	g_hash_table_unref(index->by_file);
-	g_string_free(index->folder, TRUE);
+	g_array_unref(index->lists);
+	g_ptr_array_unref(index->scoped);
+	g_ptr_array_unref(index->unscoped);
 	g_array_unref(index->levels);
-	g_array_unref(index->candidates);
+	g_string_free(index->path, TRUE);
+	g_hash_table_unref(index->by_folder);
+	g_ptr_array_unref(index->shares);
 	g_free(index);
 }
 
@@ -75,12 +74,9 @@ void baseline_index_add(BaselineIndex *index, const BaselineLayer *layer, const 
 			PatternList *paths)
 {
 	Share *share = g_new(Share, 1);
-	*share = (Share){ layer, folder, strlen(folder), paths,
-			  .next = g_hash_table_lookup(index->by_folder, folder) };
+	*share = (Share){ layer, paths, .next = g_hash_table_lookup(index->by_folder, folder) };
 	g_ptr_array_add(index->shares, share);
 	g_hash_table_insert(index->by_folder, (char *)folder, share);
-	if (paths)
-		g_hash_table_insert(index->by_file, (char *)layer->file, share);
 }
 
 static const Level *deepest(const BaselineIndex *index)
@@ -88,101 +84,67 @@ static const Level *deepest(const BaselineIndex *index)
 	return &g_array_index(index->levels, Level, index->levels->len - 1);
 }
 
-/* Adds a level for the index's `folder`, with the lines of that folder itself. */
-static void add_level(BaselineIndex *index, guint first)
-{
-	const Share *share = g_hash_table_lookup(index->by_folder, index->folder->str);
-	for (; share; share = share->next)
-		g_array_append_vals(index->candidates, &(Candidate){ share, !share->paths }, 1);
-	g_array_append_vals(index->levels, &(Level){ index->folder->len, first }, 1);
-}
-
-/* Goes down into the folder `name`, with the candidates that can still match there. */
+/* Goes down into the folder `name`, which is empty for the root, and takes up its lines. */
 static void descend(BaselineIndex *index, const char *name, size_t length)
 {
-	g_string_append_len(index->folder, name, (gssize)length);
-	guint end = index->candidates->len;
-	for (guint i = deepest(index)->first; i < end; i++) {
-		Candidate candidate = g_array_index(index->candidates, Candidate, i);
-		const PatternList *paths = candidate.share->paths;
-		const char *relative = index->folder->str + candidate.share->folder_length;
-		candidate.takes_all =
-			candidate.takes_all || pattern_list_match_folder(paths, relative);
-		if (candidate.takes_all || pattern_list_may_match_below(paths, relative))
-			g_array_append_val(index->candidates, candidate);
+	GString *path =
+		g_string_append_c(g_string_append_len(index->path, name, (gssize)length), '/');
+	Level level = { path->len - 1, index->unscoped->len, index->scoped->len, NULL };
+	for (Share *share = g_hash_table_lookup(index->by_folder, path->str + 1); share;
+	     share = share->next) {
+		share->place = index->unscoped->len + index->scoped->len;
+		g_ptr_array_add(share->paths ? index->scoped : index->unscoped, share);
+		if (share->paths)
+			g_array_append_vals(index->lists,
+					    &(BasedList){ share->paths, level.length }, 1);
 	}
-	g_string_append_c(index->folder, '/');
-	add_level(index, end);
+	g_autofree char *folder = g_strndup(path->str, MAX(level.length, 1));
+	level.patterns = index->levels->len > 0 && index->scoped->len == level.scoped
+				 ? pattern_folder_enter(deepest(index)->patterns, folder)
+				 : pattern_folder_new(index->lists, folder, NULL);
+	g_array_append_val(index->levels, level);
 }
 
-static void go_to_folder_of(BaselineIndex *index, const char *path)
+static void ascend(BaselineIndex *index)
+{
+	g_ptr_array_set_size(index->unscoped, (int)deepest(index)->unscoped);
+	g_ptr_array_set_size(index->scoped, (int)deepest(index)->scoped);
+	g_array_set_size(index->lists, deepest(index)->scoped);
+	g_array_set_size(index->levels, index->levels->len - 1);
+}
+
+static void go_to(BaselineIndex *index, const char *path)
 {
 	if (index->levels->len == 0)
-		add_level(index, 0);
-	while (strncmp(index->folder->str, path, index->folder->len) != 0) {
-		g_array_set_size(index->candidates, deepest(index)->first);
-		g_array_set_size(index->levels, index->levels->len - 1);
-		g_string_truncate(index->folder, deepest(index)->length);
-	}
-	for (const char *slash; (slash = strchr(path + index->folder->len, '/'));)
-		descend(index, path + index->folder->len, slash - path - index->folder->len);
+		descend(index, "", 0);
+	while (strncmp(index->path->str + 1, path, deepest(index)->length) != 0)
+		ascend(index);
+	g_string_truncate(index->path, deepest(index)->length + 1);
+	const char *name = path + deepest(index)->length;
+	for (const char *slash; (slash = strchr(name, '/')); name = slash + 1)
+		descend(index, name, slash - name);
+	g_string_append(index->path, name);
 }
 
-static bool is_same_scope(const Share *share, const Decision *rule, const char *repository)
+static void add_layer(GPtrArray *layers, const Share *share, const char *path)
 {
-	const Decision *known = share->rule;
-	if (known && known->base == rule->base && known->document == rule->document)
-		return true;
-	const char *base = path_below(repository, rule->base);
-	g_autofree char *folder = base ? g_strconcat(base, *base ? "/" : "", NULL) : NULL;
-	return g_strcmp0(folder, share->folder) == 0 &&
-	       pattern_lists_equal(share->paths, rule->document->paths);
+	bool is_repeat = share->layer->lines > 1 && g_ptr_array_find(layers, share->layer, NULL);
+	if (!is_repeat && strcmp(share->layer->file, path) != 0)
+		g_ptr_array_add(layers, (void *)share->layer);
 }
 
-/* Most rules are as they were, and the resolver has matched the path against those already. */
-static void pair_with_rules(BaselineIndex *index, const Context *today)
+void baseline_index_find(BaselineIndex *index, const char *path, GPtrArray *layers)
 {
-	const LaunchOptions *options = today->launch->options;
-	const Plan *plan = index->plan = today->key.plan;
-	for (guint i = 0; i < plan->decisions->len; i++) {
-		const Decision *rule = plan->decisions->pdata[i];
-		Share *share = rule->base
-				       ? g_hash_table_lookup(index->by_file,
-							     display_relative(options, rule->file))
-				       : NULL;
-		if (share && is_same_scope(share, rule, options->repository)) {
-			share->rule = rule;
-			share->plan = plan;
-		}
+	go_to(index, path);
+	const GArray *hits = pattern_folder_match(deepest(index)->patterns, index->path->str);
+	Share *const *unscoped = (Share **)index->unscoped->pdata;
+	guint next = 0;
+	for (guint i = 0; i < hits->len; i++) {
+		const Share *share = index->scoped->pdata[g_array_index(hits, PatternHit, i).list];
+		while (next < index->unscoped->len && unscoped[next]->place < share->place)
+			add_layer(layers, unscoped[next++], path);
+		add_layer(layers, share, path);
 	}
-}
-
-static bool share_matches(const Share *share, const char *path, const Context *today)
-{
-	if (!today || share->plan != today->key.plan) {
-		const char *relative = path + share->folder_length;
-		return pattern_list_match_file(share->paths, relative, strlen(relative));
-	}
-	for (guint i = 0; i < today->key.matches->len; i++)
-		if (g_array_index(today->key.matches, Match, i).decision == share->rule)
-			return true;
-	return false;
-}
-
-void baseline_index_find(BaselineIndex *index, const char *path, const Context *today,
-			 GPtrArray *layers)
-{
-	go_to_folder_of(index, path);
-	if (today && today->key.plan != index->plan)
-		pair_with_rules(index, today);
-	for (guint i = deepest(index)->first; i < index->candidates->len; i++) {
-		const Candidate *candidate = &g_array_index(index->candidates, Candidate, i);
-		const Share *share = candidate->share;
-		if (!candidate->takes_all && !share_matches(share, path, today))
-			continue;
-		bool is_repeat =
-			share->layer->lines > 1 && g_ptr_array_find(layers, share->layer, NULL);
-		if (!is_repeat && strcmp(share->layer->file, path) != 0)
-			g_ptr_array_add(layers, (void *)share->layer);
-	}
+	while (next < index->unscoped->len)
+		add_layer(layers, unscoped[next++], path);
 }

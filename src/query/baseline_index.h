@@ -19,7 +19,6 @@ void baseline_index_add(BaselineIndex *index, const BaselineLayer *layer, const 
 
 /*
  * Adds to `layers` each that loads for `path`, once. Nothing may be added to the index after this.
- * It is quickest if paths come folder by folder. `today` is as for baseline_find().
+ * It is quickest if paths come folder by folder.
  */
-void baseline_index_find(BaselineIndex *index, const char *path, const Context *today,
-			 GPtrArray *layers);
+void baseline_index_find(BaselineIndex *index, const char *path, GPtrArray *layers);

@@ -59,9 +59,9 @@ static size_t allowed_by_options(const Gate *gate, const BaselineEntry *entry)
 	return gate->has_max ? MAX(gate->max, entry->tokens) : entry->tokens;
 }
 
-static const BaselineEntry *find_entry(const Gate *gate, const char *path, const Context *context)
+static const BaselineEntry *find_entry(const Gate *gate, const char *path)
 {
-	return gate->baseline ? baseline_find(gate->baseline, path, context) : NULL;
+	return gate->baseline ? baseline_find(gate->baseline, path) : NULL;
 }
 
 static size_t allowed_by_configuration(const Gate *gate, const char *path)
@@ -69,9 +69,9 @@ static size_t allowed_by_configuration(const Gate *gate, const char *path)
 	return gate->configuration ? configuration_max(gate->configuration, path) : SIZE_MAX;
 }
 
-size_t gate_allows(const Gate *gate, const char *path, const Context *context)
+size_t gate_allows(const Gate *gate, const char *path)
 {
-	size_t allowed = allowed_by_options(gate, find_entry(gate, path, context));
+	size_t allowed = allowed_by_options(gate, find_entry(gate, path));
 	size_t max = allowed_by_configuration(gate, path);
 	return MIN(allowed, max);
 }
@@ -80,7 +80,7 @@ static void hold_against_gate(Budget *budget, BudgetGroup *group, const char *pa
 			      const Context *context)
 {
 	const Gate *gate = &budget->gate;
-	const BaselineEntry *entry = find_entry(gate, path, context);
+	const BaselineEntry *entry = find_entry(gate, path);
 	size_t allowed = allowed_by_options(gate, entry);
 	if (entry)
 		drift_add(budget->drift,

@@ -138,7 +138,7 @@ static void visit(const char *path, const Context *context, void *data)
 		g_hash_table_insert(mapper->contexts, (void *)context, GUINT_TO_POINTER(group));
 	}
 	size_t cost = g_array_index(map->groups, MapGroup, group).cost.total;
-	size_t allowed = gate_allows(&mapper->budget->gate, path, context);
+	size_t allowed = gate_allows(&mapper->budget->gate, path);
 	MapPath entry = { keep_escaped(map, path), group, cost > allowed ? allowed : SIZE_MAX };
 	g_array_append_val(map->paths, entry);
 }

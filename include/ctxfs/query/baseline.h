@@ -36,11 +36,8 @@ typedef struct {
 	size_t tokens;     /* what the path cost: that sum, unless it has a line of its own */
 } BaselineEntry;
 
-/*
- * The entry of `path`, which is relative to the repository. It belongs to the baseline. `today` is
- * NULL, or the path's context, which saves matching it again; all of those are of one resolver.
- */
-const BaselineEntry *baseline_find(Baseline *baseline, const char *path, const Context *today);
+/* The entry of `path`, which is relative to the repository. It belongs to the baseline. */
+const BaselineEntry *baseline_find(Baseline *baseline, const char *path);
 
 /* The BaselineLayer of the launch. */
 const GPtrArray *baseline_launch(const Baseline *baseline);

@@ -19,8 +19,8 @@ typedef struct {
 /* Whether any of the three is set. */
 bool gate_is_set(const Gate *gate);
 
-/* The most that `path`, which has `context`, may cost; SIZE_MAX if there is no limit. */
-size_t gate_allows(const Gate *gate, const char *path, const Context *context);
+/* The most that `path` may cost; SIZE_MAX if there is no limit. */
+size_t gate_allows(const Gate *gate, const char *path);
 
 /* Paths with the same layers. */
 typedef struct {
