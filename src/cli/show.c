@@ -47,21 +47,28 @@ static void print_report(const Context *context, const Arguments *arguments, con
 	print_whole(context, arguments, head, cache);
 }
 
+/* What print_report() needs besides a context. */
+typedef struct {
+	const Arguments *arguments;
+	const char *path;
+} ReportRequest;
+
+static void print_agent(const Context *context, void *data)
+{
+	const ReportRequest *request = data;
+	g_auto(ReportCache) cache = { 0 };
+	print_report(context, request->arguments, request->path, &cache);
+}
+
 static void print_agents(const Session *session, const Arguments *arguments, const char *path,
 			 SourceType type)
 {
-	g_autoptr(AgentComparison) comparison =
-		agent_comparison_new(session->source, &session->options, path, type);
-	const GArray *rows = comparison->rows;
-	if (arguments->json) {
-		g_auto(ReportCache) cache = { 0 };
-		for (guint i = 0; i < rows->len; i++)
-			print_report(g_array_index(rows, AgentRow, i).context, arguments, path,
-				     &cache);
+	g_autoptr(AgentComparison) comparison = agent_comparison_new(
+		session->source, &session->options, path, type,
+		arguments->json ? print_agent : NULL, &(ReportRequest){ arguments, path });
+	if (arguments->json)
 		return;
-	}
-	g_autofree char *head =
-		report_head(g_array_index(rows, AgentRow, 0).context, FORMAT_TEXT, path);
+	g_autofree char *head = report_head(comparison->conversation, FORMAT_TEXT, path);
 	g_autoptr(GString) out = g_string_new(head);
 	agent_comparison_append_text(comparison, out, output_screen());
 	fputs(out->str, stdout);

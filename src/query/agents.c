@@ -2,31 +2,6 @@
 
 #define MAX_AGENTS 200 /* each is a launch of its own, which reads all the others */
 
-typedef struct {
-	LaunchOptions options; /* borrows its strings */
-	Resolver *resolver;
-} AgentLaunch;
-
-static void agent_launch_free(void *data)
-{
-	AgentLaunch *launch = data;
-	resolver_free(launch->resolver);
-	g_free(launch);
-}
-
-/* `agent` is NULL for the main conversation. */
-static Resolver *add_launch(AgentComparison *comparison, Source *source,
-			    const LaunchOptions *options, const char *agent)
-{
-	AgentLaunch *launch = g_new(AgentLaunch, 1);
-	launch->options = *options;
-	launch->options.agent = (char *)agent;
-	launch->options.with_agents = !agent;
-	launch->resolver = resolver_new(source, &launch->options);
-	g_ptr_array_add(comparison->launches, launch);
-	return launch->resolver;
-}
-
 static size_t count_extras(const Context *context, Kind kind)
 {
 	size_t count = 0;
@@ -54,10 +29,44 @@ static GPtrArray *find_lacking(const Context *context, const Context *conversati
 	return lacking;
 }
 
-static void add_row(GArray *rows, const Context *context, const Context *conversation)
+/*
+ * Most agents are given the same lines about skills, so each text is counted once. `counts` leads
+ * from its bytes to a reference to the first Content that had them.
+ */
+static size_t count_tokens(const Extras *extras, TokenFamily family, GHashTable *counts)
 {
+	size_t tokens = 0;
+	for (guint i = 0; i < extras->len; i++) {
+		Content *content = g_array_index(extras, Extra, i).content;
+		Content *first = g_hash_table_lookup(counts, content->bytes);
+		if (!first)
+			g_hash_table_insert(counts, content->bytes, first = content_ref(content));
+		tokens += content->tokens[family] = content_tokens(first, family);
+	}
+	return tokens;
+}
+
+/* A new resolver for the next row. `agent` is NULL for the main conversation. */
+static Resolver *start_row(AgentComparison *comparison, Source *source, const LaunchOptions *like,
+			   char *agent)
+{
+	LaunchOptions *options = &comparison->options[comparison->rows->len];
+	*options = *like;
+	options->agent = agent;
+	options->with_agents = !agent;
+	return resolver_new(source, options);
+}
+
+static void add_row(AgentComparison *comparison, const Context *context, GHashTable *counts)
+{
+	const Context *conversation = comparison->conversation;
+	const Launch *launch = context->launch;
 	AgentRow row = {
-		.context = context,
+		.name = g_strdup(launch->agent),
+		.cost = context_cost(context),
+		.extras_tokens = count_tokens(launch->extras, launch->model.family, counts) +
+				 count_tokens(context->extras, launch->model.family, counts),
+		.layers = context->layers->len,
 		.listed_skills = count_listed(context),
 		.preloaded_skills = count_extras(context, KIND_PRELOADED),
 		.has_prompt = count_extras(context, KIND_AGENT) > 0,
@@ -65,11 +74,12 @@ static void add_row(GArray *rows, const Context *context, const Context *convers
 		.lacking = find_lacking(context, conversation),
 		.lacks_listing = count_listed(conversation) > 0 && !context->launch->lists_skills,
 	};
-	g_array_append_val(rows, row);
+	g_array_append_val(comparison->rows, row);
 }
 
 static void row_clear(void *row)
 {
+	g_free(((AgentRow *)row)->name);
 	g_ptr_array_unref(((AgentRow *)row)->lacking);
 }
 
@@ -84,47 +94,32 @@ static GPtrArray *find_unusable(const Launch *launch)
 	return unusable;
 }
 
-/*
- * Most agents are given the same lines about skills. This makes equal texts one Content, which is
- * then counted once. `known` leads from a GBytes to the first Content that had it.
- */
-static void share_texts(Extras *extras, GHashTable *known)
-{
-	for (guint i = 0; i < extras->len; i++) {
-		Extra *extra = &g_array_index(extras, Extra, i);
-		Content *same = g_hash_table_lookup(known, extra->content->bytes);
-		if (!same) {
-			g_hash_table_insert(known, extra->content->bytes, extra->content);
-		} else if (same != extra->content) {
-			content_unref(extra->content);
-			extra->content = content_ref(same);
-		}
-	}
-}
-
 AgentComparison *agent_comparison_new(Source *source, const LaunchOptions *options,
-				      const char *path, SourceType type)
+				      const char *path, SourceType type, AgentVisitor visit,
+				      void *data)
 {
 	AgentComparison *comparison = g_new(AgentComparison, 1);
-	comparison->launches = g_ptr_array_new_with_free_func(agent_launch_free);
 	comparison->rows = g_array_new(FALSE, FALSE, sizeof(AgentRow));
 	g_array_set_clear_func(comparison->rows, row_clear);
-
-	const Context *conversation =
-		resolver_resolve_known(add_launch(comparison, source, options, NULL), path, type);
+	comparison->options = g_new(LaunchOptions, MAX_AGENTS + 1);
+	comparison->resolver = start_row(comparison, source, options, NULL);
+	const Context *conversation = comparison->conversation =
+		resolver_resolve_known(comparison->resolver, path, type);
 	const GPtrArray *names = conversation->launch->agent_names;
 	comparison->agents = names->len;
 	comparison->unusable = find_unusable(conversation->launch);
-	add_row(comparison->rows, conversation, conversation);
-	for (guint i = 0; i < MIN(names->len, MAX_AGENTS); i++) {
-		Resolver *resolver = add_launch(comparison, source, options, names->pdata[i]);
-		add_row(comparison->rows, resolver_resolve_known(resolver, path, type),
-			conversation);
+
+	g_autoptr(GHashTable) counts = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL,
+							     (GDestroyNotify)content_unref);
+	for (guint i = 0; i <= MIN(names->len, MAX_AGENTS); i++) {
+		g_autoptr(Resolver) resolver =
+			i > 0 ? start_row(comparison, source, options, names->pdata[i - 1]) : NULL;
+		const Context *context =
+			resolver ? resolver_resolve_known(resolver, path, type) : conversation;
+		add_row(comparison, context, counts);
+		if (visit)
+			visit(context, data);
 	}
-	g_autoptr(GHashTable) texts = g_hash_table_new(g_bytes_hash, g_bytes_equal);
-	for (guint i = 0; i < comparison->rows->len; i++)
-		share_texts(g_array_index(comparison->rows, AgentRow, i).context->launch->extras,
-			    texts);
 	return comparison;
 }
 
@@ -132,6 +127,7 @@ void agent_comparison_free(AgentComparison *comparison)
 {
 	g_array_unref(comparison->rows);
 	g_ptr_array_unref(comparison->unusable);
-	g_ptr_array_unref(comparison->launches);
+	resolver_free(comparison->resolver);
+	g_free(comparison->options);
 	g_free(comparison);
 }

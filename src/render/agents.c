@@ -14,7 +14,7 @@ static void add_item(GString *list, const char *item)
 
 static GString *list_gains(const AgentRow *row)
 {
-	GString *list = g_string_new(display_count(row->context->layers->len, "layer").text);
+	GString *list = g_string_new(display_count(row->layers, "layer").text);
 	if (row->listed_skills)
 		add_item(list, display_count(row->listed_skills, "listed skill").text);
 	if (row->has_prompt)
@@ -26,12 +26,12 @@ static GString *list_gains(const AgentRow *row)
 	return list;
 }
 
-static GString *list_lacks(const AgentRow *row)
+static GString *list_lacks(const LaunchOptions *options, const AgentRow *row)
 {
 	GString *list = g_string_new(NULL);
 	for (guint i = 0; i < MIN(row->lacking->len, MAX_NAMES); i++) {
 		const Decision *layer = row->lacking->pdata[i];
-		g_autofree char *name = display_path(row->context->launch->options, layer->file);
+		g_autofree char *name = display_path(options, layer->file);
 		add_item(list, name);
 	}
 	if (row->lacking->len > MAX_NAMES)
@@ -43,33 +43,33 @@ static GString *list_lacks(const AgentRow *row)
 
 static const char *name_of(const AgentRow *row)
 {
-	return row->context->launch->agent ? row->context->launch->agent : "(main)";
+	return row->name ? row->name : "(main)";
 }
 
 static void add_row(Table *table, const AgentRow *row)
 {
-	Cost cost = context_cost(row->context);
+	Cost cost = row->cost;
 	g_autofree char *name = display_text(name_of(row));
-	table_add(table, CELLS(name, display_number(cost.total).text,
-			       display_number(cost.launch).text, display_number(cost.access).text,
-			       display_number(context_extras_tokens(row->context)).text));
+	table_add(table,
+		  CELLS(name, display_number(cost.total).text, display_number(cost.launch).text,
+			display_number(cost.access).text, display_number(row->extras_tokens).text));
 	table_add_bar(table, cost.launch, cost.access);
 }
 
-static char *describe_row(const AgentRow *row)
+static char *describe_row(const LaunchOptions *options, const AgentRow *row)
 {
 	g_autoptr(GString) gains = list_gains(row);
-	g_autoptr(GString) lacks = list_lacks(row);
+	g_autoptr(GString) lacks = list_lacks(options, row);
 	return g_strconcat("  gets:  ", gains->str, lacks->len ? "\n  lacks: " : NULL, lacks->str,
 			   NULL);
 }
 
 /* Agents that get and lack the same are named together. */
-static void append_groups(const GArray *rows, GString *out)
+static void append_groups(const LaunchOptions *options, const GArray *rows, GString *out)
 {
 	g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
 	for (guint i = 0; i < rows->len; i++)
-		g_ptr_array_add(texts, describe_row(&g_array_index(rows, AgentRow, i)));
+		g_ptr_array_add(texts, describe_row(options, &g_array_index(rows, AgentRow, i)));
 	for (guint i = 0; i < rows->len; i++) {
 		guint first = 0;
 		g_ptr_array_find_with_equal_func(texts, texts->pdata[i], g_str_equal, &first);
@@ -102,10 +102,9 @@ void agent_comparison_append_text(const AgentComparison *comparison, GString *ou
 	table_append_to(table, g_string_append_c(out, '\n'), screen);
 
 	size_t prose = out->len;
-	append_groups(rows, out);
+	append_groups(comparison->conversation->launch->options, rows, out);
 	for (guint i = 0; i < comparison->unusable->len; i++)
-		append_unusable(g_array_index(rows, AgentRow, 0).context,
-				comparison->unusable->pdata[i], out);
+		append_unusable(comparison->conversation, comparison->unusable->pdata[i], out);
 	if (comparison->agents > rows->len - 1)
 		g_string_append_printf(
 			out, "\nOnly the first %u of %s are shown; --agent shows any one.\n",
