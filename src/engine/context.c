@@ -75,21 +75,17 @@ static void collect_with_matches(const Context *context, const GPtrArray *decisi
 		collect_one(context, matches[next++], keep, outcomes);
 }
 
+/* Leaves out the plan's decisions that neither load nor are near misses, which may be thousands. */
 static void collect_plan(const Context *context, OutcomeFilter keep, GArray *outcomes)
 {
-	collect_with_matches(context, context->key.plan->decisions, keep, outcomes);
+	collect_with_matches(context, context->key.plan->notable, keep, outcomes);
 }
 
-/* The same, and much quicker where there are many rules, if `keep` keeps only what loads. */
-static void collect_loading(const Context *context, OutcomeFilter keep, GArray *outcomes)
-{
-	collect_with_matches(context, context->key.plan->unscoped, keep, outcomes);
-}
-
+/* The same, after the launch's. */
 static GArray *collect(const Context *context, OutcomeFilter keep)
 {
 	GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
-	collect_launch(context->launch->decisions, keep, outcomes);
+	collect_launch(context->launch->notable, keep, outcomes);
 	collect_plan(context, keep, outcomes);
 	return outcomes;
 }
@@ -123,7 +119,7 @@ static bool loads_on_access(const Outcome *outcome)
 static Conversation *compact_after_access(const Context *context)
 {
 	g_autoptr(GArray) brought = g_array_new(FALSE, FALSE, sizeof(Outcome));
-	collect_loading(context, loads_on_access, brought);
+	collect_plan(context, loads_on_access, brought);
 	Conversation *conversation = conversation_new();
 	for (guint i = 0; i < brought->len; i++) {
 		const Decision *decision = g_array_index(brought, Outcome, i).decision;
@@ -148,9 +144,7 @@ Context *context_new(const Launch *launch, const ContextKey *key)
 			decision_cut(key->loss.first, key->loss.kept_bytes, key->loss.kept_parts);
 	if (launch->options->after_compact)
 		context->compacted = compact_after_access(context);
-	context->layers = g_array_new(FALSE, FALSE, sizeof(Outcome));
-	collect_launch(launch->layers, is_layer, context->layers);
-	collect_loading(context, is_layer, context->layers);
+	context->layers = collect(context, is_layer);
 	context->extras = extras_new();
 	if (launch->options->with_extras && launch->lists_skills) {
 		g_autoptr(GPtrArray) skills = context_loaded(context, KIND_SKILL);
@@ -242,7 +236,9 @@ static void settle_inlined(const Context *context, GArray *outcomes)
 
 GArray *context_outcomes(const Context *context, const char *path)
 {
-	GArray *outcomes = collect(context, is_anything);
+	GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
+	collect_launch(context->launch->decisions, is_anything, outcomes);
+	collect_with_matches(context, context->key.plan->decisions, is_anything, outcomes);
 	for (guint i = 0; i < outcomes->len; i++) {
 		Outcome *outcome = &g_array_index(outcomes, Outcome, i);
 		if (outcome->code == DECISION_NO_MATCH &&
@@ -256,7 +252,7 @@ GArray *context_outcomes(const Context *context, const char *path)
 GPtrArray *context_loaded(const Context *context, Kind kind)
 {
 	g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
-	collect_loading(context, is_loaded_definition, outcomes);
+	collect_plan(context, is_loaded_definition, outcomes);
 	GPtrArray *decisions = g_ptr_array_new();
 	for (guint i = 0; i < outcomes->len; i++) {
 		const Decision *decision = g_array_index(outcomes, Outcome, i).decision;

@@ -116,6 +116,11 @@ bool decision_code_is_near_miss(DecisionCode code)
 	return classes[descriptors[code].class].is_near_miss;
 }
 
+bool decision_is_notable(const Decision *decision)
+{
+	return decision->code == DECISION_LOADS || decision_code_is_near_miss(decision->code);
+}
+
 bool decision_code_tells_more(DecisionCode one, DecisionCode other)
 {
 	return classes[descriptors[one].class].relevance >

@@ -30,11 +30,11 @@ const Launch *launch_new(Source *source, const LaunchOptions *options, GStringCh
 	Collector collector = { source, options, strings, PHASE_LAUNCH,
 				.decisions = launch->decisions };
 	options->client->decide_launch(launch, &collector);
-	launch->layers = g_ptr_array_new();
+	launch->notable = g_ptr_array_new();
 	for (guint i = 0; i < launch->decisions->len; i++) {
 		Decision *decision = launch->decisions->pdata[i];
-		if (decision->code == DECISION_LOADS && kind_is_layer(decision->kind))
-			g_ptr_array_add(launch->layers, decision);
+		if (decision_is_notable(decision))
+			g_ptr_array_add(launch->notable, decision);
 	}
 	return launch;
 }
@@ -54,7 +54,7 @@ static void launch_clear(void *data)
 	g_ptr_array_unref(launch->hooks);
 	g_array_unref(launch->agent_texts);
 	g_array_unref(launch->extras);
-	g_ptr_array_unref(launch->layers);
+	g_ptr_array_unref(launch->notable);
 	g_ptr_array_unref(launch->decisions);
 	g_string_chunk_free(((LaunchWithStrings *)data)->strings);
 }

@@ -8,15 +8,15 @@ Plan *plan_new(GPtrArray *decisions)
 {
 	Plan *plan = g_rc_box_new(Plan);
 	plan->decisions = decisions;
-	plan->unscoped = g_ptr_array_new();
+	plan->notable = g_ptr_array_new();
 	plan->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	plan->by_file = g_hash_table_new(g_str_hash, g_str_equal);
 	const char *last_folder = NULL;
 	for (guint i = 0; i < decisions->len; i++) {
 		Decision *decision = decisions->pdata[i];
 		decision->place = i;
-		if (decision->code == DECISION_LOADS && !decision->base)
-			g_ptr_array_add(plan->unscoped, decision);
+		if (!decision->base && decision_is_notable(decision))
+			g_ptr_array_add(plan->notable, decision);
 		if (!decision_is_layer(decision))
 			continue;
 		g_hash_table_insert(plan->by_file, (char *)decision->file, decision);
@@ -40,7 +40,7 @@ static void plan_clear(void *data)
 	Plan *plan = data;
 	g_hash_table_unref(plan->by_file);
 	g_hash_table_unref(plan->folders);
-	g_ptr_array_unref(plan->unscoped);
+	g_ptr_array_unref(plan->notable);
 	g_ptr_array_unref(plan->decisions);
 }
 

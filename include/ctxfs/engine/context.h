@@ -16,7 +16,7 @@ typedef enum {
 /* The decisions of an access, shared by the folders that have the same instruction files. */
 typedef struct {
 	GPtrArray *decisions; /* of Decision */
-	GPtrArray *unscoped;  /* those of them that load without a pattern */
+	GPtrArray *notable;   /* those of them that have no patterns, and load or are near misses */
 	GHashTable *by_file;  /* the name of each that can load -> its Decision */
 	GHashTable *folders;  /* that those files are in */
 } Plan;

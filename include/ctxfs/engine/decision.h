@@ -140,6 +140,9 @@ bool decision_is_layer(const Decision *decision);
 /* Whether a file with this code does not load though someone may expect it to. */
 bool decision_code_is_near_miss(DecisionCode code);
 
+/* Whether it loads or is a near miss. A report has nothing to say of the others. */
+bool decision_is_notable(const Decision *decision);
+
 /* A file is often decided about twice. Whether the code `one` tells more about it than `other`. */
 bool decision_code_tells_more(DecisionCode one, DecisionCode other);
 

@@ -22,9 +22,9 @@ typedef enum {
 /* The client fills it in once, and from then on it is immutable. Reference counted. */
 typedef struct {
 	const LaunchOptions *options;
-	GPtrArray *decisions;    /* of Decision, in the order of the context */
-	GPtrArray *layers;       /* those of them that load as layers; the engine fills it in */
-	Extras *extras;          /* empty unless the options ask for them */
+	GPtrArray *decisions; /* of Decision, in the order of the context */
+	GPtrArray *notable; /* those of them that load or are near misses; the engine fills it in */
+	Extras *extras;     /* empty unless the options ask for them */
 	Extras *agent_texts;     /* the listing of agents, and the prompt of a main one; likewise */
 	GPtrArray *hooks;        /* of GuardHook: those whose output joins the context at launch */
 	GPtrArray *working_dirs; /* where the agent may work unasked */

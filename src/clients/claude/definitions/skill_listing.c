@@ -73,7 +73,8 @@ typedef struct {
 typedef struct {
 	const Config *config;
 	GArray *lines;
-	GHashTable *taken; /* names, and aliases so far */
+	const Skills *unseen; /* whose names are not yet in `taken`, as most listings never ask */
+	GHashTable *taken;    /* names, and aliases so far */
 } SkillListing;
 
 static void line_clear(void *data)
@@ -86,14 +87,9 @@ static void line_clear(void *data)
 
 static SkillListing listing_begin(const Config *config, const Skills *skills)
 {
-	SkillListing listing = { config, g_array_new(FALSE, FALSE, sizeof(Line)),
+	SkillListing listing = { config, g_array_new(FALSE, FALSE, sizeof(Line)), skills,
 				 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
 	g_array_set_clear_func(listing.lines, line_clear);
-	for (guint i = 0; i < skills->len; i++) {
-		const Decision *skill = skills->pdata[i];
-		if (skill->code != DECISION_SCOPED)
-			g_hash_table_add(listing.taken, g_strdup(skill->name));
-	}
 	return listing;
 }
 
@@ -109,9 +105,20 @@ bool skill_name_is_reserved(const char *name)
 	return word_list_has(reserved_names, name);
 }
 
-static bool is_taken(const SkillListing *listing, const char *name)
+static bool has_name(SkillListing *listing, const char *name)
 {
-	return g_hash_table_contains(listing->taken, name) || skill_name_is_reserved(name);
+	const Skills *skills = g_steal_pointer(&listing->unseen);
+	for (guint i = 0; skills && i < skills->len; i++) {
+		const Decision *skill = skills->pdata[i];
+		if (skill->code != DECISION_SCOPED)
+			g_hash_table_add(listing->taken, g_strdup(skill->name));
+	}
+	return g_hash_table_contains(listing->taken, name);
+}
+
+static bool is_taken(SkillListing *listing, const char *name)
+{
+	return has_name(listing, name) || skill_name_is_reserved(name);
 }
 
 static const char *claim_alias(SkillListing *listing, const Decision *skill)
@@ -209,7 +216,7 @@ static bool is_set(const Config *config, const char *variable, const char *key)
 }
 
 /* Returns the size of the client's lines that stay, and adds their names to `staying`. */
-static long keep_built_ins(const SkillListing *listing, TokenFamily family, GHashTable *staying,
+static long keep_built_ins(SkillListing *listing, TokenFamily family, GHashTable *staying,
 			   LinesLost *lost)
 {
 	const Config *config = listing->config;
@@ -222,7 +229,7 @@ static long keep_built_ins(const SkillListing *listing, TokenFamily family, GHas
 		    (override && strcmp(override, "on") != 0) ||
 		    is_set(config, built_in[i].off_variable, built_in[i].off_key)) {
 			lost->turned_off += tokens_for(built_in[i].tokens, family);
-		} else if (g_hash_table_contains(listing->taken, built_in[i].name)) {
+		} else if (has_name(listing, built_in[i].name)) {
 			lost->displaced += tokens_for(built_in[i].tokens, family);
 		} else {
 			size += built_in[i].size;
