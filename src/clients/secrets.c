@@ -37,6 +37,8 @@ static const char *const prefixes[] = {
 	GLOBAL_CONFIG ".",
 	LOCAL_SETTINGS_NAME ".",
 };
+
+/* Each starts with a slash. */
 static const char *const places[] = {
 	"/.git/",           "/.ssh/",       "/.aws/",
 	"/.gnupg/",         "/.azure/",     "/.kube/",
@@ -84,8 +86,9 @@ bool path_holds_secrets(const char *path)
 {
 	g_autofree char *rooted = g_strconcat("/", path, NULL);
 	g_autofree char *lower = path_fold(rooted);
-	for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-		if (strstr(lower, places[i]))
-			return true;
+	for (const char *slash = lower; slash; slash = strchr(slash + 1, '/'))
+		for (size_t i = 0; slash[1] && i < G_N_ELEMENTS(places); i++)
+			if (slash[2] == places[i][2] && g_str_has_prefix(slash, places[i]))
+				return true;
 	return is_copilot_secret(lower) || is_secret_name(path_name(lower));
 }

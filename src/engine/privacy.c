@@ -33,7 +33,7 @@ Privacy privacy_of(const LaunchOptions *options, const Decision *decision)
 		return PRIVACY_NONE; /* the client sends no text of these to the model */
 	if (decision->quoted)
 		return privacy_of(options, decision->quoted);
-	if (holds_secrets(options, decision->spelled))
+	if (decision->spelled != decision->real && holds_secrets(options, decision->spelled))
 		return PRIVACY_SECRET;
 	Privacy privacy = decision->real ? privacy_of_path(options, decision->real) : PRIVACY_NONE;
 	bool is_users_own = privacy != PRIVACY_SECRET && decision->kind != KIND_OTHER &&
