@@ -2,10 +2,12 @@
 
 #include "ctxfs/base/error.h"
 #include "ctxfs/clients/claude.h"
+#include "ctxfs/clients/codex.h"
 #include "ctxfs/clients/copilot.h"
 
 const Client *const all_clients[] = {
 	&claude_client,
+	&codex_client,
 	&copilot_client,
 	NULL,
 };

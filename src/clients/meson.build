@@ -105,3 +105,4 @@ library_sources += files(
 subdir('claude/plugins')
 subdir('claude/settings')
 subdir('claude/transcripts')
+subdir('codex')

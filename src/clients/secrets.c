@@ -1,6 +1,7 @@
 #include "secrets.h"
 
 #include "claude/names.h"
+#include "codex/names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/document.h"
@@ -51,17 +52,33 @@ static bool is_secret_data(const char *name, const char *extension)
 	return word_list_has(DATA_EXTENSIONS, extension) && word_list_has(DATA_STEMS, stem);
 }
 
+static bool is_harmless(const char *name)
+{
+	const char *extension = path_extension(name);
+	return (extension && word_list_has(HARMLESS_EXTENSIONS, extension)) ||
+	       word_list_has(HARMLESS_NAMES, name);
+}
+
 static bool is_secret_name(const char *name)
 {
 	const char *extension = path_extension(name);
-	if ((extension && word_list_has(HARMLESS_EXTENSIONS, extension)) ||
-	    word_list_has(HARMLESS_NAMES, name))
+	if (is_harmless(name))
 		return false;
 	for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
 		if (g_str_has_prefix(name, prefixes[i]))
 			return true;
 	return word_list_has(NAMES, name) || (extension && (word_list_has(EXTENSIONS, extension) ||
 							    is_secret_data(name, extension)));
+}
+
+/* Codex's login and settings, and copies of them. A variable can give their folder another name. */
+static bool is_codex_secret(const char *path)
+{
+	const char *name = path_name(path);
+	if (!g_str_has_prefix(name, "auth.json") && !strstr(name, CODEX_CONFIG_NAME))
+		return false;
+	g_autofree char *folder = g_path_get_dirname(path);
+	return strstr(path_name(folder), "codex") && !is_harmless(name);
 }
 
 /* Copilot CLI's login, settings and sessions. A variable can give their folder another name. */
@@ -90,5 +107,6 @@ bool path_holds_secrets(const char *path)
 		for (size_t i = 0; slash[1] && i < G_N_ELEMENTS(places); i++)
 			if (slash[2] == places[i][2] && g_str_has_prefix(slash, places[i]))
 				return true;
-	return is_copilot_secret(lower) || is_secret_name(path_name(lower));
+	return is_codex_secret(lower) || is_copilot_secret(lower) ||
+	       is_secret_name(path_name(lower));
 }

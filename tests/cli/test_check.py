@@ -349,6 +349,24 @@ CODES = {
         {".claude/settings.local.json": {}},
         {"CLAUDE.local.md": "x", ".gitignore": "*.local.*"},
     ],
+    "text-past-cap": [
+        {"AGENTS.md": "Be brief.\n", "lib/AGENTS.override.md": "x" * 32759},
+        {"AGENTS.md": "Be brief.\n", "lib/AGENTS.override.md": "x" * 32758 + "\n"},
+    ],
+    "override-empty": [
+        {"AGENTS.md": "Text.", "AGENTS.override.md": ""},
+        {"lib/AGENTS.md": "Text.", "lib/AGENTS.override.md": "\ufeff\r\n"},
+        {"AGENTS.override.md": ""},
+    ],
+    "import-unsupported": [
+        {"AGENTS.override.md": "\ufeff@guide.md\r\n", "guide.md": "Text."},
+        {"AGENTS.override.md": "Read @guide.md first.\n```\n@guide.md\n```\n@alice\n", "guide.md": "Text."},
+    ],
+    "settings-fatal": [
+        {".codex/config.toml": "model = unquoted\n"},
+        {".codex/config.toml": b"\xff\xfe"},
+        {".codex/notes.md": "model = unquoted\n"},
+    ],
 }
 
 

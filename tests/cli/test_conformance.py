@@ -106,14 +106,14 @@ real_path = functools.cache(os.path.realpath)  # Each case has a folder of its o
 
 
 def phases_of(file, answer):
-    pieces = [piece for piece in answer["layers"] + answer["extras"] if piece.get("file")]
+    pieces = [piece for piece in answer["layers"] + (answer["extras"] or []) if piece.get("file")]
     return [piece["loads"] for piece in pieces
             if real_path(file) in map(real_path, [piece["file"], *piece.get("inlined", [])])]
 
 
 def may_count_unseen(file):
     """Settings, agents and the like can hold for a path although `show` has no row for them."""
-    return file.suffix == ".json" or file.name == "MEMORY.md" or file.read_bytes().startswith(b"---") or {
+    return file.suffix in (".json", ".toml") or file.name == "MEMORY.md" or file.read_bytes().startswith(b"---") or {
         "agents", "commands", "skills", "output-styles"} & set(file.parts)
 
 

@@ -22,7 +22,7 @@ typedef struct {
 	char *key;        /* in its table; else NULL */
 	char *text;       /* of a string */
 	gint64 number;    /* of an integer; a boolean's is 0 or 1 */
-	GPtrArray *items; /* of TomlValue: a list's, or a table's in the order of their keys */
+	GPtrArray *items; /* of TomlValue: a list's, or a table's sorted by their keys */
 } TomlValue;
 
 /*

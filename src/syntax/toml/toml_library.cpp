@@ -14,7 +14,6 @@ extern "C" {
 #define TOML_EXCEPTIONS 0
 #define TOML_ENABLE_FORMATTERS 0
 #define TOML_ENABLE_UNRELEASED_FEATURES 1 /* its name for TOML 1.1 */
-#define TOML_MAX_NESTED_VALUES (TOML_MAX_DEPTH + 1)
 #ifdef __cpp_lib_to_chars
 #define TOML_FLOAT_CHARCONV 1 /* else it reads floats with a stream */
 #endif

@@ -1,7 +1,8 @@
 /*
  * toml++ does the parsing, but cannot be given just any text. It does not bound the parts of a key,
  * and version 3.3 has undefined behaviour when it asks whether a letter such as é is white space.
- * So one pass comes first. It bounds keys, and leaves the library only ASCII wherever it would ask.
+ * So one pass comes first. It bounds depth, and leaves the library only ASCII wherever it would
+ * ask.
  */
 #include "ctxfs/base/error.h"
 #include "toml_library.h"
@@ -64,10 +65,11 @@ static bool copy_string(Pass *pass)
 /* Stops where the text is plainly invalid, and then returns false. */
 static bool copy_document(Pass *pass)
 {
-	for (int dots = 0; pass->rest.length > 0;) {
+	for (int dots = 0, depth = 0; pass->rest.length > 0;) {
 		char next = *pass->rest.data;
 		dots = text_is_one_of(next, "=,\n") ? 0 : dots + (next == '.');
-		if (dots >= TOML_MAX_DEPTH || !is_at_ascii(pass))
+		depth += text_is_one_of(next, "[{") - text_is_one_of(next, "]}");
+		if (dots >= TOML_MAX_DEPTH || depth > TOML_MAX_DEPTH || !is_at_ascii(pass))
 			return false;
 		if (next == '#') {
 			const char *end = memchr(pass->rest.data, '\n', pass->rest.length);

@@ -1,5 +1,6 @@
 #include "toml_library.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 TomlValue *toml_value_new(TomlType type, int line)
@@ -19,12 +20,16 @@ void toml_value_free(TomlValue *value)
 	g_free(value);
 }
 
+static int compare_key(const void *key, const void *member)
+{
+	return strcmp(key, (*(TomlValue *const *)member)->key);
+}
+
 const TomlValue *toml_get(const TomlValue *table, const char *key)
 {
-	for (guint i = 0; table && table->type == TOML_TYPE_TABLE && i < table->items->len; i++) {
-		const TomlValue *member = table->items->pdata[i];
-		if (strcmp(member->key, key) == 0)
-			return member;
-	}
-	return NULL;
+	if (!table || table->type != TOML_TYPE_TABLE || table->items->len == 0)
+		return NULL;
+	TomlValue **member =
+		bsearch(key, table->items->pdata, table->items->len, sizeof(void *), compare_key);
+	return member ? *member : NULL;
 }

@@ -10,7 +10,7 @@ import cases
 from client import Json
 
 from clients import stage
-from clients.tree import Tree
+from clients.codex_repository import Repository
 
 PACKAGE = "@openai/codex"
 EXECUTABLE = "@openai/codex-linux-*/vendor/*/bin/codex"
@@ -93,6 +93,4 @@ def layers(_codex: str, case: cases.Case, request: Json, root: Path) -> list[Jso
 
 
 def generate(rng: random.Random) -> cases.Case:
-    tree = Tree(rng)
-    tree.scatter(["AGENTS.md", "AGENTS.override.md"], 0.4)
-    return tree.case()
+    return Repository(rng).case()

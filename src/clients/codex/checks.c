@@ -1,0 +1,211 @@
+/*
+ * A nested file counts only for a launch in or below its folder, and shares the cap with those
+ * above it. So each such folder is checked as the launch folder that it is meant to be.
+ */
+#include "checks.h"
+
+#include "../link_checks.h"
+#include "../text_checks/text_checks.h"
+#include "ctxfs/base/path.h"
+#include "ctxfs/engine/privacy.h"
+#include "explain.h"
+#include "names.h"
+#include "text.h"
+
+/* How a finding that depends on the launch folder starts. */
+static char *describe_launch(const Checker *checker, const Launch *launch)
+{
+	if (launch == checker->launch)
+		return g_strdup("");
+	g_autofree char *folder = display_path(checker->options, launch->options->launch_dir);
+	return g_strdup_printf("at a launch in %s/, ", folder);
+}
+
+static void check_cap(Checker *checker, const Launch *launch, const Decision *decision)
+{
+	Span whole = codex_document_bytes(decision->document);
+	size_t kept = decision->cut ? ((const CodexState *)launch->state)->cut_at : 0;
+	g_autoptr(GBytes) rest = g_bytes_new_static(whole.data + kept, whole.length - kept);
+	g_autoptr(GBytes) decoded = text_decode(rest);
+	Span lost = text_span(decoded);
+	if (text_trim(lost).length == 0)
+		return;
+
+	g_autofree char *where = describe_launch(checker, launch);
+	g_autofree char *cap = codex_describe_cap(launch);
+	size_t tokens = tokens_count(launch->model.family, lost.data, lost.length);
+	checker_report(checker, FINDING_TEXT_PAST_CAP, decision->spelled,
+		       decision->cut ? codex_cut_line(launch, decision) : 1,
+		       g_strdup_printf("%sCodex drops %s: %s of %s (%s) are past %s", where,
+				       decision->cut ? "the text from here on" : "this whole file",
+				       display_number(whole.length - kept).text,
+				       display_count(whole.length, "byte").text,
+				       display_count(tokens, "token").text, cap),
+		       codex_advise_on_cap(launch));
+}
+
+/* `empty` is the file that Codex takes from its folder. */
+static void check_hiding(Checker *checker, const Launch *launch, const Decision *empty)
+{
+	for (guint i = 0; i < launch->decisions->len; i++) {
+		const Decision *hidden = launch->decisions->pdata[i];
+		if (hidden->code != DECISION_SHADOWED || hidden->cause.file != empty->file ||
+		    privacy_is_strict(privacy_of(checker->options, hidden)))
+			continue;
+		const Document *document = codex_document_at(checker->source, hidden->spelled);
+		if (!document || !document->content)
+			continue;
+		g_autofree char *name = display_path(checker->options, hidden->spelled);
+		checker_report(checker, FINDING_OVERRIDE_EMPTY, empty->spelled, 0,
+			       g_strdup_printf("this file is empty, but hides %s (%s) from Codex",
+					       name,
+					       checker_tokens(checker, document->content).text),
+			       g_strdup("remove it"));
+		return;
+	}
+}
+
+/* In a sentence, an @path may well ask the model to open the file. Alone on a line it does not. */
+static bool stands_alone(Span text, TextRange range)
+{
+	Span before = text_skip_bom((Span){ text.data, range.start });
+	Span rest = text_skip(text, range.end), after = { 0 };
+	return (before.length == 0 || text_ends_with(before, "\n")) &&
+	       (!text_next_line(&rest, &after) || text_trim(after).length == 0);
+}
+
+static void check_imports(Checker *checker, const Decision *layer)
+{
+	const Document *document = document_load(
+		checker->source, source_find(checker->source, layer->real), true, NULL);
+	const GPtrArray *mentions =
+		document && document->markdown ? document->markdown->mentions : NULL;
+	g_autofree char *folder = g_path_get_dirname(layer->real);
+	for (guint i = 0; mentions && i < mentions->len; i++) {
+		const Mention *mention = mentions->pdata[i];
+		if (mention->kind != MENTION_IMPORT ||
+		    !stands_alone(text_span(document->text), mention->range))
+			continue;
+		g_autofree char *path = path_resolve(folder, mention->path);
+		const SourceFile *found = source_find(checker->source, path);
+		if (found->type != SOURCE_FILE ||
+		    privacy_of_path(checker->options, path) != PRIVACY_NONE ||
+		    privacy_of_path(checker->options, found->path) != PRIVACY_NONE)
+			continue;
+		g_autofree char *name = display_path(checker->options, path);
+		checker_report(checker, FINDING_IMPORT_UNSUPPORTED, layer->real, mention->line,
+			       g_strdup_printf("Codex has no imports, so it gets this line and not "
+					       "the text of %s",
+					       name),
+			       g_strdup("put the text here, or say in a sentence when to read that "
+					"file"));
+	}
+}
+
+static void check_layer(Checker *checker, const Launch *launch, const Decision *layer)
+{
+	Encoding encoding = layer->document->encoding;
+	if (layer->cut)
+		check_cap(checker, launch, layer);
+	if (encoding == ENCODING_UTF16 || encoding == ENCODING_NOT_UTF8)
+		checker_report(checker, FINDING_FILE_ENCODING, layer->real, 0,
+			       g_strdup("not valid UTF-8, so Codex garbles its text"),
+			       g_strdup("save it as UTF-8"));
+	if (privacy_of(checker->options, layer) == PRIVACY_NONE)
+		check_imports(checker, layer);
+}
+
+static void check_decision(Checker *checker, const Launch *launch, const Decision *decision)
+{
+	DecisionCode code = decision->code;
+	if (kind_is_layer(decision->kind) && code != DECISION_SHADOWED) {
+		/* A fallback name that is a secret is reported where it is set. */
+		if (privacy_of_path(checker->options, decision->spelled) != PRIVACY_SECRET)
+			check_secret_loaded(checker, decision);
+		check_leads_outside(checker, decision);
+	}
+	if (decision->scope == SCOPE_PROJECT && codex_looks_empty(decision))
+		check_hiding(checker, launch, decision);
+	if (decision_is_layer(decision))
+		check_layer(checker, launch, decision);
+	else if (code == DECISION_PAST_CAP)
+		check_cap(checker, launch, decision);
+	else if (code == DECISION_BROKEN_LINK)
+		check_broken_link(checker, decision);
+	else if (code == DECISION_NOT_A_FILE || code == DECISION_UNREADABLE ||
+		 code == DECISION_OVER_LIMIT)
+		checker_report_miss(checker, FINDING_FILE_UNREADABLE, decision);
+}
+
+/* Only in the launch folder: deeper down, an agents.md is as likely to be a page about agents. */
+static void check_name(Checker *checker, const char *path)
+{
+	const char *launch_dir = checker->options->launch_dir;
+	const char *relative = path_below(launch_dir, path);
+	bool is_misnamed = relative == path_name(path) &&
+			   codex_classify_unseen(checker->options, path) == DECISION_WRONG_NAME;
+	if (!is_misnamed && g_strcmp0(relative, CODEX_FOLDER "/" CODEX_AGENTS_MD) != 0)
+		return;
+	for (guint i = 0; i < checker->launch->decisions->len; i++) {
+		const Decision *decision = checker->launch->decisions->pdata[i];
+		if (path_below(launch_dir, decision->spelled) && kind_is_layer(decision->kind))
+			return;
+	}
+	g_autofree char *right = path_join(launch_dir, CODEX_AGENTS_MD);
+	checker_report(
+		checker, FINDING_FILE_MISNAMED, path, 0,
+		g_strdup("this file does not load: Codex looks for exact names, in their "
+			 "letter case and place"),
+		display_printf("rename it to %s", display_relative(checker->options, right)));
+}
+
+/* Adds a launch in the folder of `path` to `launches`, if `path` would count only there. */
+static void add_launch(const Checker *checker, const char *path, GHashTable *launches)
+{
+	const CodexConfig *config = ((const CodexState *)checker->launch->state)->config;
+	if (!codex_is_layer_name(config, path_name(path)) &&
+	    !g_str_has_suffix(path, "/" CODEX_CONFIG))
+		return;
+	g_autofree char *folder = codex_folder_of(path);
+	if (path_below(folder, checker->options->launch_dir) ||
+	    g_hash_table_contains(launches, folder))
+		return;
+	CodexOtherLaunch *other = codex_launch_elsewhere(checker->source, checker->launch, folder);
+	g_hash_table_insert(launches, other->options.launch_dir, other);
+}
+
+/* Checks what `launch` decides about the files in `folder`, and adds that to `checked`. */
+static void check_launch(Checker *checker, const Launch *launch, const char *folder,
+			 GPtrArray *checked)
+{
+	codex_check_config(checker, launch);
+	for (guint i = 0; i < launch->decisions->len; i++) {
+		Decision *decision = launch->decisions->pdata[i];
+		if (!path_below(folder, decision->spelled))
+			continue;
+		check_decision(checker, launch, decision);
+		g_ptr_array_add(checked, decision);
+	}
+}
+
+void codex_check(Checker *checker)
+{
+	g_autoptr(GHashTable) launches = g_hash_table_new_full(
+		g_str_hash, g_str_equal, NULL, (GDestroyNotify)codex_other_launch_free);
+	for (guint i = 0; i < checker->paths->len && !checker->launch->failure; i++) {
+		g_autofree char *path =
+			path_join(checker->options->repository, checker->paths->pdata[i]);
+		check_name(checker, path);
+		add_launch(checker, path, launches);
+	}
+
+	g_autoptr(GPtrArray) checked = g_ptr_array_new();
+	check_launch(checker, checker->launch, "/", checked);
+	g_autoptr(GList) folders =
+		g_list_sort(g_hash_table_get_keys(launches), (GCompareFunc)g_strcmp0);
+	for (const GList *folder = folders; folder; folder = folder->next) {
+		const CodexOtherLaunch *other = g_hash_table_lookup(launches, folder->data);
+		check_launch(checker, other->launch, folder->data, checked);
+	}
+	check_texts_of(checker, checked);
+}

@@ -1,0 +1,11 @@
+/* What `check` finds for Codex. */
+#pragma once
+
+#include "ctxfs/engine/checker.h"
+
+/* Runs all checks: for the checker's launch, and for one in each folder that has a file of its own.
+ */
+void codex_check(Checker *checker);
+
+/* The checks of the settings files that `launch` has read. */
+void codex_check_config(Checker *checker, const Launch *launch);
