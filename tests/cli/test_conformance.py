@@ -5,6 +5,7 @@ import json
 import math
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -156,9 +157,16 @@ def short_path():
         yield Path(folder).resolve()
 
 
+def has_files_to_compare(case):
+    """Not if the client would not start, or a subfolder on the way to the launch has a .git that git did not make."""
+    fakes = [name.partition("/.git")[0] for name in [*case.get("files", {}), *case.get("links", {})]
+             if re.match(r"[^/~].*/\.git(/|$)", name)]
+    return not clients.is_refused(case) and not any(Path(case.get("cwd", ".")).is_relative_to(one) for one in fakes)
+
+
 @pytest.mark.parametrize("batch", BATCHES)
 def test_why_reach_and_budget_agree_with_show(batch, short_path):
-    for number, case in enumerate(case for case in batch if not clients.is_refused(case)):
+    for number, case in enumerate(filter(has_files_to_compare, batch)):
         print(case["name"])
         laid_out = LaidOut(case, short_path / str(number))
         files = laid_out.repository_files()
