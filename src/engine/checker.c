@@ -203,3 +203,11 @@ bool checker_has_gaps(const Checker *checker)
 	return source_status(checker->source).not_fetched ||
 	       (file_list_is_sparse(checker->files) && !checker->options->project_only);
 }
+
+bool checker_sees_client(const Checker *checker, const Client *client)
+{
+	for (guint i = 0; client->is_own_file && i < checker->paths->len; i++)
+		if (client->is_own_file(checker->paths->pdata[i]))
+			return true;
+	return false;
+}

@@ -2,14 +2,6 @@
 
 #include "ctxfs/engine/client.h"
 
-static bool is_in_use(const Client *client, const GPtrArray *paths)
-{
-	for (guint i = 0; client->is_own_file && i < paths->len; i++)
-		if (client->is_own_file(paths->pdata[i]))
-			return true;
-	return false;
-}
-
 /* A user may never have set the client up, and the repository's own files still count. */
 static Resolver *resolver_for(Source *source, LaunchOptions *options)
 {
@@ -65,7 +57,7 @@ bool other_clients_check(const Survey *survey, const Checker *checker, GPtrArray
 	if (options->client_is_named)
 		return true;
 	for (const Client *const *client = options->clients; *client; client++)
-		if (*client != options->client && is_in_use(*client, checker->paths) &&
+		if (*client != options->client && checker_sees_client(checker, *client) &&
 		    !check_client(survey, checker, *client, findings, error))
 			return false;
 	return true;

@@ -78,3 +78,6 @@ bool checker_is_not_checked_out(const Checker *checker, const char *path);
 
 /* Whether a sparse or partial clone has files that `paths` and the inventory lack. */
 bool checker_has_gaps(const Checker *checker);
+
+/* Whether the repository has one of the files that show that `client` is in use. */
+bool checker_sees_client(const Checker *checker, const Client *client);

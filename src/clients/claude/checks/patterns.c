@@ -3,6 +3,7 @@
 
 #include "../explain/pattern_advice.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/engine/client.h"
 #include "front_matter_edits.h"
 
 #include <string.h>
@@ -221,6 +222,17 @@ static void check_lost_negations(Checker *checker, const Decision *rule, const Y
 		check_lost_negations(checker, rule, value->items->pdata[i]);
 }
 
+/* A new string with `pattern`, a folder and two stars, for the folder at the top alone. */
+static char *anchor(const Checker *checker, const char *pattern)
+{
+	/* Another client that reads the rule may match nothing by a slash at the start. */
+	for (const Client *const *other = checker->options->clients; *other; other++)
+		if (*other != checker->options->client && (*other)->compile_patterns &&
+		    checker_sees_client(checker, *other))
+			return g_strconcat(pattern, "/*", NULL);
+	return g_strconcat("/", pattern, NULL);
+}
+
 /* How many paths this is about is left to the trial of the fix: another pattern may take them too.
  */
 static void check_width(Checker *checker, const Decision *rule, const Pattern *pattern,
@@ -231,7 +243,7 @@ static void check_width(Checker *checker, const Decision *rule, const Pattern *p
 		return;
 	bool any_depth = is_one_folder(pattern);
 	g_autofree char *narrow =
-		any_depth ? g_strconcat("/", text, NULL) : g_strdup_printf("%s, !%s/", text, text);
+		any_depth ? anchor(checker, text) : g_strdup_printf("%s, !%s/", text, text);
 	g_autofree char *wide =
 		any_depth ? g_strconcat("**/", text, NULL) : g_strconcat(text, "*", NULL);
 	Finding *finding = checker_report_at(

@@ -64,8 +64,8 @@ static void report_import(Checker *checker, const Decision *import, const Decisi
 	g_autofree char *name = display_path(checker->options, import->file);
 	g_autofree char *other = describe(checker->options, kept);
 	bool keeps_import = is_of_claude_md(import);
-	Finding *finding = checker_report(
-		checker, FINDING_TEXT_TWICE, import->importer->real, import->mention->line,
+	Finding *finding = checker_report_at(
+		checker, FINDING_TEXT_TWICE, import->importer->real, import->mention->range,
 		g_strdup_printf("Copilot CLI gets the text of %s twice (%s each time): by this "
 				"import, and %s",
 				name, checker_tokens(checker, text).text, other),
