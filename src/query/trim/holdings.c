@@ -13,8 +13,10 @@ static TrimState *hold(Holdings *holdings, const Decision *decision)
 	return state;
 }
 
-static void hold_layers(Holdings *holdings, GHashTable *uses)
+/* Returns whether any of them has a file inlined. */
+static bool hold_layers(Holdings *holdings, GHashTable *uses)
 {
+	bool has_inlined = false;
 	g_autoptr(GHashTable) states = g_hash_table_new(NULL, NULL); /* by the names' addresses */
 	GHashTableIter contexts;
 	g_hash_table_iter_init(&contexts, uses);
@@ -28,6 +30,31 @@ static void hold_layers(Holdings *holdings, GHashTable *uses)
 				g_hash_table_insert(states, (char *)layer->file, state);
 			}
 			state->files += ((ContextUse *)use)->files;
+			has_inlined |= layer->inlined != NULL;
+		}
+	}
+	return has_inlined;
+}
+
+/* A file inside a layer has paragraphs of its own to follow, unless it is a layer too. */
+static void hold_inlined(Holdings *holdings, GHashTable *uses)
+{
+	g_autoptr(GHashTable) layers = g_hash_table_new(NULL, NULL); /* their real paths */
+	g_autoptr(GHashTable) once = g_hash_table_new(NULL, NULL);   /* in one context */
+	for (GTreeNode *at = g_tree_node_first(holdings->files); at; at = g_tree_node_next(at))
+		g_hash_table_add(layers,
+				 (char *)((TrimState *)g_tree_node_value(at))->decision->real);
+	GHashTableIter contexts;
+	g_hash_table_iter_init(&contexts, uses);
+	for (void *context, *use; g_hash_table_iter_next(&contexts, &context, &use);) {
+		g_autoptr(GPtrArray) files = context_files(context);
+		g_hash_table_remove_all(once);
+		for (guint i = 0; i < files->len; i++) {
+			const Decision *file = files->pdata[i];
+			if (file->code == DECISION_INLINED &&
+			    !g_hash_table_contains(layers, file->real) &&
+			    g_hash_table_add(once, (char *)file->real))
+				hold(holdings, file)->files += ((ContextUse *)use)->files;
 		}
 	}
 }
@@ -109,7 +136,8 @@ Holdings *holdings_new(const DiffSide *side, GHashTable *uses, GError **error)
 	holdings->resolver =
 		resolver_new(resolver_source(side->survey.resolver), &holdings->options);
 
-	hold_layers(holdings, uses);
+	if (hold_layers(holdings, uses))
+		hold_inlined(holdings, uses);
 	Survey survey = { holdings->resolver, &holdings->options, &(int){ 0 }, SURVEY_LENIENT,
 			  .gaps = &holdings->gaps };
 	const Launch *launch = resolver_launch(holdings->resolver)->launch;

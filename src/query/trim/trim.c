@@ -71,15 +71,17 @@ static void follow_paragraphs(Trim *trim, GHashTable *rows)
 	const Holdings *before = trim->holdings[SIDE_BEFORE], *after = trim->holdings[SIDE_AFTER];
 	g_autoptr(Destinations) destinations = destinations_new();
 	for (GTreeNode *at = g_tree_node_first(after->files); at; at = g_tree_node_next(at))
-		destinations_add(destinations, decision_at(at),
-				 document_in(before, decision_at(at)));
+		if (decision_at(at)->document) /* an index is no file */
+			destinations_add(destinations, decision_at(at),
+					 document_in(before, decision_at(at)));
 
 	for (GTreeNode *at = g_tree_node_first(before->files); at; at = g_tree_node_next(at)) {
 		const Decision *was = decision_at(at);
 		const Document *is = document_in(after, was);
+		const Decision *layer = was->code == DECISION_INLINED ? decision_origin(was) : was;
 		/* A layer that went with all of its paths is no loss to any path. */
-		if ((is && g_bytes_equal(is->text, was->document->text)) ||
-		    (kind_is_layer(was->kind) && !g_hash_table_contains(rows, was->file)))
+		if (!was->document || (is && g_bytes_equal(is->text, was->document->text)) ||
+		    (kind_is_layer(was->kind) && !g_hash_table_contains(rows, layer->file)))
 			continue;
 		g_autoptr(GArray) left = destinations_follow(destinations, was, family_of(before));
 		if (left->len > 0)
