@@ -60,12 +60,26 @@ static GArray *cut(TokenFamily family, Span text, const GArray *headings, int fi
 	return sections;
 }
 
+/* The line on which the layer's body starts. Some clients send the front matter too. */
+static int find_body_line(const Decision *layer)
+{
+	const Document *document = layer->document;
+	bool has_front_matter =
+		document && !document->markdown &&
+		text_starts_with(text_skip_bom(content_span(layer->content)), "---");
+	return has_front_matter ? document->front_matter->body_line : 1;
+}
+
 GArray *sections_of_layer(const Context *context, const Decision *layer, GError **problem)
 {
 	Span text = content_span(layer->content);
+	Span body = text, line;
+	int body_line = find_body_line(layer);
+	for (int number = 1; number < body_line; number++)
+		text_next_line(&body, &line);
 	bool is_withheld = privacy_withholds_text(context->launch->options, layer);
-	g_autoptr(GArray) headings = is_withheld ? NULL : headings_find(text, problem);
-	GArray *sections = cut(context->launch->model.family, text, headings, 1);
+	g_autoptr(GArray) headings = is_withheld ? NULL : headings_find(body, problem);
+	GArray *sections = cut(context->launch->model.family, text, headings, body_line);
 	settle(sections, context_tokens_of(context, layer));
 
 	g_autoptr(GArray) lines = document_lines(layer->document, layer->content);
