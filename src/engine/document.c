@@ -31,6 +31,7 @@ static void content_clear(void *data)
 {
 	Content *content = data;
 	g_bytes_unref(content->bytes);
+	g_clear_pointer(&content->portable, g_bytes_unref);
 	g_clear_pointer(&content->quoted, g_bytes_unref);
 	g_clear_pointer(&content->fence, g_bytes_unref);
 }
@@ -47,7 +48,7 @@ Span content_span(const Content *content)
 
 size_t content_tokens(Content *content, TokenFamily family)
 {
-	Span text = content_span(content);
+	Span text = text_span(content->portable ? content->portable : content->bytes);
 	if (!content->tokens[family])
 		content->tokens[family] = tokens_count(family, text.data, text.length);
 	return content->tokens[family];

@@ -147,6 +147,29 @@ def test_baselines_diffs_and_the_log_use_its_dialect(repo):
     assert newest["launch_after"] == repo.show("a.c", *COPILOT)["tokens"]["launch"]
 
 
+def test_a_baseline_holds_in_a_clone_at_another_path(repo):
+    set_up(repo, {"AGENTS.md": "@n.md @n.md", "n.md": "Note.", "src/AGENTS.md": "@../n.md"})
+    repo.commit()
+    repo.git("clone", "-q", ".", "../a clone & far/deeper/below/home")
+    for name, folder in (("one", "."), ("other", "~/a clone & far/deeper/below/home")):
+        repo.run("budget", *COPILOT, "--baseline", repo / f"~/{name}", "--update", cwd=folder)
+    assert (repo / "~/one").read_text() == (repo / "~/other").read_text()
+
+
+def test_diff_follows_the_paragraphs_of_an_inlined_file(repo):
+    set_up(repo, {RULE: rule("applyTo: src/**"), "AGENTS.md": "@n.md", "n.md": "This one stays.\n\nThis one is lost.\n"})
+    repo.commit()
+    repo.write({"n.md": "This one stays.\n"})
+    rows = {repo.name_of(row["file"]): row for row in repo.json_lines("diff", *COPILOT, "--layers", status=1)}
+    assert {name: [gone["line"] for gone in row["dropped"]] for name, row in rows.items()} == {"AGENTS.md": [], "n.md": [3]}
+
+
+def test_front_matter_is_no_heading(repo):
+    set_up(repo, {RULE: rule('applyTo: "*.ts"', "# Title\nText.\n")})
+    sections = repo.show("src/a.ts", *COPILOT, "--sections")["layers"][-1]["sections"]
+    assert [(section["line"], section["heading"]) for section in sections] == [(1, None), (4, "Title")]
+
+
 @pytest.mark.parametrize(
     "files",
     [
@@ -179,12 +202,13 @@ def test_its_private_files_are_secrets_for_claude_code_too(repo, name, is_secret
 
 @pytest.mark.parametrize("folder", ["", "src/"])
 def test_an_import_of_agents_md_comes_twice(repo, folder):
-    set_up(repo, {folder + "AGENTS.md": LONG + "@n.md", folder + "n.md": "More.", folder + "CLAUDE.md": "Hi.\n@AGENTS.md"})
+    set_up(repo, {"CLAUDE.md": "Top.", folder + "AGENTS.md": LONG + "@n.md", folder + "n.md": "More."})
+    repo.write({folder + "CLAUDE.md": "Hi.\n@AGENTS.md"})
     assert findings(repo) == []
     repo.write({OWN: "Own."})
     (finding,) = findings(repo)
     assert (finding["code"], finding["line"], repo.name_of(finding["file"])) == ("text-twice", 2, folder + "CLAUDE.md")
-    assert finding["tokens"] == repo.json_lines("tokens", folder + "AGENTS.md")[0]["tokens"]
+    assert finding["tokens"] == int(repo.run("tokens", folder + "AGENTS.md").stdout.split()[0])
 
     for_claude = repo.layers("src/a.ts")
     edit(repo, folder + "CLAUDE.md", "@AGENTS.md", "@AGENTS.md" + re.search(r"#\S+", finding["fix"])[0])

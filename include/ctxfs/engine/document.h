@@ -11,6 +11,7 @@
 /* A text that the model is given. Reference counted; what is derived from it is made on demand. */
 typedef struct {
 	GBytes *bytes;
+	GBytes *portable; /* counted in their place, if they name the clone's own folder; or NULL */
 	size_t tokens[2]; /* by TokenFamily; 0 until counted */
 	size_t lines;     /* 0 until counted */
 	GBytes *quoted;   /* as a JSON string, for the reports to keep here */

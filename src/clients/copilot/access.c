@@ -27,7 +27,7 @@ static void add_indexed_rule(Gathering *gathering, const Decision *indexed)
 	rule->base = collector->options->repository;
 	rule->needs_read = true;
 	rule->document = document_ref(indexed->document);
-	reading_send(rule, NULL);
+	reading_send(rule);
 	g_hash_table_insert(gathering->files, (char *)rule->real, rule);
 }
 

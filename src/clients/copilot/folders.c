@@ -132,7 +132,7 @@ void gather_plain(Gathering *gathering, Scope scope, const char *folder, const P
 		g_autofree char *base = g_path_get_dirname(layer->file);
 		imports_expand(collector, layer, base, boundary);
 	} else {
-		reading_send(layer, NULL);
+		reading_send(layer);
 		imports_report_unread(collector, layer, boundary);
 	}
 
@@ -166,9 +166,9 @@ static void load_rule(Gathering *gathering, Decision *rule, const SourceFile *fo
 		rule->code = DECISION_SCOPED;
 	} else if (rule->document->paths) {
 		rule->base = collector->options->repository;
-		reading_send(rule, NULL);
+		reading_send(rule);
 	} else {
-		reading_send(rule, NULL);
+		reading_send(rule);
 		if (at_launch && is_blank(rule))
 			withdraw(collector, rule, DECISION_EMPTY, collector->decisions->len);
 		imports_report_unread(collector, rule, collector->options->repository);

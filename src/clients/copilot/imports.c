@@ -21,7 +21,7 @@ typedef struct {
 	GHashTable *seen; /* real path -> the Decision that has brought it */
 	size_t bytes;
 	GString *text;
-	bool is_changed;
+	GArray *sources; /* the offset in `text` of the path in each tag */
 } Expansion;
 
 static void expand(Expansion *expansion, const Decision *file, const char *folder, int depth);
@@ -114,13 +114,18 @@ static bool read_import(Expansion *expansion, Decision *import, const SourceFile
 	return import->code == DECISION_LOADS;
 }
 
+static void append_path(GString *text, const char *path)
+{
+	g_autofree char *valid = g_utf8_make_valid(path, -1);
+	sending_append_escaped(text, text_of(valid), "&<>\"");
+}
+
 static void open_tag(Expansion *expansion, const Decision *import, const char *end)
 {
-	g_autofree char *source = g_utf8_make_valid(import->real, -1);
 	g_string_append(expansion->text, "\n\n<" TAG " source=\"");
-	sending_append_escaped(expansion->text, text_of(source), "&<>\"");
+	g_array_append_val(expansion->sources, expansion->text->len);
+	append_path(expansion->text, import->real);
 	g_string_append(g_string_append_c(expansion->text, '"'), end);
-	expansion->is_changed = true;
 }
 
 static void trim_end(GString *text, size_t least)
@@ -206,14 +211,39 @@ static void expand(Expansion *expansion, const Decision *file, const char *folde
 	append_text(expansion, text_skip(text, copied), depth > 0);
 }
 
+/* A new string with the text as if the repository were at "/", so that every clone counts alike. */
+static GString *without_root(const Expansion *expansion)
+{
+	g_autoptr(GString) root = g_string_new(NULL);
+	append_path(root, expansion->boundary);
+	const GString *text = expansion->text;
+	GString *portable = g_string_sized_new(text->len);
+	size_t copied = 0;
+	for (guint i = 0; i < expansion->sources->len; i++) {
+		size_t start = g_array_index(expansion->sources, gsize, i);
+		g_string_append_len(portable, text->str + copied, start - copied);
+		copied = start + root->len;
+	}
+	return g_string_append_len(portable, text->str + copied, text->len - copied);
+}
+
 void imports_expand(Collector *collector, Decision *layer, const char *folder, const char *boundary)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(gsize));
 	g_hash_table_insert(seen, (char *)layer->real, layer);
-	Expansion expansion = { collector, layer, boundary, seen, .text = text };
+	Expansion expansion = {
+		collector, layer, boundary, seen, .text = text, .sources = sources
+	};
 	expand(&expansion, layer, folder, 0);
-	reading_send(layer, expansion.is_changed ? text : NULL);
+	if (sources->len == 0) {
+		reading_send(layer);
+		return;
+	}
+	g_autoptr(GString) portable =
+		collector->options->project_only ? without_root(&expansion) : NULL;
+	reading_send_expanded(layer, text, portable);
 }
 
 void imports_report_unread(Collector *collector, const Decision *layer, const char *boundary)

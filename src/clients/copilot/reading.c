@@ -10,8 +10,10 @@ static void reading_free(void *data)
 {
 	Reading *reading = data;
 	g_clear_pointer(&reading->mentions, g_array_unref);
-	g_clear_pointer(&reading->sent[PHASE_LAUNCH], content_unref);
-	g_clear_pointer(&reading->sent[PHASE_ACCESS], content_unref);
+	for (Phase phase = PHASE_LAUNCH; phase <= PHASE_ACCESS; phase++) {
+		g_clear_pointer(&reading->sent[phase], content_unref);
+		g_clear_pointer(&reading->expanded[phase], content_unref);
+	}
 	g_free(reading);
 }
 
@@ -131,31 +133,38 @@ const Reading *reading_of(const Document *document)
 	return document->own;
 }
 
-static bool has_text(const Content *content, const GString *text)
+static GBytes *prepare(Span text, Phase phase)
 {
-	if (!content)
-		return false;
-	Span own = content_span(content);
-	return own.length == text->len && memcmp(own.data, text->str, own.length) == 0;
+	return g_string_free_to_bytes(sending_prepare(text, phase));
 }
 
-void reading_send(Decision *layer, const GString *expanded)
+static bool has_bytes(const Content *content, GBytes *bytes)
+{
+	return content && g_bytes_equal(content->bytes, bytes);
+}
+
+void reading_send(Decision *layer)
 {
 	Document *document = layer->document;
-	Reading *reading = document->own;
-	Content **sent = &reading->sent[layer->phase];
-	if (!*sent || expanded || reading->is_expanded[layer->phase]) {
-		g_autoptr(GString) text =
-			sending_prepare(expanded ? (Span){ expanded->str, expanded->len }
-						 : text_span(document->text),
-					layer->phase);
-		if (!has_text(*sent, text)) {
-			g_clear_pointer(sent, content_unref);
-			*sent = has_text(document->content, text)
-					? content_ref(document->content)
-					: content_new((Span){ text->str, text->len });
-		}
-		reading->is_expanded[layer->phase] = expanded != NULL;
+	Content **sent = &((Reading *)document->own)->sent[layer->phase];
+	if (!*sent) {
+		g_autoptr(GBytes) bytes = prepare(text_span(document->text), layer->phase);
+		*sent = has_bytes(document->content, bytes) ? content_ref(document->content)
+							    : content_new(text_span(bytes));
+	}
+	layer->content = content_ref(*sent);
+}
+
+void reading_send_expanded(Decision *layer, const GString *expanded, const GString *portable)
+{
+	Content **sent = &((Reading *)layer->document->own)->expanded[layer->phase];
+	g_autoptr(GBytes) bytes = prepare((Span){ expanded->str, expanded->len }, layer->phase);
+	if (!has_bytes(*sent, bytes) || !portable != !(*sent)->portable) {
+		g_clear_pointer(sent, content_unref);
+		*sent = content_new(text_span(bytes));
+		if (portable)
+			(*sent)->portable =
+				prepare((Span){ portable->str, portable->len }, layer->phase);
 	}
 	layer->content = content_ref(*sent);
 }

@@ -18,8 +18,7 @@ typedef struct {
 	bool is_excluded;
 
 	/* Private: the last content of each Phase, so that its tokens are counted once. */
-	Content *sent[2];
-	bool is_expanded[2];
+	Content *sent[2], *expanded[2];
 } Reading;
 
 /* As collector_read(). The front matter counts only if the decision is of a rule. */
@@ -28,5 +27,11 @@ bool reading_collect(Collector *collector, Decision *decision, const SourceFile 
 /* That of a document which reading_collect() has given. */
 const Reading *reading_of(const Document *document);
 
-/* Gives `layer` its content. `expanded` is its text with the imports, or NULL if there is none. */
-void reading_send(Decision *layer, const GString *expanded);
+/* Gives `layer` its content. */
+void reading_send(Decision *layer);
+
+/*
+ * The same for a layer whose text with its imports is `expanded`. If `portable` is not NULL, its
+ * tokens count in their place.
+ */
+void reading_send_expanded(Decision *layer, const GString *expanded, const GString *portable);
