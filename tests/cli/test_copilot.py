@@ -144,7 +144,7 @@ def test_baselines_diffs_and_the_log_use_its_dialect(repo):
     repo.commit()
     newest = repo.json_lines("log", *COPILOT)[0]
     assert {repo.name_of(layer["file"]) for layer in newest["layers"]} == {"AGENTS.md", "lib/agents.md"}
-    assert newest["launch_after"] == repo.show("a.c", *COPILOT)["tokens"]["launch"]
+    assert newest["launch_after"] == repo.show("a.c", *COPILOT, "--project-only")["tokens"]["launch"]
 
 
 def test_a_baseline_holds_in_a_clone_at_another_path(repo):

@@ -88,6 +88,20 @@ static void add_plain_files(Gathering *gathering, const GPtrArray *ends)
 	}
 }
 
+/* Names a rule of `folder` by the way from there to its real file. Returns its name in the index.
+ */
+static char *name_rule(Collector *collector, Decision *rule, const char *folder)
+{
+	const LaunchOptions *options = collector->options;
+	g_autofree char *relative =
+		path_relative(source_find(collector->source, folder)->path, rule->real);
+	g_autofree char *file = path_resolve(folder, relative);
+	rule->file = collector_keep(collector, file);
+	if (strcmp(folder, options->repository) == 0 || strcmp(folder, options->launch_dir) == 0)
+		return g_steal_pointer(&relative);
+	return path_join(folder, relative);
+}
+
 /*
  * Names the rules that were gathered last, as the client does, and lists those that have patterns.
  * They are of `folder`, or the user's if that is NULL.
@@ -96,23 +110,14 @@ static void name_rules(Start *start, const char *folder)
 {
 	Collector *collector = start->gathering.collector;
 	const LaunchOptions *options = collector->options;
-	bool is_relative = g_strcmp0(folder, options->repository) == 0 ||
-			   g_strcmp0(folder, options->launch_dir) == 0;
 	for (; start->indexed < collector->decisions->len; start->indexed++) {
 		Decision *rule = collector->decisions->pdata[start->indexed];
 		if (rule->kind != KIND_RULE || !rule->document)
 			continue;
-		g_autofree char *relative =
-			folder ? path_relative(source_find(collector->source, folder)->path,
-					       rule->real)
-			       : NULL;
-		if (relative) {
-			g_autofree char *file = path_resolve(folder, relative);
-			rule->file = collector_keep(collector, file);
-		}
+		g_autofree char *name =
+			folder ? name_rule(collector, rule, folder) : g_strdup(rule->real);
 		if (rule->code == DECISION_SCOPED)
-			index_add_rule(&start->rules, options, rule,
-				       is_relative ? relative : rule->file);
+			index_add_rule(&start->rules, options, rule, name);
 	}
 }
 
