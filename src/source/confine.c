@@ -92,7 +92,7 @@ bool source_confine(Source *source, const char *repository, bool (*is_personal)(
 
 bool source_may_show(Source *source, const char *path)
 {
-	if (source->watcher || !source->files_of || source->files_ignore_case)
+	if (source->watcher || !source->files_of)
 		return true;
 	const char *repository = source->confinement.repository;
 	const char *relative = repository ? path_below(repository, path) : NULL;

@@ -1,7 +1,6 @@
 #include "files.h"
 
 #include "ctxfs/base/path.h"
-#include "ctxfs/source/letter_case.h"
 #include "git_inputs.h"
 
 FileList *source_files(Source *source, const char *repository, GError **error)
@@ -20,7 +19,6 @@ FileList *source_files(Source *source, const char *repository, GError **error)
 	g_clear_pointer(&source->files, file_list_unref);
 	source->files_of = source->generation;
 	source->files_refresh = source->refreshes;
-	source->files_ignore_case = source_ignores_case(source, list->repository);
 	return source->files = list;
 }
 

@@ -41,7 +41,6 @@ struct Source {
 	FileList *files;        /* NULL until it is asked for */
 	uint64_t files_of;      /* the generation that `files` was made in; 0 once it has expired */
 	uint64_t files_refresh; /* the refresh that it was made after */
-	bool files_ignore_case; /* so a file may be there under a name that the list lacks */
 	GHashTable *git_config; /* git_inputs.c's cache; NULL until it is needed */
 	GHashTable *git_answers; /* git_facts.c's, by question; NULL before source_keep_git() */
 	GError *git_failure;     /* the first one, for source_check_git() */
