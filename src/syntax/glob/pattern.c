@@ -225,10 +225,17 @@ bool pattern_lists_equal(const PatternList *one, const PatternList *other)
 /* The last pattern to match a level wins it; the first level won without negation decides. */
 static const Pattern *decide(const Pattern *patterns, size_t count, Span path)
 {
-	size_t depth = count_of(path, '/') + 1;
-	g_autofree const Pattern **levels = g_new0(const Pattern *, depth);
-	for (size_t i = 0; i < count; i++)
+	size_t depth = 0;
+	g_autofree const Pattern **levels = NULL; /* for most paths, no pattern comes near */
+	for (size_t i = 0; i < count; i++) {
+		if (!pattern_program_may_match_above(patterns[i].program, path))
+			continue;
+		if (!levels) {
+			depth = count_of(path, '/') + 1;
+			levels = g_new0(const Pattern *, depth);
+		}
 		pattern_mark_levels(&patterns[i], path, levels);
+	}
 
 	const Pattern *decider = NULL;
 	for (size_t i = 0; i < depth && (!decider || decider->negated); i++)

@@ -172,13 +172,16 @@ static void run_enter(Run *run)
 	run->offset++;
 }
 
-static bool has_middle(const PatternProgram *program, Span path)
+/* Whether `path` has the text `upper`, but for ASCII case, at or after `start`. */
+static bool has_text(Span path, size_t start, const char *upper)
 {
-	size_t length = strlen(program->middle);
+	const char case_bit = 'a' - 'A';
+	size_t length = strlen(upper);
 	if (length == 0)
 		return true;
-	for (size_t at = program->prefix_length; at + length <= path.length; at++)
-		if (pattern_text_equals(path.data + at, program->middle, length))
+	for (size_t at = start; at + length <= path.length; at++)
+		if ((path.data[at] | case_bit) == (*upper | case_bit) &&
+		    pattern_text_equals(path.data + at, upper, length))
 			return true;
 	return false;
 }
@@ -201,7 +204,8 @@ static bool run_matches(Run *run, Span path, bool is_folder)
 
 bool pattern_program_matches(const PatternProgram *program, Span path, bool is_folder)
 {
-	if (!pattern_ends_fit(program, path) || !has_middle(program, path))
+	if (!pattern_ends_fit(program, path) ||
+	    !has_text(path, program->prefix_length, program->middle))
 		return false;
 	if (program->glob)
 		return !is_folder && exact_glob_matches(program->glob, path);
@@ -229,12 +233,17 @@ bool pattern_program_may_match_below(const PatternProgram *program, Span path)
 	return run.live_count && run.live[0] < run.end;
 }
 
+bool pattern_program_may_match_above(const PatternProgram *program, Span path)
+{
+	return path.length >= program->prefix_length &&
+	       pattern_text_equals(path.data, program->prefix, program->prefix_length) &&
+	       has_text(path, program->prefix_length, program->suffix) &&
+	       has_text(path, program->prefix_length, program->middle);
+}
+
 void pattern_mark_levels(const Pattern *pattern, Span path, const Pattern **levels)
 {
 	const PatternProgram *program = pattern->program;
-	if (path.length < program->prefix_length ||
-	    !pattern_text_equals(path.data, program->prefix, program->prefix_length))
-		return;
 	if (program->glob) {
 		for (size_t i = 0; i < path.length; i++)
 			levels += path.data[i] == '/';

@@ -68,6 +68,9 @@ bool pattern_program_matches(const PatternProgram *program, Span path, bool is_f
 /* False only if the program matches nothing below the folder `path`. */
 bool pattern_program_may_match_below(const PatternProgram *program, Span path);
 
+/* A quick test: false only if the program matches neither `path` nor a folder above it. */
+bool pattern_program_may_match_above(const PatternProgram *program, Span path);
+
 /* Sets `levels[n]` to `pattern` if it matches the first n + 1 names of the file `path`. */
 void pattern_mark_levels(const Pattern *pattern, Span path, const Pattern **levels);
 

@@ -78,16 +78,17 @@ static bool takes(const PatternList *list, const char *path)
 
 /*
  * Whether both clients match the same files of `folder` by `rewritten`, and those are the ones that
- * Claude Code matches by `pattern`, or else that Copilot CLI does.
+ * Claude Code matches by `pattern`, or else that Copilot CLI does. Most rewritings fail on
+ * `example`, which is one of the paths, so that is tried first.
  */
 static bool works_for_both(const Checker *checker, const char *folder, const char *pattern,
-			   const char *rewritten, bool as_claude)
+			   const char *rewritten, bool as_claude, const char *example)
 {
 	g_auto(Readings) old = readings_of(pattern);
 	g_auto(Readings) new = readings_of(rewritten);
 	bool takes_any = false;
-	for (guint i = 0; i < checker->paths->len; i++) {
-		const char *path = checker->paths->pdata[i];
+	for (guint i = 0; i <= checker->paths->len; i++) {
+		const char *path = i > 0 ? checker->paths->pdata[i - 1] : example;
 		const char *inside = *folder ? path_below(folder, path) : path;
 		if (!inside)
 			continue;
@@ -151,7 +152,8 @@ static char *rewrite(const Checker *checker, const Difference *difference, const
 	g_autoptr(GPtrArray) ways = list_rewritings(pattern, difference->path);
 	for (guint i = 0; folder && i < ways->len; i++)
 		if (strcmp(ways->pdata[i], pattern) != 0 &&
-		    works_for_both(checker, folder, pattern, ways->pdata[i], as_claude))
+		    works_for_both(checker, folder, pattern, ways->pdata[i], as_claude,
+				   difference->path))
 			return scope_quote(ways->pdata[i]);
 	return NULL;
 }

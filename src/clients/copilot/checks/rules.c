@@ -72,13 +72,13 @@ static bool check_dead_pattern(Checker *checker, const Decision *rule, const Pat
 			       const char *folder)
 {
 	g_autoptr(GPtrArray) meanings = scope_guess_meanings(pattern->written, folder);
+	if (meanings->len == 0 || find_file(checker, folder, pattern->written))
+		return false;
 	for (guint i = 0; i < meanings->len; i++) {
 		const char *meaning = meanings->pdata[i];
 		const char *file = find_file(checker, folder, meaning);
 		if (!file)
 			continue;
-		if (find_file(checker, folder, pattern->written))
-			return false;
 		g_autofree char *quoted = scope_quote(meaning);
 		checker_report(
 			checker, FINDING_PATTERN_DEAD, rule->real, pattern->line,
