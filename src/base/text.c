@@ -31,20 +31,29 @@ static inline size_t sequence_length(Span text, bool *complete)
 	return length;
 }
 
-/* The length of the valid start of `text`. g_utf8_validate() is slower, and refuses NUL. */
-static size_t valid_length(Span text)
+size_t text_ascii_length(Span text)
 {
 	const guint64 high_bits = 0x8080808080808080;
 	size_t at = 0;
+	for (guint64 words[2]; text.length - at >= sizeof words; at += sizeof words) {
+		memcpy(words, text.data + at, sizeof words);
+		if ((words[0] | words[1]) & high_bits)
+			break;
+	}
+	while (at < text.length && (guchar)text.data[at] < 0x80)
+		at++;
+	return at;
+}
+
+/* The length of the valid start of `text`. g_utf8_validate() is slower, and refuses NUL. */
+static size_t valid_length(Span text)
+{
+	size_t at = 0;
 	while (at < text.length) {
-		guint64 word = high_bits;
-		if (text.length - at >= sizeof word)
-			memcpy(&word, text.data + at, sizeof word);
-		if (!(word & high_bits)) {
-			at += sizeof word;
+		if ((guchar)text.data[at] < 0x80) {
+			at += text_ascii_length(text_skip(text, at));
 			continue;
 		}
-		at += __builtin_ctzll(GUINT64_FROM_LE(word) & high_bits) / 8; /* the ASCII in it */
 		bool complete = false;
 		size_t length = sequence_length(text_skip(text, at), &complete);
 		if (!complete)

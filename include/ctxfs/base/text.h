@@ -36,6 +36,9 @@ Span text_trim(Span text);
 /* The number of lines; a last one without a line feed counts. */
 size_t text_count_lines(Span text);
 
+/* How many of the first bytes of `text` are ASCII. */
+size_t text_ascii_length(Span text);
+
 /* The length in UTF-16 units. */
 size_t text_utf16_length(Span text);
 

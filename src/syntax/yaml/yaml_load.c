@@ -33,6 +33,7 @@ typedef struct {
 	YamlOrigin origin;  /* of `source` */
 	const char *cursor; /* in `source`; libyaml's marks count characters, not bytes */
 	size_t cursor_index;
+	size_t ascii_length;  /* of the start of `source`, in which the two are the same */
 	const char *text_end; /* in `source`, after the last byte that belongs to a value */
 	GTree *anchors;       /* name to Anchor */
 	size_t bytes;         /* of all values so far, with aliases expanded */
@@ -75,6 +76,8 @@ static int line_of(const Loader *loader, yaml_mark_t mark)
 
 static const char *position_of(Loader *loader, yaml_mark_t mark)
 {
+	if (mark.index <= loader->ascii_length)
+		return loader->source + mark.index;
 	for (; loader->cursor_index < mark.index; loader->cursor_index++)
 		loader->cursor = g_utf8_next_char(loader->cursor);
 	for (; loader->cursor_index > mark.index; loader->cursor_index--)
@@ -447,6 +450,7 @@ static YamlValue *load_text(Span text, YamlOrigin origin, Dialect dialect, YamlP
 			.source = source->str,
 			.origin = origin,
 			.cursor = source->str,
+			.ascii_length = text_ascii_length((Span){ source->str, source->len }),
 			.anchors = g_tree_new_full(compare_names, NULL, g_free, free_anchor),
 			.is_strict = is_strict,
 			.allows_tags = dialect == DIALECT_STANDARD,
