@@ -4,11 +4,13 @@
 #include "ctxfs/clients/claude.h"
 #include "ctxfs/clients/codex.h"
 #include "ctxfs/clients/copilot.h"
+#include "ctxfs/clients/gemini.h"
 
 const Client *const all_clients[] = {
 	&claude_client,
 	&codex_client,
 	&copilot_client,
+	&gemini_client,
 	NULL,
 };
 

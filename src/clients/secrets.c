@@ -3,8 +3,10 @@
 #include "claude/names.h"
 #include "codex/names.h"
 #include "ctxfs/base/path.h"
+#include "ctxfs/base/text.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/document.h"
+#include "gemini/names.h"
 
 #include <string.h>
 
@@ -22,7 +24,7 @@
 #define DATA_STEMS                                                                                 \
 	"credentials .credentials secret secrets .secrets service-account service_account "        \
 	"serviceaccount serviceaccountkey client_secret client_secrets "                           \
-	"application_default_credentials"
+	"application_default_credentials oauth_creds mcp-oauth-tokens"
 #define DATA_EXTENSIONS "json yaml yml toml txt ini cfg conf properties csv xml"
 
 /* Templates, public keys and pages about the real thing. */
@@ -30,13 +32,8 @@
 #define HARMLESS_NAMES "example.env sample.env template.env"
 
 static const char *const prefixes[] = {
-	".env.",
-	"id_rsa",
-	"id_dsa",
-	"id_ecdsa",
-	"id_ed25519",
-	GLOBAL_CONFIG ".",
-	LOCAL_SETTINGS_NAME ".",
+	".env.",    "gha-creds-", "id_rsa",          "id_dsa",
+	"id_ecdsa", "id_ed25519", GLOBAL_CONFIG ".", LOCAL_SETTINGS_NAME ".",
 };
 
 /* Each starts with a slash. */
@@ -99,6 +96,15 @@ static bool is_copilot_secret(const char *path)
 	return folder && g_str_has_suffix(path, "/mcp-config.json");
 }
 
+/* Gemini CLI keeps a file for each way of signing in. */
+static bool is_gemini_login(const char *path)
+{
+	const char *name = path_name(path);
+	return g_str_has_suffix(name, ".json") &&
+	       text_ends_with((Span){ path, name - path }, "/" DOT_GEMINI "/") &&
+	       (strstr(name, "cred") || strstr(name, "token") || strstr(name, "account"));
+}
+
 bool path_holds_secrets(const char *path)
 {
 	g_autofree char *rooted = g_strconcat("/", path, NULL);
@@ -107,6 +113,6 @@ bool path_holds_secrets(const char *path)
 		for (size_t i = 0; slash[1] && i < G_N_ELEMENTS(places); i++)
 			if (slash[2] == places[i][2] && g_str_has_prefix(slash, places[i]))
 				return true;
-	return is_codex_secret(lower) || is_copilot_secret(lower) ||
+	return is_codex_secret(lower) || is_copilot_secret(lower) || is_gemini_login(lower) ||
 	       is_secret_name(path_name(lower));
 }

@@ -61,6 +61,12 @@ Decision *decision_cut(const Decision *layer, size_t bytes, guint parts)
 	return cut;
 }
 
+bool decision_is_less_cut(const Decision *one, const Decision *other)
+{
+	return other->cut && one->content &&
+	       content_span(one->content).length > content_span(other->content).length;
+}
+
 GPtrArray *decisions_new(void)
 {
 	return g_ptr_array_new_with_free_func(decision_free);

@@ -238,6 +238,9 @@ GArray *document_lines(const Document *document, const Content *content)
 	guint index = is_parsed && content != document->content ? count_trimmed_lines(document) : 0;
 	GArray *lines = g_array_new(FALSE, FALSE, sizeof(DocumentLine));
 	DocumentLine line = { 0 };
+	if (!is_parsed && document && document->trimmed &&
+	    content_span(content).data == content_span(document->trimmed).data)
+		line.number = (int)count_trimmed_lines(document);
 	for (Span rest = content_span(content); markdown_next_line(&rest, &line.text); index++) {
 		line.number = numbers && index < numbers->len ? g_array_index(numbers, int, index)
 							      : line.number + 1;

@@ -21,7 +21,8 @@ Privacy privacy_of_path(const LaunchOptions *options, const char *path)
 static bool is_reached_from(const char *repository, const Decision *decision)
 {
 	for (; decision; decision = decision->importer)
-		if (path_is_below_any_case(repository, decision->spelled) ||
+		if (decision->is_named_by_repository ||
+		    path_is_below_any_case(repository, decision->spelled) ||
 		    (decision->real && path_is_below_any_case(repository, decision->real)))
 			return true;
 	return false;

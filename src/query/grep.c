@@ -46,6 +46,8 @@ static void add_layers(GHashTable *by_file, const Context *context, size_t files
 			layer = g_memdup2(&(GrepLayer){ .decision = decision }, sizeof(GrepLayer));
 			g_hash_table_insert(by_file, (char *)decision->file, layer);
 		}
+		if (decision_is_less_cut(decision, layer->decision))
+			layer->decision = decision;
 		if (layer->last_context != context) /* it may be sent twice */
 			layer->files += files;
 		layer->last_context = context;

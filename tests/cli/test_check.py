@@ -417,6 +417,7 @@ def test_every_code_is_tested_and_documented():
     table = (PROJECT / "include/ctxfs/engine/finding_codes.def").read_text()
     implemented = re.findall(r'(?m)^FINDING\(\w+, "([a-z-]+)"', table)
     tested_apart = ["history-missing", "layer-lost", "memory-left-behind", "rule-order"]
+    tested_apart += ["mention-error", "read-too-large", "result-too-large"]  # in test_gemini.py
     assert sorted(implemented) == sorted(documented()) == sorted([*CODES, *tested_apart])
 
 

@@ -86,8 +86,9 @@ struct Decision {
 	const char *base;    /* the folder that its patterns start at, if it is scoped */
 	Document *document;  /* NULL if it was not read */
 	Content *content;
-	bool cut;        /* `content` is only the start of the document */
-	bool needs_read; /* it loads on reading a file, and not on creating one */
+	bool cut;                    /* `content` is only the start of the document */
+	bool needs_read;             /* it loads on reading a file, and not on creating one */
+	bool is_named_by_repository; /* its settings lead to the file, as a link could */
 
 	const char *name;   /* of a definition */
 	const char *plugin; /* the name of its plugin, at one address for each plugin; or NULL */
@@ -118,6 +119,9 @@ GPtrArray *decisions_new(void);
  */
 Decision *decision_cut(const Decision *layer, size_t bytes, guint parts);
 void decision_free(void *decision);
+
+/* Of two decisions by which one file loads: whether `other` is cut, and `one` has more of it. */
+bool decision_is_less_cut(const Decision *one, const Decision *other);
 
 /* The row of `code`. */
 const DecisionDescriptor *decision_code_describe(DecisionCode code);

@@ -29,6 +29,8 @@ static bool hold_layers(Holdings *holdings, GHashTable *uses)
 				state = hold(holdings, layer);
 				g_hash_table_insert(states, (char *)layer->file, state);
 			}
+			if (decision_is_less_cut(layer, state->decision))
+				state->decision = layer;
 			state->files += ((ContextUse *)use)->files;
 			has_inlined |= layer->inlined != NULL;
 		}

@@ -10,7 +10,7 @@ import cases
 from client import Json
 
 from clients import stage
-from clients.tree import Tree
+from clients.gemini_repository import Repository
 
 PACKAGE = "@google/gemini-cli"
 EXECUTABLE = "@google/gemini-cli/bundle/gemini.js"
@@ -71,6 +71,4 @@ def layers(_gemini: str, _case: cases.Case, request: Json, _root: Path) -> list[
 
 
 def generate(rng: random.Random) -> cases.Case:
-    tree = Tree(rng)
-    tree.scatter(["GEMINI.md", "AGENTS.md"], 0.4)
-    return tree.case()
+    return Repository(rng).case()

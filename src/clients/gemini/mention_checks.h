@@ -1,0 +1,8 @@
+/* Mentions that Gemini CLI turns into an error message, or leaves alone against the author's will.
+ */
+#pragma once
+
+#include "ctxfs/engine/checker.h"
+
+/* Reports what is wrong with the mention that `import` is about. */
+void gemini_check_mention(Checker *checker, const Decision *import);
