@@ -93,12 +93,13 @@ static void check_imports(Checker *checker, const Decision *layer)
 		    privacy_of_path(checker->options, found->path) != PRIVACY_NONE)
 			continue;
 		g_autofree char *name = display_path(checker->options, path);
-		checker_report(checker, FINDING_IMPORT_UNSUPPORTED, layer->real, mention->line,
-			       g_strdup_printf("Codex has no imports, so it gets this line and not "
-					       "the text of %s",
-					       name),
-			       g_strdup("put the text here, or say in a sentence when to read that "
-					"file"));
+		checker_report_at(
+			checker, FINDING_IMPORT_UNSUPPORTED, layer->real, mention->range,
+			g_strdup_printf("Codex has no imports, so it gets this line and not "
+					"the text of %s",
+					name),
+			g_strdup("put the text here, or say in a sentence when to read that "
+				 "file"));
 	}
 }
 

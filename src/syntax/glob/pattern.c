@@ -152,7 +152,9 @@ PatternList *pattern_list_new_single(const char *pattern)
 	return list;
 }
 
-static bool add_exact(PatternList *list, Span written, int line, GError **error)
+/* `written` is a part of the text of `value`, which `cursor` has not passed. */
+static bool add_exact(PatternList *list, const YamlValue *value, YamlCursor *cursor, Span written,
+		      GError **error)
 {
 	list->bytes += written.length;
 	if (!check_pattern_limits(written, error) ||
@@ -162,8 +164,9 @@ static bool add_exact(PatternList *list, Span written, int line, GError **error)
 	Pattern pattern = {
 		.written = g_strndup(written.data, written.length),
 		.expanded = g_strndup(written.data, written.length),
-		.line = line,
+		.range = yaml_cursor_find(cursor, written),
 	};
+	pattern.line = pattern.range.line = MAX(pattern.range.line, value->line);
 	pattern_compile_exact(&pattern, written);
 	g_array_append_val(list->patterns, pattern);
 	return true;
@@ -176,12 +179,16 @@ PatternList *pattern_list_new_exact(const YamlValue *value, GError **error)
 		const YamlValue *item = value->items->pdata[i];
 		const char *text = yaml_value_string(item);
 		bool is_bare_tag = text && !*text && item->tag;
-		if (text && !is_bare_tag && !add_exact(list, text_of(text), item->line, error))
+		if (!text || is_bare_tag)
+			continue;
+		YamlCursor cursor = yaml_cursor_start(item);
+		if (!add_exact(list, item, &cursor, text_of(text), error))
 			return NULL;
 	}
 	const char *text = yaml_value_string(value);
+	YamlCursor cursor = text ? yaml_cursor_start(value) : (YamlCursor){ 0 };
 	for (Span rest = text_of(text ? text : ""), part; exact_glob_next_part(&rest, &part);)
-		if (part.length && !add_exact(list, part, value->line, error))
+		if (part.length && !add_exact(list, value, &cursor, part, error))
 			return NULL;
 
 	for (size_t i = 0; i < pattern_list_length(list); i++) {

@@ -203,8 +203,8 @@ static void report(const Comparison *comparison, const Difference *difference)
 	LostScope lost = scope_find_loss(rule->document);
 	Finding *finding = NULL;
 	if (pattern)
-		finding = checker_report(
-			checker, FINDING_PATTERN_DIFFERS, rule->real, pattern->line,
+		finding = checker_report_at(
+			checker, FINDING_PATTERN_DIFFERS, rule->real, pattern->range,
 			display_printf("%s has two meanings: %s", pattern->written, effect),
 			advise(comparison, difference, pattern->written));
 	else if (lost.fault)

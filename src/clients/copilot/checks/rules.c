@@ -80,8 +80,8 @@ static bool check_dead_pattern(Checker *checker, const Decision *rule, const Pat
 		if (!file)
 			continue;
 		g_autofree char *quoted = scope_quote(meaning);
-		checker_report(
-			checker, FINDING_PATTERN_DEAD, rule->real, pattern->line,
+		checker_report_at(
+			checker, FINDING_PATTERN_DEAD, rule->real, pattern->range,
 			display_printf("in Copilot CLI, %s does not match %s or any other file: %s",
 				       pattern->written, file,
 				       scope_explain_meaning(pattern->written, meaning)),
@@ -100,8 +100,8 @@ static void report_unmatched(Checker *checker, const Decision *rule)
 	g_autofree char *folder = path_resolve(rule->base, start + strspn(start, "/"));
 	if (source_peek(checker->source, folder) != SOURCE_ABSENT ||
 	    checker_is_not_checked_out(checker, folder)) {
-		checker_report(
-			checker, FINDING_RULE_IDLE, rule->real, first->line,
+		checker_report_at(
+			checker, FINDING_RULE_IDLE, rule->real, first->range,
 			g_strdup("this rule matches no file that git tracks or would add"),
 			g_strdup("delete it, unless it is for files to come or for ignored ones"));
 		return;
@@ -109,8 +109,8 @@ static void report_unmatched(Checker *checker, const Decision *rule)
 	g_autofree char *inside = path_join(folder, "file");
 	checker_excuse_if_ignored(
 		checker,
-		checker_report(
-			checker, FINDING_RULE_UNMATCHED, rule->real, first->line,
+		checker_report_at(
+			checker, FINDING_RULE_UNMATCHED, rule->real, first->range,
 			display_printf("this rule matches no file: nothing is at %s",
 				       first->written),
 			g_strdup("correct its patterns, which start at the repository's root, "
@@ -131,8 +131,8 @@ static void check_patterns(Checker *checker, const Decision *rule, GHashTable *u
 		bool is_used = g_hash_table_contains(used, pattern);
 		is_explained |= is_used;
 		if (*pattern->written == '!' && is_used)
-			checker_report(
-				checker, FINDING_PATTERN_MISREAD, rule->real, pattern->line,
+			checker_report_at(
+				checker, FINDING_PATTERN_MISREAD, rule->real, pattern->range,
 				display_printf("in Copilot CLI, %s takes nothing out: it gives "
 					       "the rule to nearly every path",
 					       pattern->written),
