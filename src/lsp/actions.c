@@ -99,21 +99,6 @@ static bool names_kind(const cJSON *only, const char *kind)
 	return false;
 }
 
-/* A new list of the file's findings that `check --fix` would try. */
-static GPtrArray *find_fixable(const Request *request)
-{
-	const Workspace *workspace = request->workspace;
-	GPtrArray *fixable = g_ptr_array_new();
-	for (guint i = 0; workspace->findings && i < workspace->findings->findings->len; i++) {
-		Finding *finding = workspace->findings->findings->pdata[i];
-		if (finding->intent_is_plain &&
-		    strcmp(source_find_any(workspace->source, finding->file)->path,
-			   request->real) == 0)
-			g_ptr_array_add(fixable, finding);
-	}
-	return fixable;
-}
-
 /* A user need not put the cursor on the very word: its line will do. */
 static bool shares_line(const Request *request, const Finding *finding)
 {
@@ -126,6 +111,22 @@ static bool shares_line(const Request *request, const Finding *finding)
 		       json_get(json_get(range, "end"), "line")->valuedouble;
 }
 
+/* A new list of the file's findings that `check --fix` would try: all, or those asked for. */
+static GPtrArray *find_fixable(const Request *request, bool all)
+{
+	const Workspace *workspace = request->workspace;
+	GPtrArray *fixable = g_ptr_array_new();
+	for (guint i = 0; workspace->findings && i < workspace->findings->findings->len; i++) {
+		Finding *finding = workspace->findings->findings->pdata[i];
+		if (finding->intent_is_plain &&
+		    strcmp(source_find_any(workspace->source, finding->file)->path,
+			   request->real) == 0 &&
+		    (all || shares_line(request, finding)))
+			g_ptr_array_add(fixable, finding);
+	}
+	return fixable;
+}
+
 cJSON *answer_actions(const Request *request, GError **error)
 {
 	Workspace *workspace = request->workspace;
@@ -135,8 +136,12 @@ cJSON *answer_actions(const Request *request, GError **error)
 		return NULL;
 	}
 	workspace_check(workspace);
-	g_autoptr(GPtrArray) fixable = find_fixable(request);
 	const cJSON *only = json_get(json_get(request->params, "context"), "only");
+	g_autoptr(GPtrArray) wanted = find_fixable(request, names_kind(only, KIND_FIX_ALL));
+	if (wanted->len == 0)
+		return cJSON_CreateArray();
+	workspace_check_exactly(workspace);
+	g_autoptr(GPtrArray) fixable = find_fixable(request, true);
 	cJSON *actions = cJSON_CreateArray();
 	if (names_kind(only, KIND_FIX_ALL))
 		add_fix_all(actions, request, fixable);

@@ -1,6 +1,7 @@
 library_sources += files(
   'actions.c',
   'buffers.c',
+  'carried.c',
   'context.c',
   'diagnostics.c',
   'frames.c',

@@ -21,6 +21,8 @@ static void prepare_surveys(Workspace *workspace, const LaunchOptions *options)
 	*check = *report = *options;
 	check->with_extras = check->with_agents = true;
 	report->with_extras = report->with_guards = report->with_costs = true;
+	workspace->one_client_options = *check;
+	workspace->one_client_options.client_is_named = true;
 	workspace->survey = (Survey){ resolver_new(workspace->source, check), check,
 				      &workspace->paths_done, .gaps = &workspace->gaps };
 	workspace->reporter = resolver_new(workspace->source, report);
@@ -65,6 +67,7 @@ void workspace_free(Workspace *workspace)
 {
 	forget_check(workspace);
 	effect_memo_clear(&workspace->effects);
+	carried_clear(&workspace->carried);
 	g_hash_table_unref(workspace->actions);
 	g_hash_table_unref(workspace->asked_paths);
 	g_clear_pointer(&workspace->survey.history, git_history_free);
@@ -214,9 +217,38 @@ static void ask_git_again(Workspace *workspace)
 	workspace->checks_since_git = 0;
 }
 
+static bool is_other_clients_file(const LaunchOptions *options, const char *path)
+{
+	const char *relative = path_below(options->repository, path);
+	for (const Client *const *client = options->clients; relative && *client; client++)
+		if (*client != options->client && (*client)->is_own_file &&
+		    (*client)->is_own_file(relative))
+			return true;
+	return false;
+}
+
+static void lay(Workspace *workspace, Buffer *buffer, Source *disk)
+{
+	Source *source = workspace->source;
+	Carried *carried = &workspace->carried;
+	if (carried->findings && is_other_clients_file(&workspace->check_options, buffer->path)) {
+		carried_clear(carried);
+		source_renew(source); /* a rough check has not looked at the file */
+	}
+	g_autofree char *real = carried->findings ? real_file_path(disk, buffer->path) : NULL;
+	bool has_carried = real && carried_is_in(carried, source, real);
+	GBytes *shown = has_carried ? read_saved_bytes(source, real) : NULL;
+	g_autoptr(GBytes) before = shown ? g_bytes_ref(shown) : NULL;
+	buffer_lay(buffer, source, disk);
+	if (has_carried)
+		carried_follow_edit(carried, source, real, before, read_saved_bytes(source, real));
+}
+
 void workspace_update(Workspace *workspace)
 {
 	bool asks_git = git_may_differ(workspace);
+	if (asks_git || workspace->generation != source_generation(workspace->source))
+		carried_clear(&workspace->carried); /* the change is no edit */
 	/* A link may lead elsewhere now, and a folder that was only in memory may be real. */
 	for (guint i = 0; asks_git && i < workspace->buffers->len; i++)
 		buffer_lift(workspace->buffers->pdata[i], workspace->source);
@@ -226,7 +258,7 @@ void workspace_update(Workspace *workspace)
 		if (buffer->is_laid)
 			continue;
 		disk = disk ? disk : workspace->host.new_source();
-		buffer_lay(buffer, workspace->source, disk);
+		lay(workspace, buffer, disk);
 	}
 	if (asks_git)
 		ask_git_again(workspace);
@@ -262,11 +294,21 @@ const Context *workspace_context(Workspace *workspace, const char *path)
 static void check_once(Workspace *workspace)
 {
 	forget_check(workspace);
-	const Survey *survey = &workspace->survey;
+	const GPtrArray *carried = workspace->carried.findings;
+	bool has_other_clients = false;
+	Survey survey = workspace->survey;
+	survey.has_other_clients = &has_other_clients;
+	if (carried)
+		survey.options = &workspace->one_client_options;
 	g_autoptr(Configuration) configuration =
-		configuration_load(survey, &workspace->configuration_fault);
-	workspace->findings = findings_new_quickly(survey, configuration, &workspace->effects,
+		configuration_load(&survey, &workspace->configuration_fault);
+	workspace->findings = findings_new_quickly(&survey, configuration, &workspace->effects,
 						   &workspace->failure);
+	workspace->is_rough = carried || workspace->effects.is_used;
+	if (workspace->findings && carried)
+		g_ptr_array_extend(workspace->findings->findings, (GPtrArray *)carried, NULL, NULL);
+	else if (workspace->findings && has_other_clients)
+		carried_take(&workspace->carried, workspace->findings);
 	source_check_git(workspace->source, workspace->failure ? NULL : &workspace->failure);
 	g_autofree char *left_out = survey_gaps_describe(&workspace->gaps);
 	if (!workspace->failure && (workspace->gaps.unknown || left_out))
@@ -282,19 +324,32 @@ void workspace_check(Workspace *workspace)
 	if (workspace->is_checked)
 		return;
 	uint64_t generation = source_generation(workspace->source);
+	bool is_whole = !workspace->carried.findings;
 	check_once(workspace);
 	/* A trial has ended the generation, and a source tells only of what the present one uses.
 	 */
 	if (generation != source_generation(workspace->source)) {
-		bool is_used = workspace->effects.is_used;
+		bool is_rough = workspace->is_rough;
+		if (is_whole)
+			carried_clear(&workspace->carried);
 		check_once(workspace);
-		workspace->effects.is_used = is_used;
+		workspace->is_rough = is_rough;
 	}
 	GHashTableIter paths;
 	g_hash_table_iter_init(&paths, workspace->asked_paths);
 	for (void *path; g_hash_table_iter_next(&paths, &path, NULL);)
 		resolve(workspace, path);
 	workspace->generation = source_generation(workspace->source);
+}
+
+void workspace_check_exactly(Workspace *workspace)
+{
+	if (!workspace->is_checked || workspace->is_rough) {
+		forget_check(workspace);
+		effect_memo_clear(&workspace->effects);
+		carried_clear(&workspace->carried);
+	}
+	workspace_check(workspace);
 }
 
 const Inventory *workspace_inventory(Workspace *workspace)
@@ -334,7 +389,9 @@ bool workspace_knows(Workspace *workspace, const char *path)
 void workspace_end_trial(Workspace *workspace)
 {
 	forget_check(workspace);
+	carried_clear(&workspace->carried);
 	workspace_check(workspace);
+	workspace->is_rough = false; /* the effects are of this very state */
 }
 
 void workspace_tidy(Workspace *workspace)
@@ -343,10 +400,6 @@ void workspace_tidy(Workspace *workspace)
 		workspace->lookout_generation = 0;
 		workspace_update(workspace);
 	}
-	if (workspace->effects.is_used) {
-		effect_memo_clear(&workspace->effects);
-		forget_check(workspace);
-	}
-	workspace_check(workspace);
+	workspace_check_exactly(workspace);
 	source_sweep(workspace->source);
 }

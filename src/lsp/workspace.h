@@ -3,6 +3,7 @@
 #pragma once
 
 #include "buffers.h"
+#include "carried.h"
 #include "ctxfs/lsp/server.h"
 #include "ctxfs/query/check.h"
 #include "positions.h"
@@ -20,18 +21,21 @@ typedef struct {
 
 	/* A check and a report each need their own parts of a launch. */
 	LaunchOptions check_options, report_options;
-	Survey survey; /* with the first */
+	LaunchOptions one_client_options; /* as the first, for a check of no other client */
+	Survey survey;                    /* with the first */
 	Resolver *reporter;
 
 	/* What is kept through edits. */
 	uint64_t lookout_generation; /* in which git was last asked; 0 if it is to be asked again */
 	unsigned checks_since_git;
 	EffectMemo effects;
+	Carried carried;
 
 	/* What holds until the next change. */
 	uint64_t changes;    /* how many there have been */
 	uint64_t generation; /* of the source, since the last one */
 	bool is_checked;
+	bool is_rough; /* the check has taken something from `effects` or `carried` */
 	int64_t checked_at;
 	Findings *findings;          /* NULL if the check has failed */
 	GError *failure;             /* why it has, or what it could not see; or NULL */
@@ -90,8 +94,11 @@ void workspace_update(Workspace *workspace);
  * Questions. Each answer belongs to the workspace, and lasts until the next change or trial.
  */
 
-/* Sets `findings` and the two errors, unless that is done. */
+/* Sets `findings` and the two errors, unless that is done. After an edit, they may be rough. */
 void workspace_check(Workspace *workspace);
+
+/* The same, but the findings are exactly those of `ctxfs check`. */
+void workspace_check_exactly(Workspace *workspace);
 
 /* Every decision about the repository. */
 const Inventory *workspace_inventory(Workspace *workspace);
@@ -106,7 +113,7 @@ bool workspace_knows(Workspace *workspace, const char *path);
 /* The context of the absolute `path`, for a report. */
 const Context *workspace_context(Workspace *workspace, const char *path);
 
-/* Call this after a trial of fixes in the source, which is then no change. It checks again. */
+/* Call this after a trial of exact findings' fixes, which is then no change. It checks again. */
 void workspace_end_trial(Workspace *workspace);
 
 /* Work for a pause in typing: makes the findings exact, and frees what only older text needed. */

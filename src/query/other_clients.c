@@ -29,6 +29,7 @@ static void move_new(GPtrArray *found, GPtrArray *findings)
 		g_autofree char *place = place_of(finding);
 		finding->moves_layers =
 			false; /* effects are measured for the default client alone */
+		finding->is_of_other_client = true;
 		if (!g_hash_table_contains(known, place))
 			g_ptr_array_add(findings, g_ptr_array_steal_index_fast(found, i));
 	}
@@ -37,6 +38,8 @@ static void move_new(GPtrArray *found, GPtrArray *findings)
 static bool check_client(const Survey *survey, const Checker *first, const Client *client,
 			 GPtrArray *findings, GError **error)
 {
+	if (survey->has_other_clients)
+		*survey->has_other_clients = true;
 	LaunchOptions options = launch_options_for_client(survey->options, client);
 	g_autoptr(Resolver) resolver = resolver_for(first->source, &options);
 	Survey own = { resolver, &options, survey->paths_done, .strictness = SURVEY_LENIENT };

@@ -118,6 +118,27 @@ def test_a_finding_whose_fix_would_change_nothing_is_left_out_as_by_check(repo, 
     editor.await_codes(RULE, "pattern-too-wide")
 
 
+def test_the_findings_for_another_client_move_with_the_text_and_then_catch_up(repo, launch):
+    own = ".github/instructions/a.instructions.md"
+    text = scoped("lib/")
+    repo.write({RULE: text, "lib/a.c": "", own: "---\napplyTo: lib/**\n---\nText.\n"})
+    editor = launch().start()
+    for before in ("", "note: 😀\n", "a: b\nnote: c\n", ""):
+        typed = text.replace("paths", before + "paths")
+        (diagnostic,) = editor.type(RULE, typed)
+        assert (diagnostic["code"], covered(typed, diagnostic)) == ("pattern-differs", "lib/")
+    editor.type(RULE, scoped("/lib/*.h", "lib/*.c"))
+    editor.await_codes(RULE)
+    editor.type(RULE, text)
+    editor.await_codes(RULE, "pattern-differs")
+
+    # One of its own files does not wait.
+    editor.type(RULE, text + "More.\n")
+    typed = "---\napplyTo: gone/**\n---\nText.\n"
+    assert [covered(typed, diagnostic) for diagnostic in editor.type(own, typed)] == ["gone/**"]
+    assert launch("--client", "copilot").start().lenses(own, (repo / own).read_text()) == [("lib/**", "1 file")]
+
+
 def test_launch_options_count(repo, launch):
     repo.write({"~/.claude/CLAUDE.md": "See @docs/gone.md\n", "CLAUDE.md": "Fine.\n"})
     assert launch().start().codes("../.claude/CLAUDE.md") == ["import-missing"]

@@ -71,6 +71,7 @@ typedef struct {
 	bool is_fixable;   /* it may, and they have been seen to work */
 	TextRange range;   /* what it is about, in `file`; all zero if only the line is known */
 	bool is_moot;      /* its edits were tried and change nothing, so that it does no harm */
+	bool is_of_other_client; /* than the one that the launch options name */
 } Finding;
 
 /*

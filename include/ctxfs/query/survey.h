@@ -33,8 +33,9 @@ typedef struct {
 	const LaunchOptions *options;
 	int *paths_done; /* counted up atomically, for a display of progress */
 	SurveyStrictness strictness;
-	SurveyGaps *gaps;    /* of the last run; may be NULL */
-	GitHistory *history; /* for several runs of the checks to share; may be NULL */
+	SurveyGaps *gaps;        /* of the last run; may be NULL */
+	GitHistory *history;     /* for several runs of the checks to share; may be NULL */
+	bool *has_other_clients; /* a check sets it if it runs their checks too; may be NULL */
 } Survey;
 
 /* `path` is relative to the repository, and lasts as long as the source; as does `context`. */
