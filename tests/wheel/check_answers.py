@@ -10,6 +10,8 @@ import pytest
 from support import CTXFS, PROJECT
 from transcript_writer import Transcript
 
+import clients
+
 PATH = "src/数据/é.sql"
 COMMANDS = [
     ["show", PATH],
@@ -97,7 +99,9 @@ def sample(file, count):
 
 
 def test_a_sample_of_the_recordings(package, tmp_path):
-    for file in PROJECT.glob("tests/conformance/recorded/*.jsonl"):
+    others = [file for file in clients.RECORDED.glob("*.jsonl")
+              if (PROJECT / "src/clients" / clients.named_by(file)).is_dir()]
+    for file in [*PROJECT.glob("tests/conformance/recorded/*.jsonl"), *others]:
         (tmp_path / file.name).write_bytes(sample(file, 2 if package.emulator else 8))
     subprocess.run([sys.executable, PROJECT / "tests/conformance/check", package.command, *tmp_path.iterdir()],
                    check=True, timeout=900)
