@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#define STACK_BYTES (8 << 20) /* as for the main thread; some systems give others far less */
+
 typedef struct {
 	void (*function)(void *);
 	void *data;
@@ -19,7 +21,11 @@ void parallel_run(void (*first)(void *), void *first_data, void (*second)(void *
 {
 	Call call = { first, first_data };
 	pthread_t thread;
-	bool has_thread = pthread_create(&thread, NULL, make_call, &call) == 0;
+	pthread_attr_t attributes;
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, STACK_BYTES);
+	bool has_thread = pthread_create(&thread, &attributes, make_call, &call) == 0;
+	pthread_attr_destroy(&attributes);
 	second(second_data);
 	if (has_thread)
 		pthread_join(thread, NULL);

@@ -11,9 +11,9 @@
 
 enum {
 	KEY_BYTES = 3,
-	MIN_BUCKET_BITS = 8,
+	MIN_BUCKET_BITS = 10,
 	MAX_BUCKET_BITS = 20,
-	BUCKETS_A_PATTERN = 16, /* so that most of them are empty */
+	BUCKETS_A_PATTERN = 4, /* or up to twice that, so that most of them are empty */
 	WORD_BITS = sizeof(gulong) * 8,
 };
 
