@@ -60,7 +60,7 @@ static void read_file(Collector *collector, CodexFile *file, const SourceFile *f
 	Parsed *parsed = source_load(collector->source, found, &reader, &failure);
 	const GError *error = parsed ? parsed->error : failure;
 	const char *message = error ? collector_keep(collector, error->message) : NULL;
-	if (!error) {
+	if (parsed && parsed->root) {
 		file->parsed = g_rc_box_acquire(parsed);
 		file->root = parsed->root;
 	} else if (g_error_matches(error, CTXFS_ERROR, CTXFS_ERROR_OVER_LIMIT)) {
