@@ -109,7 +109,7 @@ bool path_holds_secrets(const char *path)
 {
 	g_autofree char *rooted = g_strconcat("/", path, NULL);
 	g_autofree char *lower = path_fold(rooted);
-	for (const char *slash = lower; slash; slash = strchr(slash + 1, '/'))
+	for (const char *slash = strchr(lower, '/'); slash; slash = strchr(slash + 1, '/'))
 		for (size_t i = 0; slash[1] && i < G_N_ELEMENTS(places); i++)
 			if (slash[2] == places[i][2] && g_str_has_prefix(slash, places[i]))
 				return true;

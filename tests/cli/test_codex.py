@@ -131,6 +131,13 @@ def test_a_secret_is_counted_but_withheld(repo, files, links):
     assert SECRET in repo.run("show", "a.c", *CODEX, "--reveal").stdout
 
 
+def test_a_name_that_the_project_chooses_does_not_reveal_a_file_above_it(repo):
+    repo.write({USER: "project_root_markers = ['.top']\n" + trust(repo), "~/.top": "", "~/notes.txt": SECRET,
+                PROJECT: "project_doc_fallback_filenames = ['notes.txt']"})
+    assert repo.layers("a.c", *CODEX) == ["~/notes.txt"]
+    assert SECRET not in repo.run("show", "a.c", *CODEX).stdout
+
+
 @pytest.mark.parametrize("name", ["~/.codex/auth.json", USER, ".codex-home/auth.json"])
 def test_the_files_of_codex_are_secrets_for_claude_code_too(repo, name):
     repo.write({name: SECRET, "~/.claude/CLAUDE.md": f"@{repo / name}"})

@@ -304,6 +304,8 @@ static void read_names(Loader *loader)
 	GPtrArray *names = loader->config->names;
 	Setting fallbacks = FIND(loader->config, CODEX_FALLBACKS_KEY);
 	const GPtrArray *items = fallbacks.value ? fallbacks.value->items : NULL;
+	loader->config->project_adds_names =
+		items && fallbacks.file->decision->scope == SCOPE_PROJECT;
 	for (guint i = 0; items && i < MIN(items->len, MAX_NAMES); i++) {
 		g_autofree char *name = codex_fallback_name(items->pdata[i]);
 		if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))

@@ -11,9 +11,10 @@ typedef struct {
 	GPtrArray *walk;      /* the folders from the project's root down to the launch folder */
 
 	GPtrArray *names; /* that a folder's instruction file may have, the strongest first */
-	size_t cap;       /* in bytes, for the files of the walk together */
-	Cause cap_cause;  /* its `file` is NULL for the default */
-	Cause distrust;   /* its `file` is NULL unless the project is marked as untrusted */
+	bool project_adds_names; /* and not the user */
+	size_t cap;              /* in bytes, for the files of the walk together */
+	Cause cap_cause;         /* its `file` is NULL for the default */
+	Cause distrust;          /* its `file` is NULL unless the project is marked as untrusted */
 } CodexConfig;
 
 /* Reads the settings, and adds a decision about each file. The caller frees the result. */

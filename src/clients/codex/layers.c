@@ -68,6 +68,8 @@ static Decision *choose_file(Collector *collector, const CodexConfig *config, co
 						    name, &found);
 		if (!decision)
 			continue;
+		decision->is_named_by_repository =
+			config->project_adds_names && decision->kind == KIND_INSTRUCTIONS;
 		if (!collector_locate(collector, decision, found)) {
 			if (!chosen && codex_lookup_fails(collector->options, found))
 				*culprit = decision;
