@@ -33,7 +33,7 @@ def packages(repo):
 @pytest.fixture
 def quickstart(repo, packages):
     """The script, in a clone whose build is the executable under test."""
-    shutil.copytree(HELPERS, repo / "~/a clone/mount-helpers")
+    shutil.copytree(HELPERS, repo / "~/a clone/mount-helpers", ignore=shutil.ignore_patterns("node_modules"))
     repo.link({"~/a clone/build/ctxfs": CTXFS})
     stand_in(repo, "dpkg-query", f"echo installed {', '.join(packages)}")
     stand_in(repo, "meson", "echo noise")

@@ -1,7 +1,7 @@
 // What ctxfs adds to the Language Server Protocol. docs/language-server.md describes it.
 import { NotificationType0, RequestType, type TextDocumentIdentifier } from "vscode-languageclient/node";
 
-/** The parts of `ctxfs show --json` that the extension uses. Each `file` is absolute. */
+/** The parts of `ctxfs show --json` that the extension uses. */
 export interface Context {
   launch_dir: string;
   tokens: { total: number; launch: number; access: number };

@@ -47,33 +47,64 @@ function nameOf(file: string, repository: string): string {
 
 /** Each file that the report may name, by that name. A heading gives a layer's name with all its escapes. */
 function filesByName(text: string, context: Context): Map<string, string> {
-  const layers = new Map(findHeadings(text).map((name, index) => [name.text, context.layers[index]?.file ?? ""]));
+  const headings = findHeadings(text).map((name, index) => [name.text, context.layers[index]?.file ?? ""] as const);
+  const layers = new Map(headings.filter(([, file]) => path.isAbsolute(file))); // a client may make a layer up
   const repository = findRepository(layers, context);
   const others = [
     ...context.skipped.filter(({ code }) => code !== "missing").map(({ file }) => file),
     ...[...context.layers, ...context.skipped].map((each) => each.imported_by),
     ...[...(context.guards?.rules ?? []), ...(context.guards?.hooks ?? [])].map(({ file }) => file),
   ];
-  const named = others.flatMap((file) => (file ? [[nameOf(file, repository), file] as const] : []));
-  return new Map([...named, ...layers].filter(([name, file]) => name && file));
+  const files = others.filter((file): file is string => path.isAbsolute(file ?? "") && file !== repository);
+  return new Map([...files.map((file) => [nameOf(file, repository), file] as const), ...layers]);
 }
 
-/** A long name may be wrapped at any of its spaces. */
-function patternOf(name: string): string {
-  return name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/ +/g, "(?:$&|\\r?\\n *)");
+/** The start of `name` up to each of its spaces. */
+function beginningsOf(name: string): string[] {
+  return Array.from(name.matchAll(/ +/g), ({ index }) => name.slice(0, index));
+}
+
+/** The file that `phrase` names. After the name it may have ":LINE" and punctuation. */
+function lookUp(phrase: string, files: Map<string, string>) {
+  const bare = phrase.replace(/[).,:;]{1,3}$/, "");
+  const [, name = "", line] = /^(.*):(\d+)$/.exec(bare) ?? [];
+  const punctuation = phrase.length - bare.length;
+  return [
+    { file: files.get(phrase), punctuation: 0 },
+    { file: files.get(bare), punctuation },
+    { file: files.get(name), punctuation, line },
+  ].find(({ file }) => file);
 }
 
 /** Every NAME and NAME:LINE in the report's own words. The targets come from `context`, never from the text. */
-export function findLinks(text: string, context: Context): Link[] {
-  const longestFirst = [...filesByName(text, context)].sort(([one], [other]) => other.length - one.length);
-  if (longestFirst.length === 0) {
-    return [];
+export function findLinks(report: string, context: Context): Link[] {
+  const text = withoutOwnTexts(report);
+  const files = filesByName(text, context);
+  const beginnings = new Set([...files.keys()].flatMap(beginningsOf));
+  const words = Array.from(text.matchAll(/[^ \r\n]+/g), (found) => nameAt(found));
+
+  // A name may hold spaces, and be wrapped at them. So a phrase grows for as long as it begins some name.
+  const longestFrom = (first: number, start: number) => {
+    let longest;
+    for (let last = first, word; (word = words[last]); last++) {
+      const phrase = text.slice(start, word.end).replace(/\r?\n */g, " ");
+      const found = lookUp(phrase, files);
+      longest = found ? { ...found, end: word.end - found.punctuation } : longest;
+      if (!beginnings.has(phrase)) {
+        break;
+      }
+    }
+    return longest;
+  };
+
+  const links: Link[] = [];
+  for (const [index, { start }] of words.entries()) {
+    const found = start < (links.at(-1)?.end ?? 0) ? undefined : longestFrom(index, start);
+    if (found?.file) {
+      const { file, line } = found;
+      const parts = text.slice(start, found.end).matchAll(/[^ \r\n][^\r\n]*/g); // one for each line, less its indent
+      links.push(...Array.from(parts, (part) => ({ ...nameAt(part, start), file, line })));
+    }
   }
-  const names = longestFirst.map(([name]) => `(${patternOf(name)})`).join("|");
-  const pattern = new RegExp(`(?<=[\\s(])(?:${names})(?::(?<line>\\d+))?(?=[).,:;]*\\s)`, "g");
-  return [...withoutOwnTexts(text).matchAll(pattern)].flatMap((found) => {
-    const file = longestFirst[found.slice(1).findIndex(Boolean)]?.[1] ?? "";
-    const parts = found[0].matchAll(/[^ \r\n][^\r\n]*/g); // one on each line, without the indentation
-    return Array.from(parts, (part) => ({ ...nameAt(part, found.index), file, line: found.groups?.line }));
-  });
+  return links;
 }
