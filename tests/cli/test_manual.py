@@ -21,7 +21,7 @@ def test_the_readme_shows_real_output(repo, fuse):
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in
-                                                 ("asking", "budget", "extras", "loading", "tokens"))])
+                                                 ("asking", "budget", "clients", "extras", "loading", "tokens"))])
 def test_examples_are_real_output(repo, page):
     """These pages use the quick start's repository. A line with only "…" stands for lines that are left out."""
     repo.call(PROJECT / "mount-helpers/example/lay-out", repo.path)
