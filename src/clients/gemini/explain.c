@@ -230,7 +230,8 @@ char *gemini_advise(Source *source, const Context *context, const Outcome *outco
 	case DECISION_MISSING:
 		return advise_missing(source, launch->options, decision);
 	case DECISION_EXTERNAL:
-		return g_strdup("copy the file into the project, or put the mention in backticks");
+		return g_strdup("put it in backticks, or copy the file into the project if it is "
+				"an import");
 	case DECISION_NOT_A_FILE:
 		return decision->importer ? g_strdup("put it in backticks, or import a file")
 					  : NULL;

@@ -17,6 +17,14 @@
 
 #define ENV_TEMPLATES ".env.example .env.sample .env.template .env.dist"
 
+/* In lower case. The client may know more. */
+#define BUILD_NAMES                                                                                \
+	"makefile gnumakefile cmakelists.txt package.json package-lock.json "                      \
+	"pnpm-lock.yaml yarn.lock cargo.toml cargo.lock go.mod go.sum pom.xml build.gradle "       \
+	"build.gradle.kts settings.gradle setup.py setup.cfg pyproject.toml dockerfile build "     \
+	"build.bazel workspace"
+#define BUILD_EXTENSIONS "mk cmake bzl"
+
 typedef struct {
 	PatternList *pattern; /* without its ! */
 	bool is_negated;
@@ -49,6 +57,14 @@ static bool is_blocked(const Launch *launch, const char *real)
 		if (is_blocked_name(name, length = strcspn(name, "/")))
 			return true;
 	return false;
+}
+
+static bool needs_consent_to_create(const char *path)
+{
+	return word_list_has_any_case(BUILD_NAMES, path_name(path)) ||
+	       word_list_has_any_case(BUILD_EXTENSIONS, path_extension(path)) ||
+	       g_str_has_prefix(path_name(path), "Dockerfile.") ||
+	       g_str_has_suffix(path, "/" GEMINI_SETTINGS);
 }
 
 static void rule_clear(void *rule)
@@ -188,6 +204,9 @@ Cause refusal_find(const Launch *launch, Collector *collector, Access access, Ta
 	if (is_blocked(launch, real))
 		return (Cause){ .text = "keeps its tools out of .git, node_modules and files of "
 					"credentials, such as .env" };
+	if (target == TARGET_NEW_FILE && needs_consent_to_create(real))
+		return (Cause){ .text = "creates a file of the build or of settings only if a user "
+					"at a terminal agrees" };
 	if (target == TARGET_NEW_FILE)
 		return (Cause){ 0 };
 	Cause cause = find_ignored(launch, collector, access.path);

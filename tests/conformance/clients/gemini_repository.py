@@ -16,7 +16,7 @@ SENTENCES = ["{}", "{}", "See {} first.", "See {}.", "Read {}, then go on.", "({
 NO_FILES = ["@alice", "@types/node", "@https://example.invalid/x.md", "@~/x.md", "@../../../../../x.md", "@.", "@1st",
             "@missing.md", "@/absent.md", "@GEMINI.md/x"]
 PATTERNS = ["*.ts", "*.SQL", "main.py", "/Makefile", "README.*", "!a.ts", "!*.tsx", "*.md", "[a-b].ts*", "**/b.tsx"]
-LINES = ["x" * 59 + "\n", "é" * 39 + "\r\n", "y" * 2500 + "\n", "short\n"]
+LINES = ["x" * 59 + "\n", "é" * 39 + "\r\n", "y z " * 625 + "\n", "short\n"]
 
 
 class Repository(Tree):
@@ -109,7 +109,8 @@ class Repository(Tree):
 
     def add_included_folder(self) -> None:
         folder = self.rng.choice([*self.folders[1:], "/extra/", "~/other/"])
-        self.files.setdefault(folder + "GEMINI.md", self.text(folder))
+        if folder + "GEMINI.md" not in self.links:
+            self.files.setdefault(folder + "GEMINI.md", self.text(folder))
         self.files[folder + "more/GEMINI.md"] = self.text("more") + "\n@../GEMINI.md\n"
         self.paths[-1] = folder + "more/a.ts"
         if self.chance(0.5):
