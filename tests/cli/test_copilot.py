@@ -157,11 +157,12 @@ def test_a_baseline_holds_in_a_clone_at_another_path(repo):
 
 
 def test_diff_follows_the_paragraphs_of_an_inlined_file(repo):
-    set_up(repo, {RULE: rule("applyTo: src/**"), "AGENTS.md": "@n.md", "n.md": "This one stays.\n\nThis one is lost.\n"})
+    set_up(repo, {RULE: rule("applyTo: src/**"), "AGENTS.md": "@n.md", "n.md": "This one stays.\n\nThis is lost.\n"})
     repo.commit()
     repo.write({"n.md": "This one stays.\n"})
     rows = {repo.name_of(row["file"]): row for row in repo.json_lines("diff", *COPILOT, "--layers", status=1)}
-    assert {name: [gone["line"] for gone in row["dropped"]] for name, row in rows.items()} == {"AGENTS.md": [], "n.md": [3]}
+    dropped = {name: [gone["line"] for gone in row["dropped"]] for name, row in rows.items()}
+    assert dropped == {"AGENTS.md": [], "n.md": [3]}
 
 
 def test_front_matter_is_no_heading(repo):
@@ -185,7 +186,7 @@ def test_withheld_text_stays_withheld(repo, files):
     assert "hunter2" in repo.run("show", *COPILOT, "--reveal", "src/a.ts").stdout
     assert "Copilot CLI would send" in unwrapped(repo.run("show", *COPILOT, "src/a.ts").stdout)
     for words in (["show", "src/a.ts"], ["show", "--json", "src/a.ts"], ["show", "--sections", "lib/Audit.py"],
-                  ["grep", "hunt"], ["check"], ["budget", "--format", "html"], ["why", "lib/Audit.py", *list(files)[:1]]):
+                  ["grep", "hunt"], ["check"], ["budget", "--format", "html"], ["why", "lib/Audit.py", min(files)]):
         done = repo.run(*words, *COPILOT, status=None)
         assert done.returncode < 2 and "hunter2" not in done.stdout + done.stderr, words
     assert {finding["code"] for finding in findings(repo, *COPILOT)} & {"secret-loaded", "link-outside"}
@@ -303,5 +304,6 @@ def test_a_sound_set_up_raises_nothing(repo, files):
 
 
 def test_hostile_text_is_answered(repo):
-    repo.write({"AGENTS.md": "a" + "\u0301\u0323" * 100_000, "CLAUDE.md": "@," * 1_000_000 + "x", "GEMINI.md": "`" * 10**6})
+    repo.write({"AGENTS.md": "a" + "\u0301\u0323" * 100_000, "CLAUDE.md": "@," * 10**6 + "x"})
+    repo.write({"GEMINI.md": "`" * 10**6})
     assert repo.layers("a.c", *COPILOT) == ["AGENTS.md", "CLAUDE.md", "GEMINI.md"]

@@ -1,5 +1,6 @@
 #include "scope_advice.h"
 
+#include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 #include "reading.h"
 
@@ -97,7 +98,8 @@ GPtrArray *scope_guess_meanings(const char *pattern, const char *folder)
 		plain[length - 1] = '\0';
 	else if (*pattern == '/')
 		g_ptr_array_add(meanings, g_strdup(plain));
-	if (!g_str_has_suffix(plain, "*"))
+	if (g_str_has_suffix(pattern, "/") ||
+	    !(g_str_has_suffix(plain, "*") || path_extension(plain)))
 		g_ptr_array_add(meanings, g_strconcat(plain, "/**", NULL));
 	if (folder && *folder)
 		g_ptr_array_add(meanings, g_strconcat(folder, "/", plain, NULL));

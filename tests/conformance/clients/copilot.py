@@ -29,7 +29,8 @@ INDEX = re.compile(r"Here is a list of (?:instruction|nested AGENTS\.md) files.*
 REMINDER = re.compile(r"<system_reminder>\nCustom instructions from ([^\n]*)\. Apply these[^\n]*\n\n(.*?)"
                       r"\n</system_reminder>", re.DOTALL)
 # The client leaves these out. They are only needed here to recognise a file by its text.
-INVISIBLE = re.compile("[\xad\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0001-\U000e007f]")
+INVISIBLE = re.compile("[\xad\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
+                       "\U000e0001\U000e0020-\U000e007f]")
 
 generate = copilot_trees.generate
 

@@ -40,8 +40,9 @@ def _scope(tree: Tree) -> str:
     patterns = [_pattern(tree) for _ in range(tree.rng.choice([1, 1, 2, 3]))]
     quoted = [json.dumps(pattern, ensure_ascii=False) for pattern in patterns]
     joined = tree.rng.choice([",", ", "]).join(patterns)
-    value = tree.rng.choice([f' "{joined}"', f" '{joined}'", f" {joined}", f" {joined} # why", f" [{', '.join(quoted)}]",
-                             "".join(f"\n  - {one}" for one in quoted), "".join(f"\n- {one}" for one in patterns)])
+    value = tree.rng.choice([f' "{joined}"', f" '{joined}'", f" {joined}", f" {joined} # why",
+                             f" [{', '.join(quoted)}]", "".join(f"\n  - {one}" for one in quoted),
+                             "".join(f"\n- {one}" for one in patterns)])
     return tree.rng.choice(["applyTo:", "paths:"]) + value
 
 
@@ -68,7 +69,8 @@ def _add_rules(tree: Tree, folder: str, suffix: str, most: int) -> None:
 def _add_importer(tree: Tree, name: str, targets: list[str]) -> None:
     rng = tree.rng
     folder = os.path.dirname(cases.place(name))
-    paths = [os.path.relpath(cases.place(target), folder) for target in rng.choices(targets, k=rng.choice([0, 1, 2, 4]))]
+    chosen = rng.choices(targets, k=rng.choice([0, 1, 2, 4]))
+    paths = [os.path.relpath(cases.place(target), folder) for target in chosen]
     lines = [rng.choice(MENTIONS).format(path) for path in paths] + rng.sample(NO_IMPORTS, rng.choice([0, 0, 1]))
     _save(tree, name, "\n".join([_prose(tree, name), *lines]) + rng.choice(["\n", ""]))
 

@@ -60,8 +60,9 @@ static const char *find_file(const Checker *checker, const char *folder, const c
 	g_autoptr(PatternList) list = scope_compile(pattern);
 	for (guint i = 0; i < checker->paths->len; i++) {
 		const char *path = checker->paths->pdata[i];
-		if ((!list || pattern_list_match_file(list, path, strlen(path))) &&
-		    (!*folder || path_below(folder, path)))
+		if (*folder && !path_below(folder, path))
+			continue;
+		if (!list || pattern_list_match_file(list, path, text_of(path).length))
 			return path;
 	}
 	return NULL;
