@@ -86,14 +86,17 @@ static bool is_copilot_secret(const char *path)
 		"lsp-config.json", "mcp-",          "session-",
 		"command-history", "logs/",         "ide/",
 	};
-	const char *folder = strstr(path, "/.github/copilot/") ? NULL : g_strrstr(path, "copilot/");
-	bool is_its_own = strstr(path, "/.copilot/");
-	for (size_t i = 0; folder && i < G_N_ELEMENTS(starts); i++)
+	Span whole = text_of(path);
+	if (!text_find(whole, "copilot/") || text_find(whole, "/.github/copilot/"))
+		return false;
+	const char *folder = g_strrstr(path, "copilot/");
+	bool is_its_own = text_find(whole, "/.copilot/");
+	for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
 		if (g_str_has_prefix(folder + strlen("copilot/"), starts[i]) &&
 		    (is_its_own || g_str_has_suffix(starts[i], ".json")))
 			return !document_name_is_markdown(path) ||
 			       strstr(folder, "/session-state/");
-	return folder && g_str_has_suffix(path, "/mcp-config.json");
+	return text_ends_with(whole, "/mcp-config.json");
 }
 
 /* Gemini CLI keeps a file for each way of signing in. */
