@@ -136,6 +136,7 @@ def _launch_layers(text: str, files: list[Path]) -> list[Json]:
             fits = [(file, wrapped[1], wrapped.end()) for file, whole in unused.items() if whole == own]
         else:
             fits = [(file, whole, len(whole)) for file, whole in unused.items() if whole and text.startswith(whole)]
+            fits.sort(key=lambda fit: fit[0] != fit[0].resolve())  # A linked rule is listed by its target.
         if not fits:
             raise RuntimeError(f"no listed file has the text {text[:600]!r}")
         file, content, end = max(fits, key=lambda fit: fit[2])
