@@ -186,12 +186,23 @@ static bool is_by_odd_folder(const Pattern *pattern, const char *path)
 	       !copilot_name_ends_with(path, name + 1);
 }
 
+/* For a path that only Copilot CLI gives the rule to. A negation may have failed to take it out. */
+static const Pattern *find_culprit(const Difference *difference)
+{
+	const PatternList *paths = difference->copilot->decision->document->paths;
+	for (size_t i = 0; paths && i < pattern_list_length(paths); i++)
+		if (*pattern_list_get(paths, i)->written == '!')
+			return pattern_list_get(paths, i);
+	return difference->copilot->pattern;
+}
+
 static void report(const Comparison *comparison, const Difference *difference)
 {
 	Checker *checker = comparison->checker;
 	const Decision *rule = difference->copilot->decision;
 	bool is_copilots = difference->copilot->code == DECISION_LOADS;
-	const Pattern *pattern = (is_copilots ? difference->copilot : difference->claude)->pattern;
+	const Pattern *pattern =
+		is_copilots ? find_culprit(difference) : difference->claude->pattern;
 	if ((!is_copilots && is_by_odd_folder(pattern, difference->path)) ||
 	    !g_hash_table_add(comparison->reported, pattern ? (void *)pattern : rule->document))
 		return;
