@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MAX_FILE_BYTES (16 << 20)
+#define MAX_MISSING_FOLDERS 32 /* above a file that was never saved */
 
 Buffer *buffer_new(const char *uri, char *path)
 {
@@ -57,7 +58,9 @@ char *real_file_path(Source *source, const char *path)
 	g_autoptr(GPtrArray) chain = path_chain(path);
 	for (guint i = 0; i + 1 < chain->len; i++)
 		if (source_find_any(source, chain->pdata[i])->type == SOURCE_ABSENT)
-			return path_join(found->path, path_below(chain->pdata[i], path));
+			return chain->len - i - 1 > MAX_MISSING_FOLDERS
+				       ? NULL
+				       : path_join(found->path, path_below(chain->pdata[i], path));
 	return g_strdup(found->path);
 }
 

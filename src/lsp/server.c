@@ -316,10 +316,10 @@ static void take_request(LspServer *server, const cJSON *id, const char *method,
 		server->has_lenses |= answer == answer_lenses;
 		g_autoptr(GError) error = NULL;
 		cJSON *result = answer_about_file(server, answer, params, &error);
-		if (result)
-			respond(server, id, "result", result);
-		else
+		if (error)
 			refuse(server, id, RPC_INVALID_PARAMS, error->message);
+		else
+			respond(server, id, "result", result);
 	}
 }
 

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+import timing  # noqa: E402
 from lsp.editor import Editor  # noqa: E402
 
 TYPED = "\nRun `npm test` first, and see @docs/testing.md for the rest."
@@ -17,9 +18,8 @@ TYPED = "\nRun `npm test` first, and see @docs/testing.md for the rest."
 
 def cpu_seconds(pid):
     """Of a running process, and of the children that it has waited for."""
-    own = int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return own + (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+    return timing.cpu_seconds_of(pid) + (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
 
 def children_seconds():
@@ -59,7 +59,7 @@ def measure(ctxfs, top, name):
 
 
 def measure_memory(ctxfs, top, name, keys=1000):
-    """The server's megabytes after so many keystrokes without a pause, and after twice as many. Each names a new file."""
+    """The server's megabytes after so many edits without a pause, and after twice as many. Each names a new file."""
     with editing(ctxfs, top, name) as (editor, text):
         for key in range(1, 2 * keys + 1):
             editor.type(name, f"{text}\nSee @docs/{key}.md\n")
@@ -71,3 +71,4 @@ if __name__ == "__main__":
     given = str(Path(sys.argv[1]).resolve()), Path(sys.argv[2]).resolve(), sys.argv[3]
     for kind, (keystroke, budget) in zip(("wall", "CPU"), measure(*given)):
         print(f"{kind} time: {keystroke / budget:.2f}× ({keystroke * 1e3:.1f} ms, {budget * 1e3:.1f} ms)")
+    print("memory:", ", then ".join(f"{size:.1f} MB" for size in measure_memory(*given)))

@@ -110,7 +110,7 @@ def test_uris_of_no_file(repo, launch):
     editor = launch().start()
     for uri in ["", "untitled:1", "file://far" + str(repo / "CLAUDE.md"), "file:///a%00b", "file:///%zz", "file:///",
                 repo.path.as_uri(), editor.uri("CLAUDE.md/a"), editor.uri("a" * 300), editor.uri("a/" * 3000),
-                editor.uri("b/" * 1000)]:
+                editor.uri("b/" * 200)]:
         editor.notify("textDocument/didOpen", {"textDocument": {"uri": uri, "version": 1, "text": "# Title\n"}})
         assert editor.request("textDocument/codeLens", {"textDocument": {"uri": uri}}) == []
         editor.exchange("ctxfs/context", {"textDocument": {"uri": uri}})
