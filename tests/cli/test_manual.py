@@ -49,7 +49,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_links_every_page():
-    linked = set(re.findall(r"\]\((docs/\w+\.md)", PAGES[0].read_text()))
+    linked = set(re.findall(r"\]\((docs/[\w-]+\.md)", PAGES[0].read_text()))
     assert linked == {f"docs/{page.name}" for page in PROJECT.glob("docs/*.md")}
 
 
