@@ -174,8 +174,10 @@ static bool add_exact(PatternList *list, const YamlValue *value, YamlCursor *cur
 
 PatternList *pattern_list_new_exact(const YamlValue *value, GError **error)
 {
+	if (!value)
+		return NULL;
 	g_autoptr(PatternList) list = list_new();
-	for (guint i = 0; value && value->type == YAML_VALUE_LIST && i < value->items->len; i++) {
+	for (guint i = 0; value->type == YAML_VALUE_LIST && i < value->items->len; i++) {
 		const YamlValue *item = value->items->pdata[i];
 		const char *text = yaml_value_string(item);
 		bool is_bare_tag = text && !*text && item->tag;
