@@ -250,13 +250,17 @@ static void read_ignore_files(Reading *reading)
 	}
 }
 
+static bool is_word(const Reading *reading, const cJSON *value, const char *word)
+{
+	const char *written = cJSON_GetStringValue(value);
+	g_autofree char *expanded = written ? variables_expand(reading->collector, written) : NULL;
+	return g_strcmp0(expanded, word) == 0;
+}
+
 /* The client takes the string "false" for the same, so that a variable can set a switch. */
 static bool is_off(const Reading *reading, const cJSON *value)
 {
-	g_autofree char *word = cJSON_IsString(value)
-					? variables_expand(reading->collector, value->valuestring)
-					: NULL;
-	return cJSON_IsFalse(value) || g_strcmp0(word, "false") == 0;
+	return cJSON_IsFalse(value) || is_word(reading, value, "false");
 }
 
 /* A project cannot turn trust off, since its settings count only once it is trusted. */
@@ -272,11 +276,8 @@ static bool needs_trust(const Reading *reading)
 static void read_switches(Reading *reading)
 {
 	GeminiSettings *settings = reading->settings;
-	const cJSON *format = find_strongest(reading, "context.importFormat").json;
-	g_autofree char *expanded =
-		cJSON_IsString(format) ? variables_expand(reading->collector, format->valuestring)
-				       : NULL;
-	settings->imports_are_flat = g_strcmp0(expanded, "flat") == 0;
+	settings->imports_are_flat =
+		is_word(reading, find_strongest(reading, "context.importFormat").json, "flat");
 	settings->respects_gitignore = !is_off(
 		reading, find_strongest(reading, "context.fileFiltering.respectGitIgnore").json);
 	settings->respects_geminiignore = !is_off(
