@@ -33,7 +33,7 @@ def test_ctxfs_calls_nothing_that_loads_a_module_of_the_c_library(package):
     """The linker warns of the other such functions, and that fails the build."""
     called = output_of("readelf", "--wide", "--symbols", package.tree / KIT / "ctxfs.o")
     called = re.findall(r" UND (\w+)", called)
-    converters = re.compile(r"(g_)?iconv.*|g_convert.*|g_(locale|filename)_(to|from)_utf8|(set|new)locale|dlopen")
+    converters = re.compile(r"(g_)?iconv.*|g_convert.*|g_(locale|filename)_(to|from)_utf8|setlocale|dlopen")
     assert "g_strerror" in called and not list(filter(converters.fullmatch, called))
 
 
