@@ -73,7 +73,9 @@ def code_server(repo, is_trusted):
     subprocess.run([*command, "--install-extension", os.environ["CTXFS_VSIX"]], env=environment, check=True)
 
     # The shell is the first process of its namespace. When its input ends, the kernel ends and reaps all the others.
-    sandbox = ["unshare", "--pid", "--fork", "--mount-proc", "sh", "-c", '"$@" >log 2>&1 & read _', "sh"]
+    # It tries again, because code-server gives up if its start takes ten seconds.
+    script = 'until "$@" >>log 2>&1; do :; done & read _'
+    sandbox = ["unshare", "--pid", "--fork", "--mount-proc", "sh", "-c", script, "sh"]
     repo.write({"~/log": ""})
     with subprocess.Popen([*sandbox, *command, *options], cwd=repo.home, env=environment, stdin=subprocess.PIPE):
         address = re.compile(r"listening on (http://127\.0\.0\.1:\d+/)")
