@@ -32,7 +32,7 @@ typedef struct {
 	bool stays_fresh;     /* the source watches for changes */
 	bool takes_failure;   /* it answers even if the client would not start */
 	bool finds_own_agent; /* it need not be in the work tree */
-	bool skips_work_tree; /* it reads only revisions, so the work tree is not listed */
+	bool skips_work_tree; /* it reads only revisions, so the work tree is not looked at */
 } Arguments;
 
 typedef struct {

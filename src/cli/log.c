@@ -14,8 +14,8 @@ static Log *read_log(const LaunchOptions *options, const GPtrArray *revisions, G
 static ExitStatus run(Arguments *arguments)
 {
 	g_autoptr(GError) error = NULL;
-	/* The work tree plays no part, so it is not confined, which would list its files. */
-	arguments->project_only = false;
+	arguments->skips_work_tree = true;
+	arguments->project_only = false; /* --agent may name any agent that the user has */
 	g_autoptr(Session) session = session_open(arguments, NULL, &error);
 	if (!session)
 		return complain("%s", error->message);

@@ -91,8 +91,9 @@ Session *session_open(const Arguments *arguments, const char *folder, GError **e
 	    !source_confine(session->source, options->repository, options->client->is_personal,
 			    error))
 		return NULL;
-	if (options->client->may_not_start && !arguments->takes_failure &&
-	    !launch_starts(resolver_launch(session->resolver)->launch, error))
+	bool must_start = options->client->may_not_start && !arguments->takes_failure &&
+			  !arguments->skips_work_tree;
+	if (must_start && !launch_starts(resolver_launch(session->resolver)->launch, error))
 		return NULL;
 	if (options->agent && !arguments->finds_own_agent &&
 	    !agent_is_known(session->resolver, error))

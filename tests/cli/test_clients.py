@@ -207,3 +207,16 @@ def test_a_mount_answers_for_its_client(repo, fuse):
         repo.write({"~/.codex/config.toml": "="})
         assert "Codex would not start" in (mount / "db/a.sql.context").read_text()
         assert json.loads((mount / "db/a.sql.context.json").read_text())["would_not_start"]
+
+
+@pytest.mark.parametrize("client, layer, settings", [("codex", "AGENTS.md", ".codex/config.toml"),
+                                                     ("gemini", "GEMINI.md", ".gemini/settings.json")])
+def test_history_does_not_need_the_client_to_start_today(repo, client, layer, settings):
+    repo.commit()
+    repo.write({layer: RULE})
+    repo.commit()
+    del repo.env["GEMINI_CLI_TRUST_WORKSPACE"]
+    repo.write({settings: "{ = ", f"~/{settings}": "{ = "})
+    assert "would not start" in repo.run("diff", "HEAD~", "--client", client, status=2).stderr
+    assert len(repo.json_lines("log", "--client", client)) == 1
+    assert layer in repo.run("diff", "HEAD~", "HEAD", "--client", client, status=1).stdout
