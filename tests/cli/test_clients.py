@@ -220,3 +220,12 @@ def test_history_does_not_need_the_client_to_start_today(repo, client, layer, se
     assert "would not start" in repo.run("diff", "HEAD~", "--client", client, status=2).stderr
     assert len(repo.json_lines("log", "--client", client)) == 1
     assert layer in repo.run("diff", "HEAD~", "HEAD", "--client", client, status=1).stdout
+
+
+@pytest.mark.parametrize("client, layer", INLINERS.items())
+def test_sections_around_an_inlined_file_have_the_layers_lines(repo, client, layer):
+    repo.write({layer: "# Top\n\n@./a.md\n\n# Tests\n\nOurs.\n\n# Last: a < b\n",
+                "a.md": "Text.\n\n# Tests\n\nTheirs.\n\n@./b.md\n", "b.md": "Text.\n\n## Deep\n\nMore.\n"})
+    (found,) = repo.show("db/a.sql", "--sections", "--client", client)["layers"]
+    assert [(section["heading"][:4], section["line"]) for section in found["sections"]] == [
+        ("Top", 1), ("Test", 3), ("Deep", 3), ("Test", 5), ("Last", 9)]

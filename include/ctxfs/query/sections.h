@@ -5,7 +5,7 @@
 
 /* A heading and its own text, up to the next heading of any level. */
 typedef struct {
-	int line;      /* in the file */
+	int line;      /* in the file; for a heading of an inlined file, that of its import */
 	char *heading; /* with credentials masked; NULL for the text before the first one */
 	int level;     /* from 1 to 6; 0 without a heading */
 	size_t tokens;
