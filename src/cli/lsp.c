@@ -28,7 +28,7 @@ static const LaunchOptions *open_workspace(const char *folder, void *data, GErro
 
 static ExitStatus run(Arguments *arguments)
 {
-	arguments->takes_failure = true; /* which is a finding */
+	arguments->takes_failure = true; /* the editor is told, and the user may fix it there */
 	Host host = { arguments, NULL };
 	bool is_shut_down = lsp_serve((LspHost){ open_workspace, &host, source_new }, STDIN_FILENO,
 				      STDOUT_FILENO);

@@ -143,7 +143,8 @@ cJSON *answer_actions(const Request *request, GError **error)
 	workspace_check_exactly(workspace);
 	g_autoptr(GPtrArray) fixable = find_fixable(request, true);
 	cJSON *actions = cJSON_CreateArray();
-	if (names_kind(only, KIND_FIX_ALL))
+	if (names_kind(only, KIND_FIX_ALL) &&
+	    fixable->len > 0) /* the exact check may have failed */
 		add_fix_all(actions, request, fixable);
 	bool wants_quick_fixes = cJSON_GetArraySize(only) == 0 || names_kind(only, KIND_QUICK_FIX);
 	for (guint i = 0, tried = 0; wants_quick_fixes && i < fixable->len; i++)

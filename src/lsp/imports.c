@@ -56,17 +56,27 @@ static bool is_imported_by(const Decision *decision, const Decision *importer)
 	return decision != NULL;
 }
 
+static bool is_sent(const Decision *decision)
+{
+	return decision_is_layer(decision) || decision->code == DECISION_INLINED;
+}
+
+/* An empty file that is inlined may have no content. */
+static size_t count_tokens(const Inventory *inventory, const Decision *decision)
+{
+	return decision->content ? context_tokens_of(inventory->launch, decision) : 0;
+}
+
 static void append_cost(GString *out, const Inventory *inventory, const Decision *import)
 {
 	size_t more = 0;
 	for (guint i = 0; i < inventory->decisions->len; i++) {
 		const Decision *other = inventory->decisions->pdata[i];
-		if (decision_is_layer(other) && is_imported_by(other, import))
-			more += context_tokens_of(inventory->launch, other);
+		if (is_sent(other) && is_imported_by(other, import))
+			more += count_tokens(inventory, other);
 	}
-	g_string_append_printf(
-		out, ": %s",
-		display_count(context_tokens_of(inventory->launch, import), "token").text);
+	g_string_append_printf(out, ": %s",
+			       display_count(count_tokens(inventory, import), "token").text);
 	if (more)
 		g_string_append_printf(out, ", and %s more in what it imports",
 				       display_number(more).text);
@@ -81,7 +91,7 @@ static char *describe(Workspace *workspace, const Decision *import)
 	const Inventory *inventory = workspace_inventory(workspace);
 	g_autofree char *name = display_path(&workspace->check_options, import->file);
 	GString *out = g_string_new(name);
-	if (decision_is_layer(import) || import->code == DECISION_INLINED) {
+	if (is_sent(import)) {
 		append_cost(out, inventory, import);
 		return g_string_free(out, FALSE);
 	}

@@ -20,8 +20,10 @@ static void add_patterns(GArray *lenses, const Request *request, const Decision 
 static void add_headings(GArray *lenses, const Request *request, const Decision *decision)
 {
 	const Context *launch = workspace_inventory(request->workspace)->launch;
+	/* A layer with inlined files has their headings too, and this file has no place for them.
+	 */
 	g_autoptr(GArray) sections =
-		decision_is_layer(decision)
+		decision_is_layer(decision) && !decision->inlined
 			? sections_of_layer(launch, decision, NULL)
 			: sections_of_file(launch->launch->model.family,
 					   text_span(decision->document->text), NULL);

@@ -291,6 +291,19 @@ const Context *workspace_context(Workspace *workspace, const char *path)
 	return resolve(workspace, path);
 }
 
+/* If the client would not start, nothing loads. The user must hear why, unless a finding says it.
+ */
+static void note_launch_failure(Workspace *workspace)
+{
+	const GPtrArray *all = workspace->findings->all;
+	for (guint i = 0; i < all->len; i++) {
+		const Finding *finding = all->pdata[i];
+		if (finding->code == FINDING_SETTINGS_FATAL)
+			return;
+	}
+	launch_starts(resolver_launch(workspace->survey.resolver)->launch, &workspace->failure);
+}
+
 static void check_once(Workspace *workspace)
 {
 	forget_check(workspace);
@@ -314,6 +327,8 @@ static void check_once(Workspace *workspace)
 	if (!workspace->failure && (workspace->gaps.unknown || left_out))
 		error_set(&workspace->failure, "%s",
 			  workspace->gaps.unknown ? workspace->gaps.unknown : left_out);
+	if (!workspace->failure && workspace->findings && survey.options->client->may_not_start)
+		note_launch_failure(workspace);
 	workspace->is_checked = true;
 	workspace->checked_at = g_get_monotonic_time();
 	workspace->checks_since_git++;

@@ -180,3 +180,17 @@ def test_the_context_is_that_of_show(repo, launch, name):
     shown = repo.show(name)
     assert answer["text"] == repo.run("show", name).stdout
     assert answer["context"] == shown | {"layers": [layer | {"content": None} for layer in shown["layers"]]}
+
+
+def test_a_client_that_would_not_start_is_told_once(repo, launch):
+    def messages(editor):
+        return [heard["params"]["message"] for heard in editor.heard if heard.get("method") == "window/showMessage"]
+
+    repo.write({"GEMINI.md": "Fine.\n", "~/.codex/config.toml": "= ="})
+    editor = launch("--client", "gemini").start()
+    editor.type("GEMINI.md", "Still fine.\n")
+    (message,) = messages(editor)
+    assert "Gemini CLI would not start" in message and "trust" in message
+
+    editor = launch("--client", "codex").start()
+    assert (editor.codes("../.codex/config.toml"), messages(editor)) == (["settings-fatal"], [])

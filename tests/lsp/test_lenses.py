@@ -90,3 +90,14 @@ def test_nothing_private_is_sent(repo, launch):
     editor.ask("ctxfs/context", "a.c")
     assert "secret-loaded" in editor.codes("CLAUDE.md")
     assert "hunter2" not in json.dumps(editor.heard)
+
+
+@pytest.mark.parametrize("client, name", [("copilot", "AGENTS.md"), ("gemini", "GEMINI.md")])
+def test_a_file_with_inlined_imports(repo, launch, client, name):
+    text = "# Top\n\n@./a.md\n@./empty.md\n\n# Second\n\nText.\n"
+    repo.write({name: text, "a.md": "One.\n\n# Inside\n\n@./b.md\n", "b.md": "More words.\n", "empty.md": ""})
+    a, b = (repo.run("tokens", file).stdout.split()[0] for file in ("a.md", "b.md"))
+    editor = launch("--client", client, "--project-only").start()
+    assert [part for part, _ in editor.lenses(name, text)] == ["# Top", "# Second"]
+    assert editor.hover(name, text, "a.md") == f"a.md: {a} tokens, and {b} more in what it imports\nloads at launch"
+    assert editor.hover(name, text, "empty.md") == "empty.md: 0 tokens\nloads at launch"
