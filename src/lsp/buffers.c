@@ -71,7 +71,7 @@ GBytes *read_saved_bytes(Source *source, const char *path)
 	return file->type == SOURCE_FILE ? source_load(source, file, &reader, NULL) : NULL;
 }
 
-/* What all readings of a file have in common, whichever encoding and line ends they assume. */
+/* The part of a file that stays the same, whichever encoding and line ends an editor assumes. */
 static char *printable_ascii(Span text)
 {
 	GString *kept = g_string_new(NULL);
@@ -81,7 +81,7 @@ static char *printable_ascii(Span text)
 	return g_string_free(kept, FALSE);
 }
 
-/* Whether `text` is only the editor's reading of `saved`, which is not UTF-8. */
+/* Whether `saved` is not UTF-8, and `text` is the same file as the editor has decoded it. */
 static bool is_reading_of(Span text, GBytes *saved)
 {
 	g_autoptr(GBytes) decoded = text_decode(saved);

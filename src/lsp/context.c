@@ -15,7 +15,7 @@ static GBytes *make_report(const Context *context, Format format, const char *pa
 	return text_decode(whole);
 }
 
-/* The report's text has it already. */
+/* Sets each `content` to null, as the text report in the same answer has the layers' text. */
 static void drop_content(cJSON *value)
 {
 	if (json_get(value, "content"))

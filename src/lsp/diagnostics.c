@@ -116,9 +116,8 @@ GHashTable *published_new(void)
 void published_doubt(GHashTable *published, const char *uri)
 {
 	cJSON *told = uri ? g_hash_table_lookup(published, uri) : NULL;
-	if (told)
-		cJSON_DeleteItemFromObjectCaseSensitive(told,
-							"uri"); /* so that no news equals it */
+	if (told) /* without this key it differs from any new diagnostics, so those are sent */
+		cJSON_DeleteItemFromObjectCaseSensitive(told, "uri");
 }
 
 /* Has the editor drop what it shows for a file that is not among `sheets`. */
@@ -144,7 +143,7 @@ cJSON *diagnostics_take_news(const Workspace *workspace, GHashTable *published)
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sheet_free);
 	fill_sheets(sheets, workspace);
 
-	/* First, as two URIs may be one file to the editor, and the last word about it counts. */
+	/* Withdrawals go first: two URIs may be one file to the editor, where the last one wins. */
 	cJSON *news = cJSON_CreateArray();
 	withdraw(published, sheets, news);
 	GHashTableIter files;

@@ -12,11 +12,11 @@ cJSON *diagnostic_new(const Finding *finding, const Positions *positions);
 /* An empty record of what the editor has been told. Free it with g_hash_table_unref(). */
 GHashTable *published_new(void);
 
-/* Has the next news repeat what `uri` has: an editor may drop that when it opens or closes it. */
+/* Has the diagnostics of `uri` sent again: an editor may drop them on opening or closing a file. */
 void published_doubt(GHashTable *published, const char *uri);
 
 /*
  * A new JSON array with the params of a textDocument/publishDiagnostics for each file of the
- * checked `workspace` of which the editor needs news. It brings `published` up to date.
+ * checked `workspace` whose diagnostics have changed. It brings `published` up to date.
  */
 cJSON *diagnostics_take_news(const Workspace *workspace, GHashTable *published);

@@ -5,8 +5,8 @@
 
 /* Cuts a stream into messages. Starts as zeroes. */
 typedef struct {
-	GString *pending; /* what has come and is not used up; NULL before the first bytes */
-	size_t used;      /* how much of that is */
+	GString *pending; /* the bytes that have come; NULL before the first ones */
+	size_t used;      /* how many bytes at its start have been taken */
 	bool is_lost;     /* after bad headers, until good ones are found */
 } FrameReader;
 

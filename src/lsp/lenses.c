@@ -20,8 +20,7 @@ static void add_patterns(GArray *lenses, const Request *request, const Decision 
 static void add_headings(GArray *lenses, const Request *request, const Decision *decision)
 {
 	const Context *launch = workspace_inventory(request->workspace)->launch;
-	/* A layer with inlined files has their headings too, and this file has no place for them.
-	 */
+	/* The sections of a layer include the headings of its inlined files. */
 	g_autoptr(GArray) sections =
 		decision_is_layer(decision) && !decision->inlined
 			? sections_of_layer(launch, decision, NULL)
@@ -60,7 +59,7 @@ cJSON *answer_lenses(const Request *request, G_GNUC_UNUSED GError **error)
 					positions_range(request->positions, lens->range));
 		cJSON *command = cJSON_AddObjectToObject(item, "command");
 		json_add_text(command, "title", lens->title.text);
-		json_add_text(command, "command", ""); /* it only tells something */
+		json_add_text(command, "command", ""); /* the lens is only a label */
 	}
 	return list;
 }

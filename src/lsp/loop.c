@@ -7,8 +7,7 @@
 
 #define READ_BYTES 65536
 
-/* Nothing more is read while so many messages wait, which slows an editor that floods the server.
- */
+/* Reading pauses while this many messages wait, so that an editor cannot flood the server. */
 #define MAX_WAITING_MESSAGES 256
 
 /* Writes and empties `out`. Returns false if the editor is gone. */
@@ -27,8 +26,8 @@ static bool flush(int output, GString *out)
 	return true;
 }
 
-/* Until the next work is due; -1 if none is. */
-static int patience_ms(const LspServer *server)
+/* The time until the next work is due; -1 if none is planned. */
+static int idle_time_ms(const LspServer *server)
 {
 	int64_t work_at = server->check_at == NEVER ? server->tidy_at : server->check_at;
 	int64_t due = MIN(server->refresh_at, work_at);
@@ -74,9 +73,10 @@ bool lsp_serve(LspHost host, int input, int output)
 	while (flush(output, out) && !server->has_exited) {
 		if (has_ended && g_queue_is_empty(&server->inbox))
 			break;
-		Input got = has_ended || server->inbox.length >= MAX_WAITING_MESSAGES
-				    ? INPUT_NONE
-				    : await_input(server, input, is_busy ? 0 : patience_ms(server));
+		Input got =
+			has_ended || server->inbox.length >= MAX_WAITING_MESSAGES
+				? INPUT_NONE
+				: await_input(server, input, is_busy ? 0 : idle_time_ms(server));
 		has_ended |= got == INPUT_ENDED;
 		is_busy = got != INPUT_NONE || lsp_server_work(server);
 	}

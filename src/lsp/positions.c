@@ -59,7 +59,7 @@ static bool is_ascii(char c)
 }
 
 /*
- * The place in the line `to` that `offset` is in the line `from`. Where they are two readings of
+ * The place in the line `to` that `offset` is in the line `from`. Where they are two decodings of
  * the same bytes, only their ASCII characters are sure to agree.
  */
 static size_t carry_over(Span from, size_t offset, Span to)

@@ -10,7 +10,7 @@ typedef struct {
 	const cJSON *params;
 	const char *path;           /* as workspace_path() gives it */
 	const char *real;           /* where that leads; NULL only for answer_context() */
-	const Positions *positions; /* likewise */
+	const Positions *positions; /* in that file; NULL if `real` is */
 } Request;
 
 /* Gives the result, for the caller to free; or NULL, with `error` set, if the params are wrong. */
@@ -28,7 +28,7 @@ typedef struct {
 /* A new array with each Lens of the file. */
 GArray *lenses_find(const Request *request);
 
-/* textDocument/codeLens: those. */
+/* textDocument/codeLens: the lenses of the file. */
 cJSON *answer_lenses(const Request *request, GError **error);
 
 /* textDocument/hover: what becomes of an import, or else a lens. It quotes no file's text. */

@@ -13,14 +13,14 @@
 #define DISK_QUIET_US (20 * G_TIME_SPAN_MILLISECOND)
 #define TYPING_PAUSE_US (500 * G_TIME_SPAN_MILLISECOND)
 
-/* If no pause comes, its work is done after this many checks. */
+/* If the user never pauses, the work of a pause is done after this many checks. */
 #define MAX_CHECKS_WITHOUT_PAUSE 100
 
 /* For what raises no event: files that cannot be watched; and, more rarely, new mounts. */
 #define POLL_US (500 * G_TIME_SPAN_MILLISECOND)
 #define SLOW_POLL_US (5 * G_TIME_SPAN_SECOND)
 
-/* Work that the user has not asked for rests this many times as long as it has taken. */
+/* After work in the background, the server waits this many times as long as that work took. */
 #define REST_AFTER_CHECK 2
 #define REST_AFTER_POLL 20
 
@@ -281,7 +281,10 @@ static cJSON *answer_about_file(LspServer *server, Answer answer, const cJSON *p
 	if (answer == answer_context)
 		return answer(&request, error);
 
-	/* To look at a file makes each edit of it a change. So other files are left alone. */
+	/*
+	 * Once the workspace's source has looked at a file, each edit of that file starts a check.
+	 * So another source finds the path, which may be that of any file in the editor.
+	 */
 	g_autoptr(Source) disk = server->host.new_source();
 	g_autofree char *real = path ? real_file_path(disk, path) : NULL;
 	if (!real || !workspace_knows(workspace, real))

@@ -9,7 +9,7 @@
 #include <limits.h>
 #include <string.h>
 
-/* Each path that is typed leaves an answer of git's behind. So they are dropped now and then. */
+/* Git's answers are kept for each path that the user types. They are dropped to bound memory. */
 #define MAX_CHECKS_ON_KEPT_GIT 1000
 
 /* What has made a check fail, such as a lack of processes, may pass without an event. */
@@ -248,7 +248,7 @@ void workspace_update(Workspace *workspace)
 {
 	bool asks_git = git_may_differ(workspace);
 	if (asks_git || workspace->generation != source_generation(workspace->source))
-		carried_clear(&workspace->carried); /* the change is no edit */
+		carried_clear(&workspace->carried); /* the change comes from the disk */
 	/* A link may lead elsewhere now, and a folder that was only in memory may be real. */
 	for (guint i = 0; asks_git && i < workspace->buffers->len; i++)
 		buffer_lift(workspace->buffers->pdata[i], workspace->source);
@@ -277,7 +277,7 @@ void workspace_update(Workspace *workspace)
 
 static const Context *resolve(Workspace *workspace, const char *path)
 {
-	/* So that it is a change if the file comes or goes, but not if it is edited. */
+	/* Listing the folder makes the source report when the file is made or removed. */
 	g_autofree char *above = g_path_get_dirname(path);
 	const SourceFile *folder = source_find_any(workspace->source, above);
 	if (folder->type == SOURCE_FOLDER)
@@ -291,8 +291,7 @@ const Context *workspace_context(Workspace *workspace, const char *path)
 	return resolve(workspace, path);
 }
 
-/* If the client would not start, nothing loads. The user must hear why, unless a finding says it.
- */
+/* If the client would not start, nothing loads. This says why, unless a finding does. */
 static void note_launch_failure(Workspace *workspace)
 {
 	const GPtrArray *all = workspace->findings->all;
@@ -341,7 +340,9 @@ void workspace_check(Workspace *workspace)
 	uint64_t generation = source_generation(workspace->source);
 	bool is_whole = !workspace->carried.findings;
 	check_once(workspace);
-	/* A trial has ended the generation, and a source tells only of what the present one uses.
+	/*
+	 * A source reports changes only to files that its present generation has looked at. If a
+	 * trial has started a new one, the check must look at them all again.
 	 */
 	if (generation != source_generation(workspace->source)) {
 		bool is_rough = workspace->is_rough;

@@ -1,4 +1,7 @@
-/* A repository as an editor has it: the disk with unsaved text over it, and all that is kept of it.
+/*
+ * A repository as an editor has it: the disk with unsaved text over it, and the results of the last
+ * check. A check is rough if it reuses older results, to be quick while the user types. A trial
+ * applies a fix in memory and takes it back, which starts a new generation of the source.
  */
 #pragma once
 
@@ -21,8 +24,8 @@ typedef struct {
 
 	/* A check and a report each need their own parts of a launch. */
 	LaunchOptions check_options, report_options;
-	LaunchOptions one_client_options; /* as the first, for a check of no other client */
-	Survey survey;                    /* with the first */
+	LaunchOptions one_client_options; /* `check_options`, but no other client is checked */
+	Survey survey;                    /* with `check_options` */
 	Resolver *reporter;
 
 	/* What is kept through edits. */
@@ -38,7 +41,7 @@ typedef struct {
 	bool is_rough; /* the check has taken something from `effects` or `carried` */
 	int64_t checked_at;
 	Findings *findings;          /* NULL if the check has failed */
-	GError *failure;             /* why it has, or what it could not see; or NULL */
+	GError *failure;             /* why it has failed or is incomplete; or NULL */
 	GError *configuration_fault; /* or NULL */
 	Inventory *inventory;        /* NULL until it is needed */
 	GHashTable *asked_paths;     /* whose context the editor was given */
@@ -103,8 +106,7 @@ void workspace_check_exactly(Workspace *workspace);
 /* Every decision about the repository. */
 const Inventory *workspace_inventory(Workspace *workspace);
 
-/* The decision that tells most about the file at the real `path`, if the client reads it; or NULL.
- */
+/* The most telling decision about the file at the real `path`; NULL if the client reads none. */
 const Decision *workspace_decision(Workspace *workspace, const char *path);
 
 /* Whether a decision or a finding is about the file at the real `path`. */
@@ -113,7 +115,7 @@ bool workspace_knows(Workspace *workspace, const char *path);
 /* The context of the absolute `path`, for a report. */
 const Context *workspace_context(Workspace *workspace, const char *path);
 
-/* Call this after a trial of exact findings' fixes, which is then no change. It checks again. */
+/* Checks again after a trial, so that its new generation is not taken for a change of a file. */
 void workspace_end_trial(Workspace *workspace);
 
 /* Work for a pause in typing: makes the findings exact, and frees what only older text needed. */

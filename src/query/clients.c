@@ -36,7 +36,7 @@ static ClientLaunch *add_launch(ClientComparison *comparison, Source *source, La
 	return launch;
 }
 
-/* Someone who has never set a client up still wants to know what the others get from it. */
+/* For a client that would not start for this user: fills its column as with --project-only. */
 static void fall_back(ClientComparison *comparison, ClientColumn *column, const char *path,
 		      SourceType type)
 {

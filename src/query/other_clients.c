@@ -2,7 +2,7 @@
 
 #include "ctxfs/engine/client.h"
 
-/* A user may never have set the client up, and the repository's own files still count. */
+/* If the client would not start for this user, only the repository's own files are checked. */
 static Resolver *resolver_for(Source *source, LaunchOptions *options)
 {
 	Resolver *resolver = resolver_new(source, options);
@@ -27,8 +27,8 @@ static void move_new(GPtrArray *found, GPtrArray *findings)
 	for (guint i = found->len; i-- > 0;) {
 		Finding *finding = found->pdata[i];
 		g_autofree char *place = place_of(finding);
-		finding->moves_layers =
-			false; /* effects are measured for the default client alone */
+		/* Effects are measured for the default client alone. */
+		finding->moves_layers = false;
 		finding->is_of_other_client = true;
 		if (!g_hash_table_contains(known, place))
 			g_ptr_array_add(findings, g_ptr_array_steal_index_fast(found, i));

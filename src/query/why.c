@@ -95,8 +95,7 @@ static void settle_by_texts(Inquiry *inquiry, Outcome *outcome)
 		outcome->code = DECISION_NOT_CHOSEN;
 }
 
-/* As find_here(), among all that is no layer. It takes more reading, so `inquiry` changes for it.
- */
+/* As find_here(), for skills, settings and the like. It gives `inquiry` a context with those. */
 static Outcome find_among_the_rest(Inquiry *inquiry)
 {
 	Verdict *verdict = inquiry->verdict;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* POSIX has no call for this, so it asks for one entry under a name that is not listed. */
+/* POSIX has no call for this. So it looks for an entry of the folder in the other letter case. */
 static CaseRule find_case_rule(Source *source, Node *folder)
 {
 	g_autoptr(Listing) listing = node_list(source, folder);

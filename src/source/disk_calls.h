@@ -18,6 +18,5 @@ int disk_open(const char *path, int flags);
  */
 Probe disk_probe_path(const char *path, const Probe *parent, bool live);
 
-/* Sets `stamp` to the present one of `fd`, which is open on `file`. False, with errno, if it fails.
- */
+/* Sets `stamp` to the present one of `fd`, which is open on `file`. On failure errno is set. */
 bool disk_stamp_open_file(int fd, const Probe *file, Stamp *stamp);

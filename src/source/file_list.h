@@ -25,7 +25,7 @@ struct FileList {
 	FileList *original;          /* a list that this one is a changed copy of, or NULL */
 	bool is_sparse, has_submodules;
 	GHashTable *plain_folders; /* absolute paths of those known to have only tracked entries */
-	GHashTable *changed_folders; /* of a copy: where the original no longer tells that */
+	GHashTable *changed_folders; /* in a copy: those that may be plain no longer */
 	Derived derived;
 	GError *error; /* why it is incomplete */
 

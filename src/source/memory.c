@@ -288,7 +288,7 @@ static void announce(Memory *memory, const char *path, SourceType type_before)
 	else if (node)
 		node_invalidate(source, node);
 	if (type_before == SOURCE_FILE && type_at(memory, path) == SOURCE_FILE)
-		return; /* no list of files shows an edit */
+		return; /* an edit changes no listing and no list of files */
 	if (folder)
 		node_invalidate_listing(source, folder);
 	source->files_of = 0;

@@ -42,7 +42,7 @@ struct Source {
 	uint64_t files_of;      /* the generation that `files` was made in; 0 once it has expired */
 	uint64_t files_refresh; /* the refresh that it was made after */
 	GHashTable *git_config; /* git_inputs.c's cache; NULL until it is needed */
-	GHashTable *git_answers; /* git_facts.c's, by question; NULL before source_keep_git() */
+	GHashTable *git_answers; /* git_facts.c's cache; NULL before source_keep_git() */
 	GError *git_failure;     /* the first one, for source_check_git() */
 };
 

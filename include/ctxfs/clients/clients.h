@@ -6,6 +6,5 @@
 /* The default comes first, and the list ends with NULL. */
 extern const Client *const all_clients[];
 
-/* The client called `name`, or for NULL the default. Fails, naming the choices, if there is none.
- */
+/* The client called `name`; the default for NULL. If there is none, `error` names the choices. */
 const Client *client_find(const char *name, GError **error);

@@ -65,12 +65,11 @@ typedef struct {
 	size_t tokens;        /* that it costs a path, or 0 */
 	GArray *edits;        /* of Edit: what `fix` says, if that can be tried; else empty */
 	bool intent_is_plain; /* so that `check --fix` may make the edits */
-	bool moves_layers; /* the edits are meant to change what loads, so their effect is measured
-			    */
-	bool only_narrows; /* they can only take paths from the rule that they edit */
-	bool is_fixable;   /* it may, and they have been seen to work */
-	TextRange range;   /* what it is about, in `file`; all zero if only the line is known */
-	bool is_moot;      /* its edits were tried and change nothing, so that it does no harm */
+	bool moves_layers;    /* the edits change what loads, so their effect is measured */
+	bool only_narrows;    /* the edits can only take paths from the rule that they edit */
+	bool is_fixable;      /* the intent is plain, and the edits have been seen to work */
+	TextRange range;      /* what it is about, in `file`; all zero if only the line is known */
+	bool is_moot;         /* its edits were tried and change nothing, so that it does no harm */
 	bool is_of_other_client; /* than the one that the launch options name */
 } Finding;
 

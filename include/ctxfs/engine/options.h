@@ -9,10 +9,9 @@ typedef struct Client Client;
 /* Paths are absolute. Options must outlive all that is resolved with them. */
 typedef struct {
 	const Client *client;
-	const Client *const
-		*clients;     /* all that ctxfs knows, the default first; they end with NULL */
-	bool client_is_named; /* so that `check` keeps to it */
-	char *launch_dir;     /* a real path */
+	const Client *const *clients; /* all of them, the default first and NULL last */
+	bool client_is_named;         /* so that `check` keeps to it */
+	char *launch_dir;             /* a real path */
 	char *repository; /* the root of the work tree that holds it, or else the launch folder */
 	char *home;
 	char *managed_dir; /* NULL if the client has none */

@@ -33,7 +33,7 @@ void findings_free(Findings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
 
 /*
- * The same findings for one who checks again after each edit. No repair is planned, nothing is
+ * The same findings, for a caller that checks after each edit. No repair is planned, nothing is
  * counted, and effects are as effects_recall() has them. `configuration` may be NULL.
  */
 Findings *findings_new_quickly(const Survey *survey, const Configuration *configuration,

@@ -22,10 +22,9 @@ typedef struct {
 /* What one client gets. A file counts as had if other files hold nearly all of its sentences. */
 typedef struct {
 	const Context *context;
-	const char
-		*failure;   /* why it would not start, so that `context` is project-only; or NULL */
-	GPtrArray *lacks;   /* of ClientRow, the largest first: text that only others get */
-	GPtrArray *repeats; /* the same: text that it gets more than once */
+	const char *failure; /* NULL, or why it would not start: `context` is then project-only */
+	GPtrArray *lacks;    /* of ClientRow, the largest first: text that only others get */
+	GPtrArray *repeats;  /* the same: text that it gets more than once */
 	size_t lacking_tokens, repeated_tokens;
 } ClientColumn;
 

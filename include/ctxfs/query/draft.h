@@ -32,7 +32,6 @@ Draft *draft_copy(const Draft *other);
  */
 void draft_apply(Draft *draft, Source *source, const GPtrArray *findings);
 
-/* Has `source` show the draft, and no longer show it. Each ends what memory.h says a change ends.
- */
+/* Has `source` show the draft, and no longer show it. Each is a change in the sense of memory.h. */
 void draft_show(const Draft *draft, Source *source);
 void draft_hide(const Draft *draft, Source *source);

@@ -28,8 +28,7 @@ Draft *draft_copy(const Draft *other)
 	return draft;
 }
 
-/* A reference to the file's bytes. NULL unless they are their own decoded text, which edits are of.
- */
+/* A reference to the bytes of the file; NULL if decoding changes them, as edits would then miss. */
 static GBytes *read_text(Source *source, const char *file)
 {
 	static const SourceReader reader = SOURCE_BYTES_READER(MAX_BYTES);

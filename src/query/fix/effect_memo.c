@@ -1,4 +1,4 @@
-/* Spares a check that is run after each edit the trials of the same fixes. */
+/* Remembers the effects of fixes, so that a check after each edit need not try them again. */
 #include "ctxfs/query/effects.h"
 
 #include "ctxfs/query/finding_set.h"
