@@ -16,6 +16,7 @@ library_sources += files(
   'claude/checks/patterns.c',
   'claude/checks/permissions.c',
   'claude/checks/rules.c',
+  'claude/checks/seeming_guards.c',
   'claude/checks/settings.c',
   'claude/checks/spelling.c',
   'claude/checks/unused.c',

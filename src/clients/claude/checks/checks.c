@@ -14,10 +14,9 @@ static bool is_anothers(const Checker *checker, const Decision *decision)
 void claude_check(Checker *checker)
 {
 	static void (*const of_decision[])(Checker *, const Decision *) = {
-		check_rule,       check_import,
-		check_file,       check_leak,
-		check_definition, check_front_matter_keys,
-		check_unused,     check_import_with_space,
+		check_rule,   check_import,     check_file,
+		check_leak,   check_definition, check_front_matter_keys,
+		check_unused,
 	};
 	static void (*const of_whole[])(Checker *) = {
 		check_patterns, check_rule_order,   check_names,        check_costs,

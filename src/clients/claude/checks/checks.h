@@ -15,7 +15,6 @@ void check_leak(Checker *checker, const Decision *decision);
 void check_definition(Checker *checker, const Decision *decision);
 void check_front_matter_keys(Checker *checker, const Decision *definition);
 void check_unused(Checker *checker, const Decision *decision);
-void check_import_with_space(Checker *checker, const Decision *import);
 
 /* Each of these looks at the whole repository once. */
 void check_patterns(Checker *checker);

@@ -95,6 +95,20 @@ static void check_missing(Checker *checker, const Decision *import)
 			      import->mention->range.end, meant);
 }
 
+static void check_cut_by_space(Checker *checker, const Decision *import)
+{
+	Finding *finding = checker_report_miss(checker, FINDING_IMPORT_MISWRITTEN, import);
+	if (privacy_of(checker->options, import) != PRIVACY_NONE)
+		return;
+	/* The cause is the whole path as it is written, without its @. */
+	TextRange range = import->mention->range;
+	range.start += strlen("@");
+	range.end = range.start + strlen(import->cause.text);
+	g_autoptr(GString) escaped = g_string_new(import->cause.text);
+	g_string_replace(escaped, " ", "\\ ", 0);
+	finding_add_fix(finding, import->importer->real, range, escaped->str);
+}
+
 void check_import(Checker *checker, const Decision *import)
 {
 	if (!import->importer)
@@ -102,6 +116,9 @@ void check_import(Checker *checker, const Decision *import)
 	switch (import->code) {
 	case DECISION_MISSING:
 		check_missing(checker, import);
+		break;
+	case DECISION_CUT_BY_SPACE:
+		check_cut_by_space(checker, import);
 		break;
 	case DECISION_PRIVATE:
 		if (*import->mention->path == '/')
