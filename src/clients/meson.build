@@ -63,7 +63,6 @@ library_sources += files(
   'claude/settings/global_config.c',
   'claude/settings/json_file.c',
   'claude/settings/model.c',
-  'claude/settings/schema_names.c',
   'claude/settings/settings.c',
   'claude/settings/settings_files.c',
   'claude/settings/stray_hooks.c',

@@ -3,7 +3,6 @@
 
 #include "../launch.h"
 #include "../settings/schema.h"
-#include "../settings/schema_names.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/any_name.h"
 #include "path_patterns.h"

@@ -5,7 +5,6 @@
 #include "../launch.h"
 #include "../names.h"
 #include "../settings/schema.h"
-#include "../settings/schema_names.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/privacy.h"
 #include "spelling.h"

@@ -222,6 +222,31 @@ GPtrArray *schema_find_unknown_keys(const cJSON *settings)
 	return walk.unknown;
 }
 
+static void append_names(GString *names, const Shape *object)
+{
+	for (int i = 0; i < object->members.count; i++)
+		g_string_append_printf(names, "%s%s", names->len ? " " : "",
+				       text_at(schema_shapes[object->members.first + i].key));
+	for (int i = 0; i < object->kinds.count; i++)
+		append_names(names, &schema_shapes[object->kinds.first + i]);
+}
+
+char *schema_names_in(const char *path)
+{
+	const Shape *shape = schema_shapes;
+	g_auto(GStrv) steps = g_strsplit_set(path, ".[", -1);
+	for (char **step = steps; *step && shape; step++) {
+		if (!g_str_has_suffix(*step, "]"))
+			shape = member_shape(shape, *step);
+		else
+			shape = item_shape(shape);
+	}
+	GString *names = g_string_new(NULL);
+	if (shape)
+		append_names(names, shape);
+	return g_string_free(names, FALSE);
+}
+
 /* What a wrong value counts as in a managed file; NULL for nothing. */
 static cJSON *substitute_for(const cJSON *value, const Shape *shape)
 {

@@ -43,3 +43,9 @@ bool schema_hook_is_valid(const cJSON *entry);
  * It takes time in proportion to the settings.
  */
 char *schema_key_path(const cJSON *settings, const cJSON *member);
+
+/*
+ * A new string with the keys that the client reads in the object at `path`, such as "sandbox" or
+ * "hooks.Stop[0]"; "" is the whole file. They have spaces between them. Empty if none is known.
+ */
+char *schema_names_in(const char *path);
