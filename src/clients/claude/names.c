@@ -62,3 +62,16 @@ char *name_correct(const char *path)
 	}
 	return NULL;
 }
+
+char *name_make_plain(const char *name)
+{
+	g_autofree char *valid = g_utf8_make_valid(name, -1);
+	GString *plain = g_string_new(NULL);
+	for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+		if (g_ascii_isalnum(*at) || *at == '_')
+			g_string_append_c(plain, *at);
+		else /* one for each UTF-16 unit */
+			g_string_append(plain, g_utf8_get_char(at) > 0xffff ? "--" : "-");
+	}
+	return g_string_free(plain, FALSE);
+}

@@ -66,3 +66,6 @@ bool name_is_definition(const char *path);
 
 /* A new string with the path that a miswritten name such as claude.md is meant as; or NULL. */
 char *name_correct(const char *path);
+
+/* A new string: `name`, with "-" for each character that is no ASCII letter, digit or "_". */
+char *name_make_plain(const char *name);

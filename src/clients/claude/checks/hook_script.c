@@ -1,6 +1,7 @@
 #include "hook_script.h"
 
 #include "../guards/hook_command.h"
+#include "../settings/json_file.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 
@@ -108,7 +109,7 @@ static Failure predict_failure(const cJSON *entry, const char *command, const ch
 {
 	if (strpbrk(command, ";|\n"))
 		return FAILURE_UNKNOWN; /* another command gives the status */
-	if (g_strcmp0(cJSON_GetStringValue(json_get(entry, "onFailure")), "block") == 0)
+	if (g_strcmp0(member_string(entry, "onFailure"), "block") == 0)
 		return FAILURE_BLOCKS;
 	if (!is_interpreter(program) || word_list_has("bash node", program))
 		return FAILURE_PASSES;
@@ -118,9 +119,9 @@ static Failure predict_failure(const cJSON *entry, const char *command, const ch
 HookScript hook_script_find(const cJSON *entry, const LaunchOptions *options,
 			    const char *plugin_root)
 {
-	const char *command = cJSON_GetStringValue(json_get(entry, "command"));
-	if (!command || g_strcmp0(cJSON_GetStringValue(json_get(entry, "type")), "command") != 0 ||
-	    g_strcmp0(cJSON_GetStringValue(json_get(entry, "shell")), "powershell") == 0)
+	const char *command = member_string(entry, "command");
+	if (!command || g_strcmp0(member_string(entry, "type"), "command") != 0 ||
+	    g_strcmp0(member_string(entry, "shell"), "powershell") == 0)
 		return (HookScript){ 0 };
 	bool has_shell = !json_get(entry, "args");
 	const char *after_cd = has_shell ? skip_cd(command) : NULL;

@@ -14,11 +14,6 @@
 	".credentials.json CLAUDE.md agents commands history.jsonl hooks output-styles plans "     \
 	"plugins projects rules settings.json skills"
 
-static Defect defect(const char *fault, char *fix)
-{
-	return (Defect){ fault, .fix = fix };
-}
-
 static bool is_there(const Checker *checker, const char *folder, const char *name)
 {
 	g_autofree char *path = path_join(folder, name);

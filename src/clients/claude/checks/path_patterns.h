@@ -12,6 +12,12 @@ typedef struct {
 	const char *right_tool; /* with which the rule would work as it is; or NULL */
 } Defect;
 
+/* A defect with only these two parts. It takes over `fix`. */
+static inline Defect defect(const char *fault, char *fix)
+{
+	return (Defect){ fault, .fix = fix };
+}
+
 /* What is wrong with `pattern`, of a rule for `tool`, which the client takes as `compiled`. */
 Defect path_pattern_find_defect(const Checker *checker, const char *tool, const char *pattern,
 				const PathPattern *compiled);

@@ -13,11 +13,6 @@
 #define FILE_TOOLS "Read Edit Write MultiEdit NotebookEdit Glob"
 #define MAX_RULES_CHECKED 1000 /* each allow is held against each deny */
 
-static Defect defect(const char *fault, char *fix)
-{
-	return (Defect){ fault, .fix = fix };
-}
-
 static Defect find_defect_in_pattern(const Checker *checker, Effect effect, Setting rule,
 				     RuleText text)
 {

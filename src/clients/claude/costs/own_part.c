@@ -99,11 +99,9 @@ static long count_conversation(const CostInputs *inputs, Prompt prompt)
 	if (memory_switch(config).text || config_find_mode(config, MODE_SAFE).text)
 		tokens -= memory_instructions[prompt];
 	const Decision *style = inputs->style.definition;
-	const YamlValue *keeps =
-		style ? document_field(style->document, "keep-coding-instructions") : NULL;
-	return style && !(keeps && g_strcmp0(keeps->text, "true") == 0)
-		       ? tokens - coding_instructions[prompt]
-		       : tokens;
+	if (style && !definition_is_true(style->document, "keep-coding-instructions"))
+		tokens -= coding_instructions[prompt];
+	return tokens;
 }
 
 /* 0 if it is not known. `more` is what this model's prompt for the main conversation adds. */

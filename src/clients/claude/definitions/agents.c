@@ -77,7 +77,7 @@ static char *memory_folder(const Config *config, const Decision *definition)
 	const char *scope = definition_string(definition->document, "memory");
 	if (!scope || !word_list_has("user project local", scope) || memory_switch(config).text)
 		return NULL;
-	g_autofree char *slug = memory_folder_of_agent(definition->name);
+	g_autofree char *slug = name_make_plain(definition->name);
 	if (*scope == 'u')
 		return g_build_filename(config->user_dir, "agent-memory", slug, NULL);
 	return g_build_filename(config->options->launch_dir, DOT_CLAUDE,
@@ -87,7 +87,6 @@ static char *memory_folder(const Config *config, const Decision *definition)
 static Agent describe(const Config *config, Decision *definition)
 {
 	const Document *document = definition->document;
-	const YamlValue *omits = document_field(document, "omitClaudeMd");
 	const char *model = definition_string(document, "model");
 	char *memory = memory_folder(config, definition);
 	Tools tools = document_field(document, "tools") ? tools_in(document, "tools", ALL_TOOLS)
@@ -95,7 +94,7 @@ static Agent describe(const Config *config, Decision *definition)
 	return (Agent){
 		.name = definition->name,
 		.launch_layers =
-			omits && g_strcmp0(omits->text, "true") == 0 ? LAYERS_MANAGED : LAYERS_ALL,
+			definition_is_true(document, "omitClaudeMd") ? LAYERS_MANAGED : LAYERS_ALL,
 		.tools = (tools | (memory ? MEMORY_TOOLS : 0)) &
 			 ~tools_in(document, "disallowedTools", 0),
 		.model = model,
@@ -205,9 +204,7 @@ static bool is_offered(const Config *config, const BuiltIn *built)
 		return false;
 	if (built->is_unsafe && config_find_mode(config, MODE_SAFE).text)
 		return false;
-	return !(built->off_variable && config_variable(config, built->off_variable).is_on) &&
-	       !(built->off_key &&
-		 cJSON_IsTrue(settings_get(config->settings, built->off_key, NULL).value));
+	return !config_is_switched_on(config, built->off_variable, built->off_key);
 }
 
 Agents *agents_load(Collector *collector, const Config *config, const Plugins *plugins)

@@ -142,6 +142,12 @@ const char *definition_string(const Document *document, const char *key)
 	return text && *text ? text : NULL;
 }
 
+bool definition_is_true(const Document *document, const char *key)
+{
+	const YamlValue *value = document_field(document, key);
+	return value && g_strcmp0(value->text, "true") == 0;
+}
+
 Content *definition_text(const Decision *definition)
 {
 	return definition->content ? definition->content : definition->document->trimmed;

@@ -29,6 +29,9 @@ GPtrArray *definition_list(const Document *document, const char *key);
 /* The string under `key`; NULL if it is empty, absent or of another type. */
 const char *definition_string(const Document *document, const char *key);
 
+/* Whether the value under `key` is true, with or without quotes. */
+bool definition_is_true(const Document *document, const char *key);
+
 /* The text of `definition` below its front matter, as the client keeps it. NULL if it is blank. */
 Content *definition_text(const Decision *definition);
 

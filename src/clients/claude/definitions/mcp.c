@@ -2,6 +2,7 @@
 
 #include "../layers/folders.h"
 #include "../names.h"
+#include "../settings/json_file.h"
 #include "../unread/unused.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
@@ -23,8 +24,7 @@ static bool settings_list_server(const Config *config, const char *key, const ch
 		const SettingsFile *file = config->settings->pdata[i];
 		const cJSON *item = NULL;
 		cJSON_ArrayForEach (item, json_get(file->json->root, key))
-			if (g_strcmp0(cJSON_GetStringValue(json_get(item, "serverName")), name) ==
-			    0)
+			if (g_strcmp0(member_string(item, "serverName"), name) == 0)
 				return true;
 	}
 	return false;
@@ -63,7 +63,7 @@ static bool is_approved(const Search *search, const char *name)
 
 static bool is_valid(const cJSON *server)
 {
-	const char *type = cJSON_GetStringValue(json_get(server, "type"));
+	const char *type = member_string(server, "type");
 	if (!json_get(server, "type") || g_strcmp0(type, "stdio") == 0)
 		return cJSON_IsString(json_get(server, "command"));
 	return type && word_list_has("http sse ws streamable-http", type) &&

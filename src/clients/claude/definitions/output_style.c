@@ -65,9 +65,8 @@ static Decision *find_forced(const GPtrArray *styles)
 	Decision *forced = NULL;
 	for (guint i = styles->len; i-- > 0;) {
 		Decision *style = styles->pdata[i];
-		const YamlValue *forces = document_field(style->document, "force-for-plugin");
 		style->code = DECISION_BYSTANDER;
-		if (forces && g_strcmp0(forces->text, "true") == 0)
+		if (definition_is_true(style->document, "force-for-plugin"))
 			forced = style;
 	}
 	return forced;

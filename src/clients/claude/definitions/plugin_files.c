@@ -61,7 +61,7 @@ static const char *given_name(const Reading *reading, const Decision *definition
 static void set_text(const Reading *reading, Decision *definition, Span text)
 {
 	g_autofree char *store = plugin_store(reading->config);
-	g_autofree char *id = plugin_plain_name(reading->plugin->decision->name);
+	g_autofree char *id = name_make_plain(reading->plugin->decision->name);
 	g_autofree char *data = g_build_filename(store, "data", id, NULL);
 	g_autoptr(GString) filled = g_string_new_len(text.data, (gssize)text.length);
 	definition_fill_in(filled, "${CLAUDE_PLUGIN_ROOT}", reading->plugin->decision->file);
@@ -105,8 +105,8 @@ static bool read_skill(Reading *reading, const char *folder, bool is_declared)
 	if (!skill)
 		return true;
 	const char *given = is_declared ? given_name(reading, skill) : NULL;
-	g_autofree char *name = plugin_plain_name(given ? definition_without_plugin(skill, given)
-							: path_name(folder));
+	g_autofree char *name = name_make_plain(given ? definition_without_plugin(skill, given)
+						      : path_name(folder));
 	set_name(reading, skill, name);
 	return true;
 }

@@ -209,25 +209,19 @@ static long write_lines(const SkillListing *listing, long room, Extras *extras)
 	return room;
 }
 
-static bool is_set(const Config *config, const char *variable, const char *key)
-{
-	return (variable && config_variable(config, variable).is_on) ||
-	       (key && cJSON_IsTrue(settings_get(config->settings, key, NULL).value));
-}
-
 /* Returns the size of the client's lines that stay, and adds their names to `staying`. */
 static long keep_built_ins(SkillListing *listing, TokenFamily family, GHashTable *staying,
 			   LinesLost *lost)
 {
 	const Config *config = listing->config;
-	bool is_unbundled =
-		is_set(config, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS", "disableBundledSkills");
+	bool is_unbundled = config_is_switched_on(config, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS",
+						  "disableBundledSkills");
 	long size = 0;
 	for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++) {
 		const char *override = skill_override(config, built_in[i].name);
 		if ((is_unbundled && !built_in[i].is_unbundled) ||
 		    (override && strcmp(override, "on") != 0) ||
-		    is_set(config, built_in[i].off_variable, built_in[i].off_key)) {
+		    config_is_switched_on(config, built_in[i].off_variable, built_in[i].off_key)) {
 			lost->turned_off += tokens_for(built_in[i].tokens, family);
 		} else if (has_name(listing, built_in[i].name)) {
 			lost->displaced += tokens_for(built_in[i].tokens, family);

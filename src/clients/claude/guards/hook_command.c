@@ -1,5 +1,6 @@
 #include "hook_command.h"
 
+#include "../settings/json_file.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 
@@ -57,7 +58,7 @@ static char *find_script(char **words)
 /* With `args` there is no shell, so nothing is split. */
 GStrv hook_command_words(const cJSON *entry)
 {
-	const char *command = cJSON_GetStringValue(json_get(entry, "command"));
+	const char *command = member_string(entry, "command");
 	const cJSON *arguments = json_get(entry, "args");
 	GStrv words = NULL;
 	if (!arguments)

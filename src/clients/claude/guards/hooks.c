@@ -1,5 +1,6 @@
 #include "hooks.h"
 
+#include "../settings/json_file.h"
 #include "../settings/schema.h"
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/engine/privacy.h"
@@ -12,11 +13,6 @@
 #define FILE_EVENTS FATAL_EVENTS " PostToolUse"
 
 #define MAX_MATCHER_BYTES 4096
-
-static const char *string_of(const cJSON *object, const char *key)
-{
-	return cJSON_GetStringValue(json_get(object, key));
-}
 
 static bool is_absent_or(const cJSON *object, const char *key,
 			 cJSON_bool (*has_type)(const cJSON *))
@@ -113,7 +109,7 @@ static Tools tools_of_group(const char *event, const char *matcher)
 
 static void apply_condition(Hook *hook, const PatternBases *bases)
 {
-	hook->condition = string_of(hook->entry, "if");
+	hook->condition = member_string(hook->entry, "if");
 	if (!hook->condition || !*hook->condition) {
 		hook->condition = NULL;
 		return;
@@ -152,10 +148,10 @@ static guint find_original(const Hooks *hooks, const Hook *hook)
 
 static char *describe_command(const Hook *hook)
 {
-	const char *type = string_of(hook->entry, "type");
+	const char *type = member_string(hook->entry, "type");
 	if (strcmp(type, "command") != 0)
 		return g_strdup(type);
-	const char *command = string_of(hook->entry, "command");
+	const char *command = member_string(hook->entry, "command");
 	if (hook->origin.is_shared && !hook->origin.is_private)
 		return credential_mask(text_of(command));
 	return hook_command_name(hook->entry, hook->origin.plugin && !hook->origin.is_private);
@@ -169,7 +165,7 @@ static const char *quote(const Hook *hook, const char *text)
 static void add_group(Hooks *hooks, const cJSON *group, Hook common, const PatternBases *bases)
 {
 	common.group = group;
-	common.matcher = string_of(group, "matcher");
+	common.matcher = member_string(group, "matcher");
 	common.tools = tools_of_group(common.event, common.matcher);
 	const cJSON *entry = NULL;
 	cJSON_ArrayForEach (entry, json_get(group, "hooks")) {

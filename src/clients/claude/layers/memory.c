@@ -17,29 +17,16 @@ static void append_base36(GString *text, uint64_t number)
 	g_string_append_c(text, "0123456789abcdefghijklmnopqrstuvwxyz"[number % 36]);
 }
 
-/* `name` with "-" for each UTF-16 unit that is not an ASCII letter or digit, or one of `kept`. */
-static GString *memory_slug(const char *name, const char *kept, uint32_t *hash)
-{
-	g_autofree char *valid = g_utf8_make_valid(name, -1);
-	g_autofree gunichar2 *units = g_utf8_to_utf16(valid, -1, NULL, NULL, NULL);
-	GString *slug = g_string_new(NULL);
-	for (const gunichar2 *unit = units; *unit; unit++) {
-		bool stays = *unit < 0x80 && (g_ascii_isalnum(*unit) || strchr(kept, *unit));
-		g_string_append_c(slug, stays ? (char)*unit : '-');
-		*hash = 31 * *hash + *unit;
-	}
-	return slug;
-}
-
-char *memory_folder_of_agent(const char *name)
-{
-	return g_string_free(memory_slug(name, "_", &(uint32_t){ 0 }), FALSE);
-}
-
 char *memory_slug_of(const char *path)
 {
+	g_autofree char *valid = g_utf8_make_valid(path, -1);
+	g_autofree gunichar2 *units = g_utf8_to_utf16(valid, -1, NULL, NULL, NULL);
+	GString *slug = g_string_new(NULL);
 	uint32_t hash = 0;
-	GString *slug = memory_slug(path, "", &hash);
+	for (const gunichar2 *unit = units; *unit; unit++) {
+		g_string_append_c(slug, *unit < 0x80 && g_ascii_isalnum(*unit) ? (char)*unit : '-');
+		hash = 31 * hash + *unit;
+	}
 	if (slug->len > SLUG_MAX_LENGTH) {
 		g_string_append_c(g_string_truncate(slug, SLUG_MAX_LENGTH), '-');
 		append_base36(slug, llabs((int32_t)hash));

@@ -22,6 +22,3 @@ bool memory_setting_counts(const char *folder);
 
 /* A new string with the name that the client gives the project at `path`. */
 char *memory_slug_of(const char *path);
-
-/* A new string with the name of the folder in which the agent `name` has its memory. */
-char *memory_folder_of_agent(const char *name);

@@ -1,5 +1,6 @@
 #include "installs.h"
 
+#include "../names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 
@@ -70,8 +71,8 @@ void installs_free(Installs *installs)
 char *installs_folder(const Config *config, const char *marketplace, const char *name)
 {
 	g_autofree char *store = plugin_store(config);
-	g_autofree char *outer = plugin_plain_name(marketplace);
-	g_autofree char *inner = plugin_plain_name(name);
+	g_autofree char *outer = name_make_plain(marketplace);
+	g_autofree char *inner = name_make_plain(name);
 	return g_build_filename(store, "cache", outer, inner, NULL);
 }
 

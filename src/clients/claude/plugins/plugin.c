@@ -141,19 +141,6 @@ bool plugin_keeps_private(const Plugin *plugin, Collector *collector, const char
 	return privacy_withholds_patterns(collector->options, &file);
 }
 
-char *plugin_plain_name(const char *name)
-{
-	g_autofree char *valid = g_utf8_make_valid(name, -1);
-	GString *plain = g_string_new(NULL);
-	for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-		if (g_ascii_isalnum(*at) || *at == '_')
-			g_string_append_c(plain, *at);
-		else /* one for each UTF-16 unit */
-			g_string_append(plain, g_utf8_get_char(at) > 0xffff ? "--" : "-");
-	}
-	return g_string_free(plain, FALSE);
-}
-
 char *plugin_store(const Config *config)
 {
 	g_autofree char *chosen = config_variable_text(config, "CLAUDE_CODE_PLUGIN_CACHE_DIR");

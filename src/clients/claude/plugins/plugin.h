@@ -105,17 +105,8 @@ Cause plugin_json_find_fault(const JsonFile *file);
 /* The member `key` of `holder`, in the same file. */
 PluginValue plugin_value_get(PluginValue holder, const char *key);
 
-/* The member `key` of `object` if it is a string, else NULL. `object` may be anything. */
-static inline const char *member_string(const cJSON *object, const char *key)
-{
-	return cJSON_GetStringValue(json_get(object, key));
-}
-
 /* Whether nothing may be quoted of the plugin's file at `path`. */
 bool plugin_keeps_private(const Plugin *plugin, Collector *collector, const char *path);
-
-/* A new string: `name`, with "-" for each character that the client does not put in a name. */
-char *plugin_plain_name(const char *name);
 
 /* A new string with the folder of the user's plugins and their registries. */
 char *plugin_store(const Config *config);

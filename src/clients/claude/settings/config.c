@@ -154,6 +154,12 @@ Cause config_find_if_on(const Config *config, const char *variable)
 	return found.is_on ? found.cause : (Cause){ 0 };
 }
 
+bool config_is_switched_on(const Config *config, const char *variable, const char *key)
+{
+	return (variable && config_variable(config, variable).is_on) ||
+	       (key && cJSON_IsTrue(settings_get(config->settings, key, NULL).value));
+}
+
 /* The managed settings can allow only their own and plugins' of a feature. */
 static Cause find_lock(const Config *config, Feature feature)
 {

@@ -37,6 +37,9 @@ const char *config_process_variable(const Config *config, const char *name);
 /* Where `variable` is turned on. The text is NULL if it is not. */
 Cause config_find_if_on(const Config *config, const char *variable);
 
+/* Whether `variable` is on, or the setting `key` is true. Either may be NULL. */
+bool config_is_switched_on(const Config *config, const char *variable, const char *key);
+
 /* A reference to the user's .claude.json, as global_config.h cuts it; NULL if none counts. */
 JsonFile *config_load_global(const Config *config, Source *source);
 

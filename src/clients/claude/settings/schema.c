@@ -2,6 +2,7 @@
 #include "schema.h"
 
 #include "ctxfs/base/word_list.h"
+#include "json_file.h"
 #include "schema_table.h"
 #include "stray_hooks.h"
 
@@ -306,7 +307,7 @@ static bool withdraw_grants(cJSON *permissions)
 		return false;
 	cJSON_DeleteItemFromObjectCaseSensitive(permissions, "allow");
 	cJSON_DeleteItemFromObjectCaseSensitive(permissions, "additionalDirectories");
-	const char *mode = cJSON_GetStringValue(json_get(permissions, "defaultMode"));
+	const char *mode = member_string(permissions, "defaultMode");
 	if (mode && word_list_has("acceptEdits auto bypassPermissions", mode))
 		cJSON_ReplaceItemInObjectCaseSensitive(permissions, "defaultMode",
 						       cJSON_CreateString("default"));

@@ -1,12 +1,13 @@
 #include "schema_rules.h"
 
 #include "ctxfs/base/word_list.h"
+#include "json_file.h"
 
 #include <string.h>
 
 static bool member_is(const cJSON *object, const char *key, const char *string)
 {
-	return g_strcmp0(cJSON_GetStringValue(json_get(object, key)), string) == 0;
+	return g_strcmp0(member_string(object, key), string) == 0;
 }
 
 /*
