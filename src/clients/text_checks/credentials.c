@@ -1,18 +1,20 @@
 #include "credentials.h"
 
+#include "checksum.h"
 #include "ctxfs/syntax/credential.h"
 
 #define MAX_FINDINGS 100 /* in one file */
 
-/* The checksum tells one credential from another, so that --since sees a new one as new. */
+/* The checksum leaves out white space, so a private key keeps it when its line ends change. */
 static char *describe(Credential credential)
 {
-	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+	g_autoptr(GString) secret = g_string_new(NULL);
 	for (size_t i = 0; i < credential.secret.length; i++)
 		if (!g_ascii_isspace(credential.secret.data[i]))
-			g_checksum_update(sum, (const guchar *)credential.secret.data + i, 1);
-	return g_strdup_printf("this line holds what looks like %s (checksum #%.6s)",
-			       credential.name, g_checksum_get_string(sum));
+			g_string_append_c(secret, credential.secret.data[i]);
+	g_autofree char *message =
+		g_strconcat("this line holds what looks like ", credential.name, NULL);
+	return message_with_checksum(message, (Span){ secret->str, secret->len });
 }
 
 static void *find_credentials(void *document)

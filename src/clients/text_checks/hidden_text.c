@@ -4,7 +4,7 @@
  */
 #include "characters.h"
 
-#include <string.h>
+#include "checksum.h"
 
 enum {
 	MAX_FINDINGS = 20, /* in one file */
@@ -93,23 +93,10 @@ static Tally tally_line(Span line)
 	return tally;
 }
 
-static bool is_ascii(Span text)
-{
-	size_t done = 0;
-	guint64 bits = 0;
-	for (guint64 eight; done + sizeof(eight) <= text.length; done += sizeof(eight)) {
-		memcpy(&eight, text.data + done, sizeof(eight));
-		bits |= eight;
-	}
-	for (; done < text.length; done++)
-		bits |= (guchar)text.data[done];
-	return !(bits & 0x8080808080808080);
-}
-
 /* A new message about what `line` hides, or NULL. */
 static char *describe(Span line)
 {
-	if (is_ascii(line))
+	if (text_ascii_length(line) == line.length)
 		return NULL;
 	Tally tally = tally_line(line);
 	if (tally.tags)
@@ -138,10 +125,7 @@ void check_hidden_text(Checker *checker, const Decision *decision)
 		g_autofree char *hidden = describe(line);
 		if (!hidden)
 			continue;
-		/* It tells one text from another, so that --since sees a new one as new. */
-		g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, line.data,
-								     (gssize)line.length);
-		char *message = g_strdup_printf("%s (checksum #%.6s)", hidden, sum);
+		char *message = message_with_checksum(hidden, line);
 		checker_report(
 			checker, FINDING_TEXT_HIDDEN, decision->real, number, message,
 			g_strdup("delete the line and type again what should stay; git blame "

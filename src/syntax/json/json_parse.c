@@ -6,6 +6,7 @@
 
 #include "../escape.h"
 #include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 
@@ -99,11 +100,6 @@ static const char *find_bad_token(GString *json, bool *too_deep)
 	return NULL;
 }
 
-static int compare_keys(gconstpointer a, gconstpointer b)
-{
-	return strcmp(a, b);
-}
-
 static void drop_member(cJSON *object, cJSON *member, GHashTable *dropped)
 {
 	if (dropped) {
@@ -118,7 +114,7 @@ static void drop_member(cJSON *object, cJSON *member, GHashTable *dropped)
 /* A tree, since the keys of a hostile file could be made to collide in a hash table. */
 static void drop_repeated_keys(cJSON *object, GHashTable *dropped)
 {
-	g_autoptr(GTree) seen = g_tree_new(compare_keys);
+	g_autoptr(GTree) seen = paths_tree_new(NULL, NULL);
 	cJSON *member = NULL;
 	cJSON_ArrayForEach (member, object) {
 		cJSON *earlier = g_tree_lookup(seen, member->string);

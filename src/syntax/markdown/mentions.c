@@ -2,6 +2,7 @@
 #include "mentions.h"
 
 #include "../limit.h"
+#include "ctxfs/base/path.h"
 
 #include <string.h>
 
@@ -254,16 +255,11 @@ static void search_node(Finder *finder, cmark_node *node)
 		search_raw(finder, markdown_tree_lines(finder->tree, node), true);
 }
 
-static int compare_paths(gconstpointer a, gconstpointer b)
-{
-	return strcmp(a, b);
-}
-
 bool mentions_collect(GPtrArray *mentions, const MarkdownTree *tree, const OffsetMap *map,
 		      int first_line, GError **error)
 {
-	g_autoptr(GTree) imported = g_tree_new(compare_paths);
-	g_autoptr(GTree) missed = g_tree_new(compare_paths);
+	g_autoptr(GTree) imported = paths_tree_new(NULL, NULL);
+	g_autoptr(GTree) missed = paths_tree_new(NULL, NULL);
 	g_autoptr(GArray) signs = g_array_new(FALSE, FALSE, sizeof(MarkdownSign));
 	Finder finder = { tree, map, first_line, mentions, imported, missed, 0, signs };
 

@@ -2,6 +2,7 @@
 #include "yaml_load.h"
 
 #include "ctxfs/base/error.h"
+#include "ctxfs/base/path.h"
 #include "yaml_cursor.h"
 #include "yaml_dialect.h"
 
@@ -49,11 +50,6 @@ typedef struct {
 	int indent;
 	bool in_flow;
 } Nesting;
-
-static int compare_names(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
-{
-	return strcmp(a, b);
-}
 
 static void free_anchor(gpointer data)
 {
@@ -307,7 +303,7 @@ static bool load_pairs(Loader *loader, const yaml_event_t *start, Nesting nestin
 	if (!load_children(loader, start, nesting, children))
 		return false;
 
-	g_autoptr(GTree) places = g_tree_new_with_data(compare_names, NULL);
+	g_autoptr(GTree) places = paths_tree_new(NULL, NULL);
 	for (guint i = 0; i + 1 < children->len; i += 2) {
 		YamlValue *key = children->pdata[i];
 		YamlValue *value = children->pdata[i + 1];
@@ -451,7 +447,7 @@ static YamlValue *load_text(Span text, YamlOrigin origin, Dialect dialect, YamlP
 			.origin = origin,
 			.cursor = source->str,
 			.ascii_length = text_ascii_length((Span){ source->str, source->len }),
-			.anchors = g_tree_new_full(compare_names, NULL, g_free, free_anchor),
+			.anchors = paths_tree_new(g_free, free_anchor),
 			.is_strict = is_strict,
 			.allows_tags = dialect == DIALECT_STANDARD,
 			.problem = problem,

@@ -1,5 +1,6 @@
 #include "spelling.h"
 
+#include "ctxfs/base/edit_distance.h"
 #include "ctxfs/base/word_list.h"
 
 #include <glib.h>
@@ -24,6 +25,7 @@ static char *letters_of(const char *name)
 	return g_string_free(letters, FALSE);
 }
 
+/* A missing last "s" and a swap count in a name of any length; other slips only in a long one. */
 static bool is_near(const char *written, const char *name)
 {
 	size_t same = 0;
@@ -35,9 +37,9 @@ static bool is_near(const char *written, const char *name)
 		return true;
 	if (*a && *b && a[0] == b[1] && a[1] == b[0] && strcmp(a + 2, b + 2) == 0)
 		return true; /* two letters have changed places */
-	return strlen(written) >= MIN_LENGTH_FOR_A_SLIP &&
-	       ((*a && strcmp(a + 1, b) == 0) || (*b && strcmp(a, b + 1) == 0) ||
-		(*a && *b && strcmp(a + 1, b + 1) == 0));
+	size_t length = strlen(written);
+	return length >= MIN_LENGTH_FOR_A_SLIP && strlen(name) <= length + 1 &&
+	       edit_distance(written, name) == 1;
 }
 
 bool spelling_is_near(const char *written, const char *name)

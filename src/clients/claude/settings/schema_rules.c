@@ -1,5 +1,6 @@
 #include "schema_rules.h"
 
+#include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
 #include "json_file.h"
 
@@ -46,17 +47,12 @@ static bool decodes_and_extracts(const cJSON *variable)
 		 !member_is(variable, "onExtractNoMatch", "warn")));
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-	return strcmp(a, b);
-}
-
 /* A tree, since the names in a hostile file could be made to collide in a hash table. */
 static bool names_a_variable_twice(const cJSON *pairs)
 {
 	static const char *const slots[] = { "accessKeyIdVar", "secretAccessKeyVar",
 					     "sessionTokenVar" };
-	g_autoptr(GTree) seen = g_tree_new(compare_names);
+	g_autoptr(GTree) seen = paths_tree_new(NULL, NULL);
 	const cJSON *pair = NULL;
 	cJSON_ArrayForEach (pair, pairs) {
 		for (size_t i = 0; i < G_N_ELEMENTS(slots); i++) {
