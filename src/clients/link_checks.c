@@ -57,8 +57,7 @@ void check_link_outside(Checker *checker, const char *path)
 				"this link leads out of the repository, so what it gives the model "
 				"depends on each machine"),
 			g_strdup("replace it with a file of the repository's own, or have git "
-				 "ignore the link if "
-				 "it is yours alone"));
+				 "ignore the link if it is yours alone"));
 }
 
 void check_leads_outside(Checker *checker, const Decision *decision)

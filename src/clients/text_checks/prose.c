@@ -88,7 +88,7 @@ static bool is_among(Span word, const char *words)
 typedef struct {
 	bool is_absent;
 	bool list_is_absent; /* by the sentence that introduces the list */
-	int near_words;      /* that a word of examples still reaches */
+	int near_words;      /* how many more words a word such as "example" applies to */
 	bool in_heading;
 } Sentence;
 

@@ -344,7 +344,7 @@ static void check_mention(Search *search, const PathMention *mention)
 	if (!readings || !is_absent(search, readings))
 		return;
 	search->absent_paths++;
-	/* To read the sentence costs less than to start git, but more than one more question. */
+	/* Reading the sentence is cheaper than starting git, but not than asking a running git. */
 	if (!search->in_doubt && prose_disowns(mention->prose, mention->snippet))
 		return;
 	if (!search->index)

@@ -4,8 +4,8 @@
 #include "../launch.h"
 #include "ctxfs/base/path.h"
 
-/* A skill, command or agent of a plugin that is not in the repository is not the user's to mend. */
-static bool is_anothers(const Checker *checker, const Decision *decision)
+/* A skill, command or agent of a plugin that is not in the repository is not the user's to fix. */
+static bool belongs_to_outside_plugin(const Checker *checker, const Decision *decision)
 {
 	return decision->plugin && kind_is_definition(decision->kind) &&
 	       !path_below(checker->options->repository, decision->file);
@@ -32,7 +32,7 @@ void claude_check(Checker *checker)
 
 	const GPtrArray *decisions = checker->inventory->decisions;
 	for (guint i = 0; i < decisions->len; i++) {
-		if (is_anothers(checker, decisions->pdata[i]))
+		if (belongs_to_outside_plugin(checker, decisions->pdata[i]))
 			continue;
 		for (size_t check = 0; check < G_N_ELEMENTS(of_decision); check++)
 			of_decision[check](checker, decisions->pdata[i]);

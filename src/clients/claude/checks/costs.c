@@ -85,13 +85,13 @@ static void check_plugin_costs(Checker *checker)
 	}
 }
 
-/* Thousands of contexts are searched, and few texts share a length. */
+/* Few texts have the same length, so this hash need not read them in each of many contexts. */
 static guint length_hash(const void *bytes)
 {
 	return (guint)g_bytes_get_size((GBytes *)bytes);
 }
 
-/* Such as "@AGENTS.md", which many folders rightly have. */
+/* Whether the file holds only imports, such as "@AGENTS.md". Many folders may have that text. */
 static bool is_only_imports(const Document *document)
 {
 	Span rest = content_span(document->trimmed);

@@ -81,8 +81,7 @@ static void check_layer(Checker *checker, const Decision *layer)
 						.text,
 					checker_tokens(checker, document->trimmed).text),
 				g_strdup("keep it to 200 lines: move detail to rules with narrower "
-					 "paths, "
-					 "or to a skill")),
+					 "paths, or to a skill")),
 			document->trimmed);
 	check_link_as_text(checker, layer);
 }
@@ -181,7 +180,7 @@ static void check_names_in(Checker *checker, const char *folder)
 	}
 }
 
-/* Deeper down, a claude.md is as likely to be a page about Claude. */
+/* Only the launch folder is searched: deeper down, a claude.md may be a page about Claude. */
 void check_names(Checker *checker)
 {
 	g_autofree char *dot_claude = path_join(checker->options->launch_dir, DOT_CLAUDE);

@@ -116,7 +116,7 @@ static void quote_entry(const Editor *editor, int key_line)
 		return;
 	Span value = text_skip(line, colon + 1 - line.data);
 	if (value.length > 0 && !g_ascii_isspace(*value.data))
-		insert(editor, value.data, " "); /* the next round sees to the quotes */
+		insert(editor, value.data, " "); /* the next round of fixes adds the quotes */
 	else
 		quote_value(editor, value);
 	while (text_next_line(&rest, &line)) {

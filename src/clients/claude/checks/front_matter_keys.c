@@ -10,7 +10,7 @@
 
 #define MAX_NAMES_CHECKED 100
 
-/* What one kind of definition has. Any other key may be some tool's, so only near ones count. */
+/* The keys of one kind of definition. Other tools add theirs, so only near misses are reported. */
 typedef struct {
 	const char *noun;
 	const char *keys;
@@ -23,8 +23,7 @@ typedef struct {
 static const Vocabulary of_agent = {
 	"an agent",
 	"name description tools disallowedTools model permissionMode maxTurns skills mcpServers "
-	"hooks"
-	" memory background effort isolation color initialPrompt omitClaudeMd",
+	"hooks memory background effort isolation color initialPrompt omitClaudeMd",
 	{ { "allowedtools allowed-tools allowed_tools", "tools" },
 	  { "deniedtools denied-tools blockedtools excludetools forbidden-tools",
 	    "disallowedTools" } },
@@ -46,7 +45,7 @@ static const Vocabulary of_command = { "a command",
 static const Vocabulary of_style = { "an output style",
 				     .keys = "name description keep-coding-instructions" };
 
-/* Words of their own, though each is near a key. */
+/* These are spelled like a key, but are ordinary words and no mistakes. */
 #define OTHER_WORDS "content contexts agents models names"
 
 static const Vocabulary *vocabulary_of(Kind kind)
@@ -73,7 +72,7 @@ static char *find_meant_key(const Vocabulary *vocabulary, const char *key)
 	return word_list_has(OTHER_WORDS, key) ? NULL : spelling_find_meant(vocabulary->keys, key);
 }
 
-/* What the definition can do for want of the key `meant`; NULL if that key guards nothing. */
+/* What the definition can do because it lacks the key `meant`; NULL if that guards nothing. */
 static const char *describe_lost_guard(const Decision *definition, const char *meant,
 				       const YamlValue *value)
 {

@@ -92,7 +92,7 @@ static bool lacks_mode_in_git(const Checker *checker, const RepoFile *file, GHas
 	return g_hash_table_lookup(modes, file) != NULL;
 }
 
-/* Returns whether it may be executed. A source knows nothing of modes. */
+/* Returns whether the script is executable. It uses stat(), since a Source has no file modes. */
 static bool check_mode(const Subject *subject, GHashTable *modes)
 {
 	const Checker *checker = subject->checker;
@@ -133,7 +133,7 @@ static void check_start(const Subject *subject)
 
 static void check_relative(const Subject *subject)
 {
-	/* No command has changed the folder yet. */
+	/* At SessionStart and Setup, no command has changed the folder yet. */
 	if (!subject->script.is_relative ||
 	    word_list_has("SessionStart Setup", subject->hook->event))
 		return;
@@ -144,7 +144,7 @@ static void check_relative(const Subject *subject)
 				: "start the path with \"" PROJECT_DIR "\"/"));
 }
 
-/* Whether the file is each machine's to have or not to have. */
+/* Whether the script may exist on some machines and not on others. */
 static bool depends_on_machine(const Subject *subject)
 {
 	const Checker *checker = subject->checker;

@@ -19,7 +19,7 @@ static bool loads_elsewhere(const Checker *checker, const Decision *import)
 	return false;
 }
 
-/* Such a file is each developer's to have or not to have. */
+/* Whether the import names a personal file, which only some developers have. */
 static bool is_personal(const Decision *import)
 {
 	if (import->scope != SCOPE_PROJECT)

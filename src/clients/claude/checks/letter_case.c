@@ -38,7 +38,7 @@ static void check_link_target(Checker *checker, const Decision *decision)
 		return;
 	g_autofree char *stored = checker_stored_path(checker, decision->real);
 	g_autofree char *link = checker_stored_path(checker, decision->spelled);
-	/* The way to the link may be miswritten, and the link itself right. */
+	/* The wrong case may be in the path to the link, and not in its target. */
 	const SourceFile *target = source_find(checker->source, link);
 	if (target->type != SOURCE_FILE || strcmp(target->path, stored) == 0)
 		return;

@@ -14,7 +14,7 @@
 /* What one pattern of a rule does to the repository's files. */
 typedef struct {
 	const char *intended; /* a file that its author surely meant */
-	const char *stray;    /* and one hardly meant */
+	const char *stray;    /* a file that its author hardly meant */
 } PatternUse;
 
 /* `path`, which is relative to the repository, from the rule's base; or NULL if it is not below. */
@@ -233,7 +233,7 @@ static char *anchor(const Checker *checker, const char *pattern)
 	return g_strconcat("/", pattern, NULL);
 }
 
-/* How many paths this is about is left to the trial of the fix: another pattern may take them too.
+/* The extra paths are counted when the fix is tried, since another pattern may match them too.
  */
 static void check_width(Checker *checker, const Decision *rule, const Pattern *pattern,
 			const PatternUse *use)

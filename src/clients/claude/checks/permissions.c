@@ -11,7 +11,7 @@
 #include <string.h>
 
 #define FILE_TOOLS "Read Edit Write MultiEdit NotebookEdit Glob"
-#define MAX_RULES_CHECKED 1000 /* each allow is held against each deny */
+#define MAX_RULES_CHECKED 1000 /* each allow rule is compared with each deny rule */
 
 static Defect find_defect_in_pattern(const Checker *checker, Effect effect, Setting rule,
 				     RuleText text)
@@ -100,7 +100,7 @@ static Defect find_defect(const Checker *checker, Effect effect, Setting setting
 	const char *tool = *name == 'G' ? "Read" : "Edit";
 	g_autofree char *working = g_strdup_printf("%s(%s)", tool, text.argument);
 	if (json_list_has(permissions_written(setting.file->json->root, effect), working))
-		return (Defect){ 0 }; /* a spare, beside one that does the job */
+		return (Defect){ 0 }; /* harmless, since a rule that works is there too */
 	return (Defect){ "only Read and Edit rules take a path",
 			 display_printf("write %s", working), .right_tool = tool };
 }

@@ -172,7 +172,7 @@ static void check_order_in(Checker *checker, const Context *context, GHashTable 
 
 void check_rule_order(Checker *checker)
 {
-	if (checker->options->project_only) /* which sorts the rules, as the client does not */
+	if (checker->options->project_only) /* it sorts the rules, unlike the client */
 		return;
 	g_autoptr(GHashTable) reported =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

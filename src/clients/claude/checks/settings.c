@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-#define MAX_KEYS_A_FILE 20 /* to name one takes a walk of the file */
+#define MAX_KEYS_A_FILE 20 /* finding the path of a key walks the whole file */
 #define MARKETPLACES "extraKnownMarketplaces"
 
 /* The keys that keep the agent from something. */

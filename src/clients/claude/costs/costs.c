@@ -1,4 +1,5 @@
-/* The framing: the client's words around each text, less its own that the set-up pushes out. */
+/* The framing: the client's words around each text, minus built-in text that the set-up replaces.
+ */
 #include "costs.h"
 
 #include "../layers/memory.h"

@@ -56,7 +56,7 @@ static const Row built_in_agents[] = {
 	{ 0 },
 };
 
-/* The last two with their built-in listings. */
+/* The counts of Skill and Agent include their built-in listings. */
 static const Row tools[] = {
 	{ "Read", { 713, 980, 738 } },
 	{ "Edit", { 326, 557, 412 } },

@@ -139,7 +139,7 @@ static void add_custom_agents(Agents *agents, Collector *collector, const Config
 	}
 }
 
-/* These need no front matter, and the client ignores their hooks. Of namesakes the last counts. */
+/* These need no front matter, and the client ignores their hooks. The last of a name counts. */
 static void add_plugin_agents(Agents *agents, Collector *collector, const Config *config,
 			      const Plugins *plugins, GHashTable *names)
 {

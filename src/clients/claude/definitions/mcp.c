@@ -161,8 +161,7 @@ static void report_unread_servers(Search *search, const char *path, const JsonFi
 			remedy = "put them under that key";
 		} else if (servers && cJSON_IsObject(member) && !is_valid(member)) {
 			at.text = "this MCP server is dropped: it needs a \"command\", or else a "
-				  "\"url\" "
-				  "and its \"type\"";
+				  "\"url\" and its \"type\"";
 			remedy = json_get(member, "url") ? "give it \"type\": \"http\""
 							 : "give it a string as its \"command\"";
 		} else if (servers && (cJSON_IsTrue(json_get(member, "disabled")) ||

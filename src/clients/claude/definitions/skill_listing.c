@@ -42,7 +42,7 @@ static const struct {
 	  .off_key = "disableWorkflows" },
 };
 
-/* Two of them have only their names paid above. Their descriptions get the room that is left. */
+/* For these two, the sizes above are of the names alone. Their descriptions get any room left. */
 static const struct {
 	const char *name;
 	int size;
@@ -152,7 +152,7 @@ static char *note_for(const Decision *skill, bool stands_in)
 			       folder, folder);
 }
 
-/* `stands_in` is for one whose name a skill for all paths has, and `qualified` for any clash. */
+/* `qualified`: another skill has the same name. `stands_in`: that one is for all paths. */
 static void add_line(SkillListing *listing, const Decision *skill, bool qualified, bool stands_in)
 {
 	Line line = { skill,
@@ -267,8 +267,7 @@ static void report_cut_lines(const ListingInputs *inputs, const SkillListing *li
 	}
 	g_autofree char *reason =
 		g_strdup_printf("the listing of skills is over its budget, so the model sees no "
-				"description for %zu "
-				"of %s: %s%s",
+				"description for %zu of %s: %s%s",
 				count, display_count(listing->lines->len, "skill").text, names->str,
 				count > MAX_SKILLS_NAMED ? " and more" : "");
 	g_autofree char *more_room = advise_budget(inputs, size);

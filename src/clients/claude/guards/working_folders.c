@@ -4,7 +4,7 @@
 
 #define MAX_FOLDERS 200 /* each is tried on every path */
 
-/* Any file can set a bar, and none can lift it. */
+/* Any settings file can turn such a block on, and no other file can turn it off again. */
 static GuardRule find_bar(const Settings *settings, const char *key)
 {
 	for (guint i = settings->len; i-- > 0;) {

@@ -166,7 +166,7 @@ static guint find_position(const GPtrArray *decisions, guint first, const char *
 	return first;
 }
 
-/* Texts seldom have one size, so this spares reading them for each folder. */
+/* Few texts have the same size, so this hash need not read them for each folder. */
 static guint hash_by_size(const void *bytes)
 {
 	return g_bytes_get_size((GBytes *)bytes);

@@ -102,7 +102,7 @@ static bool is_trusted(const Marketplaces *all, Setting declared)
 	       config_is_trusted(all->config, all->collector->source);
 }
 
-/* The client registers what a project declares only while it runs, so that is a launch late. */
+/* The client adds a project's marketplace while it runs, so it counts from the next launch. */
 static bool holds_at_once(const Marketplaces *all, Setting declared)
 {
 	return declared.value &&

@@ -208,7 +208,7 @@ static Name *choose_for_subagent(const Config *config, const char *of_agent, con
 	return is_allowed(config, full) ? g_steal_pointer(&full) : g_steal_pointer(&inherited);
 }
 
-/* 0 for a name that is not known. The usual names are spared the regular expression. */
+/* 0 for a name that is not known. The usual names need no regular expression. */
 static int version_of(const char *text)
 {
 	for (ModelLine line = 0; line < LINE_UNKNOWN; line++)

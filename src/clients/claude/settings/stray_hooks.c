@@ -22,7 +22,7 @@ typedef struct {
 static bool sets_a_guard_event(const cJSON *member)
 {
 	bool is_empty = cJSON_IsNull(member) || (cJSON_IsArray(member) && !member->child);
-	/* The first letter spares most keys the slower test. */
+	/* Most keys fail on their first letter, before the slower test. */
 	return member->string && *member->string == 'P' && !is_empty &&
 	       word_list_has(GUARD_EVENTS, member->string);
 }

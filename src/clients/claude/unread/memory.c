@@ -22,7 +22,7 @@ static void decide_setting(Collector *collector, const Config *config)
 		      "write an absolute path, or one that starts with ~/");
 }
 
-/* Whether some folder below `folder` has the rest of a slug. In doubt, one has. */
+/* Whether the path of some folder below `folder` gives the slug `rest`. True if in doubt. */
 static bool slug_has_folder(Source *source, const char *folder, const char *rest, int *budget)
 {
 	const SourceFile *found = source_find(source, folder);
