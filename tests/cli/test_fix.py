@@ -171,3 +171,12 @@ def test_an_unused_agents_md_is_told_what_loading_it_costs(repo, is_tracked):
 def test_a_patch_has_no_other_format(repo):
     done = repo.run("check", "--fix", "--dry-run", "--json", status=2)
     assert done.stdout == "" and "no other format" in done.stderr
+
+
+def test_an_import_cut_by_a_space_is_told_what_loading_it_costs(repo):
+    repo.write({"CLAUDE.md": "See @my notes.md now.", "my notes.md": "Words. " * 50})
+    before = repo.show("CLAUDE.md")["tokens"]["total"]
+    [finding] = repo.json_lines("check")
+    repo.run("check", "--fix")
+    added = repo.show("CLAUDE.md")["tokens"]["total"] - before
+    assert added >= 50 and f"costs 2 paths {added} tokens" in finding["fix"]

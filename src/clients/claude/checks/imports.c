@@ -98,7 +98,7 @@ static void check_missing(Checker *checker, const Decision *import)
 static void check_cut_by_space(Checker *checker, const Decision *import)
 {
 	Finding *finding = checker_report_miss(checker, FINDING_IMPORT_MISWRITTEN, import);
-	if (privacy_of(checker->options, import) != PRIVACY_NONE)
+	if (!finding || privacy_of(checker->options, import) != PRIVACY_NONE)
 		return;
 	/* The cause is the whole path as it is written, without its @. */
 	TextRange range = import->mention->range;
@@ -106,7 +106,7 @@ static void check_cut_by_space(Checker *checker, const Decision *import)
 	range.end = range.start + strlen(import->cause.text);
 	g_autoptr(GString) escaped = g_string_new(import->cause.text);
 	g_string_replace(escaped, " ", "\\ ", 0);
-	finding_add_fix(finding, import->importer->real, range, escaped->str);
+	edit_importer(finding, import, range.start, range.end, escaped->str);
 }
 
 void check_import(Checker *checker, const Decision *import)
