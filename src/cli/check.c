@@ -28,7 +28,7 @@ static GPtrArray *split_codes(const GPtrArray *lists)
 	return codes;
 }
 
-static Findings *find(const Arguments *arguments, const Survey *survey, GError **error)
+static Findings *find(const Arguments *arguments, int format, const Survey *survey, GError **error)
 {
 	g_autoptr(GPtrArray) disabled = split_codes(arguments->disabled);
 	g_auto(Revision) revision = { 0 };
@@ -39,14 +39,16 @@ static Findings *find(const Arguments *arguments, const Survey *survey, GError *
 	if (!revision_open(&revision, REVISION_AS_CHECKED_OUT, &since, error))
 		return NULL;
 	CheckFilter filter = { disabled, revision.name ? &since : NULL, revision.name };
-	return findings_new(survey, filter, arguments->dry_run, error);
+	bool needs_proof = arguments->fix || format == AS_JSON || format == AS_SARIF;
+	FixUse fixes = needs_proof ? FIXES_PROVEN : FIXES_UNPROVEN;
+	return findings_new(survey, filter, arguments->dry_run ? FIXES_AS_PATCH : fixes, error);
 }
 
 static ExitStatus answer(const Arguments *arguments, G_GNUC_UNUSED const Session *session,
 			 const Survey *survey, GString *out, GError **error)
 {
 	int format = output_choose_format(arguments, formats, error);
-	g_autoptr(Findings) findings = format < 0 ? NULL : find(arguments, survey, error);
+	g_autoptr(Findings) findings = format < 0 ? NULL : find(arguments, format, survey, error);
 	if (!findings)
 		return EXIT_TROUBLE;
 

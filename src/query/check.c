@@ -113,7 +113,7 @@ static void count(Findings *findings, const Survey *survey, const Configuration 
 	}
 }
 
-Findings *findings_new(const Survey *survey, CheckFilter filter, bool as_patch, GError **error)
+Findings *findings_new(const Survey *survey, CheckFilter filter, FixUse fixes, GError **error)
 {
 	g_autoptr(GitHistory) history =
 		survey->history ? NULL : git_history_new(survey->options->repository);
@@ -131,9 +131,12 @@ Findings *findings_new(const Survey *survey, CheckFilter filter, bool as_patch, 
 	if (filter.since && findings->findings->len > 0 &&
 	    !drop_old(findings, survey, filter, is_disabled, error))
 		return NULL;
-	findings->repair = repair_plan(survey, findings->all, findings->findings, as_patch, error);
-	if (!findings->repair)
-		return NULL;
+	if (fixes != FIXES_UNPROVEN) {
+		findings->repair = repair_plan(survey, findings->all, findings->findings,
+					       fixes == FIXES_AS_PATCH, error);
+		if (!findings->repair)
+			return NULL;
+	}
 	count(findings, survey, configuration);
 	return g_steal_pointer(&findings);
 }

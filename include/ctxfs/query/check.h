@@ -13,12 +13,19 @@ typedef struct {
 	const char *revision;      /* git's name for that revision */
 } CheckFilter;
 
+/* What the fixes are needed for. To prove them, the repository is checked again. */
+typedef enum {
+	FIXES_UNPROVEN, /* only their advice is shown, so no finding is called fixable */
+	FIXES_PROVEN,
+	FIXES_AS_PATCH, /* proven, and fit to print: see repair_plan() */
+} FixUse;
+
 /* All that was found. */
 typedef struct {
 	const LaunchOptions *options;
 	GPtrArray *all;      /* of Finding, which it owns: the whole of findings_collect() */
 	GPtrArray *findings; /* those to report: errors first, then by cost, then by place */
-	Repair *repair;      /* of those */
+	Repair *repair;      /* of those; NULL with FIXES_UNPROVEN */
 	size_t counts[SEVERITY_COUNT]; /* of `findings` */
 	size_t binding;                /* how many of those the repository tries to waive */
 	size_t waived, old;            /* how many are left out; a disabled one counts nowhere */
@@ -26,9 +33,9 @@ typedef struct {
 
 /*
  * Checks the repository. The caller frees the result. Fails if a disabled name is no code, if the
- * repository's configuration is wrong, or if a survey fails. `as_patch` is as for repair_plan().
+ * repository's configuration is wrong, or if a survey fails.
  */
-Findings *findings_new(const Survey *survey, CheckFilter filter, bool as_patch, GError **error);
+Findings *findings_new(const Survey *survey, CheckFilter filter, FixUse fixes, GError **error);
 void findings_free(Findings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
 
