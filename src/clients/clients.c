@@ -7,11 +7,7 @@
 #include "ctxfs/clients/gemini.h"
 
 const Client *const all_clients[] = {
-	&claude_client,
-	&codex_client,
-	&copilot_client,
-	&gemini_client,
-	NULL,
+	&claude_client, &codex_client, &copilot_client, &gemini_client, NULL,
 };
 
 const Client *client_find(const char *name, GError **error)
