@@ -15,7 +15,15 @@ static guint layers_hash(const void *data)
 	guint hash = 0;
 	for (guint i = 0; i < context->layers->len; i++)
 		hash = hash * 1000003 + g_direct_hash(context_layer(context, i)->file);
-	return hash;
+	return hash + (guint)context->key.loss.kept_bytes;
+}
+
+/* A client may cut a layer at another place for each path, so its name does not tell its cost. */
+static bool is_same_layer(const Decision *one, const Decision *other)
+{
+	return one->file == other->file &&
+	       (one->content == other->content ||
+		content_span(one->content).length == content_span(other->content).length);
 }
 
 static gboolean layers_equal(const void *a, const void *b)
@@ -25,7 +33,7 @@ static gboolean layers_equal(const void *a, const void *b)
 	if (one->layers->len != other->layers->len)
 		return FALSE;
 	for (guint i = 0; i < one->layers->len; i++)
-		if (context_layer(one, i)->file != context_layer(other, i)->file)
+		if (!is_same_layer(context_layer(one, i), context_layer(other, i)))
 			return FALSE;
 	return TRUE;
 }
@@ -157,8 +165,8 @@ static int most_used_first(const void *a, const void *b)
 {
 	const LayerUse *one = a;
 	const LayerUse *other = b;
-	if (one->tokens * one->files != other->tokens * other->files)
-		return one->tokens * one->files > other->tokens * other->files ? -1 : 1;
+	if (one->total != other->total)
+		return one->total > other->total ? -1 : 1;
 	return strcmp(one->decision->file, other->decision->file);
 }
 
@@ -176,13 +184,16 @@ static GArray *find_uses(const Budget *budget, guint groups, Phase earliest)
 			guint position =
 				GPOINTER_TO_UINT(g_hash_table_lookup(positions, layer->file));
 			if (!position) {
-				LayerUse use = { layer, context_tokens_of(group->context, layer),
-						 0 };
+				LayerUse use = { .decision = layer };
 				position = g_array_append_val(uses, use)->len;
 				g_hash_table_insert(positions, (char *)layer->file,
 						    GUINT_TO_POINTER(position));
 			}
-			g_array_index(uses, LayerUse, position - 1).files += group->files;
+			LayerUse *use = &g_array_index(uses, LayerUse, position - 1);
+			size_t tokens = context_tokens_of(group->context, layer);
+			use->tokens = MAX(use->tokens, tokens);
+			use->files += group->files;
+			use->total += tokens * group->files;
 		}
 	}
 	g_array_sort(uses, most_used_first);

@@ -11,7 +11,7 @@ typedef struct {
 	CostMap *map;
 	const Budget *budget;
 	GRegex *home;         /* NULL if the home folder has no name to hide */
-	GHashTable *layers;   /* by the file's name */
+	GHashTable *layers;   /* by tokens and name, as a layer may be cut for some paths */
 	GHashTable *reasons;  /* by the layer's index and the reason's text */
 	GHashTable *groups;   /* by the bytes of their reasons */
 	GHashTable *contexts; /* the groups again, by each context that was seen */
@@ -92,12 +92,13 @@ static guint add_indexed(GHashTable *table, const void *key, GArray *array, cons
 
 static guint layer_index(Mapper *mapper, const Context *context, const Decision *decision)
 {
+	size_t tokens = context_tokens_of(context, decision);
+	g_autofree char *key = g_strdup_printf("%zu %s", tokens, decision->file);
 	guint index = 0;
-	if (find_index(mapper->layers, decision->file, &index))
+	if (find_index(mapper->layers, key, &index))
 		return index;
-	MapLayer layer = { keep_file_name(mapper, decision->file),
-			   context_tokens_of(context, decision), decision->phase };
-	return add_indexed(mapper->layers, decision->file, mapper->map->layers, &layer);
+	MapLayer layer = { keep_file_name(mapper, decision->file), tokens, decision->phase };
+	return add_indexed(mapper->layers, g_steal_pointer(&key), mapper->map->layers, &layer);
 }
 
 static guint reason_index(Mapper *mapper, const Context *context, const Outcome *outcome)
@@ -182,7 +183,7 @@ CostMap *cost_map_new(const Survey *survey, const Budget *budget, GError **error
 {
 	g_autoptr(CostMap) map = empty_map_new(survey->options);
 	g_autoptr(GRegex) home = home_pattern_new(survey);
-	g_autoptr(GHashTable) layers = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) layers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GHashTable) reasons =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GHashTable) groups = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,

@@ -41,7 +41,7 @@ static void append_layers(const Budget *budget, GString *out, Screen screen, gui
 	guint shown = MIN(uses->len, most);
 	for (guint i = 0; i < shown; i++) {
 		const LayerUse *use = &g_array_index(uses, LayerUse, i);
-		size_t average = (use->tokens * use->files + budget->files / 2) / budget->files;
+		size_t average = (use->total + budget->files / 2) / budget->files;
 		g_autofree char *name =
 			display_path(budget->launch->launch->options, use->decision->file);
 		table_add(table,
@@ -70,7 +70,7 @@ static void append_peak(const Budget *budget, GString *out, Screen screen, guint
 			display_path(budget->launch->launch->options, use->decision->file);
 		table_add(table, CELLS(display_number(use->tokens).text,
 				       display_number(use->files).text, name));
-		table_add_bar(table, 0, use->tokens * use->files / peak.files);
+		table_add_bar(table, 0, use->total / peak.files);
 	}
 	g_string_append_printf(out, "\nWhat adds most on access to the %s of %s or more:\n\n",
 			       display_count(peak.files, "path").text,

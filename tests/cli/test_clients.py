@@ -229,3 +229,16 @@ def test_sections_around_an_inlined_file_have_the_layers_lines(repo, client, lay
     (found,) = repo.show("db/a.sql", "--sections", "--client", client)["layers"]
     assert [(section["heading"][:4], section["line"]) for section in found["sections"]] == [
         ("Top", 1), ("Test", 3), ("Deep", 3), ("Test", 5), ("Last", 9)]
+
+
+def test_paths_that_get_more_or_less_of_a_layer_have_their_own_costs(repo):
+    repo.write({"db/GEMINI.md": RULE * 500, "db/0.sql": RULE * 800, "db/b.sql": RULE * 900})
+    least, less, whole = (repo.show(f"db/{name}.sql", "--client", "gemini")["tokens"]["total"] for name in "b0a")
+    assert 0 < least < less < whole
+    groups = repo.json_lines("budget", "--client", "gemini", "--max", whole - 1, status=1)
+    assert [(group["tokens"], group["files"]) for group in groups] == [(whole, 2), (less, 1), (least, 1)]
+    average = (2 * whole + less + least + 2) // 4
+    assert re.search(rf"\| +{average:,} \| +{whole:,} \| +4 \|", repo.run("budget", "--client", "gemini").stdout)
+    page = repo.run("budget", "--client", "gemini", "--format=html").stdout
+    data = json.loads(re.search(r'type="application/json">([^<]*)', page)[1])
+    assert sorted(layer["tokens"] for layer in data["layers"]) == [least, less, whole]

@@ -58,7 +58,9 @@ bool budget_fails(const Budget *budget);
 /* One layer, over the whole repository. */
 typedef struct {
 	const Decision *decision;
-	size_t tokens, files;
+	size_t tokens; /* the most that a path gets of it */
+	size_t files;
+	size_t total; /* the tokens of all those paths together */
 } LayerUse;
 
 /* A new array of LayerUse: first those that add most to the average path. */
