@@ -76,6 +76,7 @@ static ExitStatus count(const Arguments *arguments, const Session *session, cons
 static ExitStatus run(Arguments *arguments)
 {
 	g_autoptr(GError) error = NULL;
+	arguments->takes_failure = true; /* a count needs no launch */
 	g_autoptr(Session) session = session_open(arguments, NULL, &error);
 	if (!session)
 		return complain("%s", error->message);

@@ -192,7 +192,9 @@ static GArray *find_uses(const Budget *budget, guint groups, Phase earliest)
 			LayerUse *use = &g_array_index(uses, LayerUse, position - 1);
 			size_t tokens = context_tokens_of(group->context, layer);
 			use->tokens = MAX(use->tokens, tokens);
-			use->files += group->files;
+			if (use->last_group != group) /* it may be sent twice */
+				use->files += group->files;
+			use->last_group = group;
 			use->total += tokens * group->files;
 		}
 	}

@@ -1,5 +1,10 @@
 /* Keeps a source fresh: takes in events, and forgets what is unused. */
+#include "case_rule.h"
+#include "ctxfs/base/path.h"
 #include "watcher.h"
+
+#define FEW_CHILDREN 256 /* to compare so many names costs less than to learn whether case counts  \
+			  */
 
 /* Not every save is closed: think of truncate(2). A write after so long a pause is a new one. */
 #define SAVE_PAUSE_US G_TIME_SPAN_SECOND
@@ -51,15 +56,31 @@ static void take_write(Source *source, Node *file, EventKind kind)
 		source_renew(source);
 }
 
+/* Whether no child of `folder` can be `name` in another letter case. It may look at the disk. */
+static bool has_one_spelling(Source *source, Node *folder, const char *name)
+{
+	g_autofree char *other = path_in_other_case(name);
+	return g_str_equal(other, name) || (folder->known && !node_ignores_case(source, folder));
+}
+
+/* An event has the name on disk. Where case is ignored, a node may spell it otherwise. */
+static void doubt_entry(Source *source, Node *folder, const char *name)
+{
+	bool is_large = folder->children && g_hash_table_size(folder->children) > FEW_CHILDREN;
+	if (!is_large || !has_one_spelling(source, folder, name))
+		node_visit_spellings(source, folder, name, node_doubt);
+	else if (node_child(folder, name))
+		node_doubt(source, node_child(folder, name));
+}
+
 static void take_event_at(Source *source, Node *node, const Event *event)
 {
 	if (event->kind == EVENT_WRITTEN || event->kind == EVENT_CLOSED) {
 		take_write(source, node, event->kind);
 		return;
 	}
-	/* An event has the name on disk. Where case is ignored, a node may spell it otherwise. */
 	if (event->name)
-		node_visit_spellings(source, node, event->name, node_doubt);
+		doubt_entry(source, node, event->name);
 	else
 		node_doubt(source, node);
 	if (event->kind == EVENT_ENTRY)

@@ -74,6 +74,13 @@ def test_an_import_and_a_copy_are_sent_twice_but_a_link_is_not(repo):
     assert compare(repo)["copilot"]["twice"] == [] and "CLAUDE.md" not in table(repo)
 
 
+def test_budget_counts_a_path_once_for_a_layer_that_it_gets_twice(repo):
+    repo.write({"AGENTS.md": RULE, "db/b.sql": ""})
+    repo.link({".claude/rules/one.md": "../../AGENTS.md"})
+    assert repo.layers("db/a.sql", "--client", "copilot") == ["AGENTS.md"] * 2
+    assert re.search(r"\| +4 \| launch \| AGENTS.md", repo.run("budget", "--client", "copilot").stdout)
+
+
 def test_a_cut_file_is_lacking_its_end(repo):
     repo.write({"AGENTS.md": "".join(f"Sentence number {number} holds.\n" for number in range(2000))})
     assert table(repo)["AGENTS.md"][1].startswith("(cut) ")
@@ -84,6 +91,7 @@ def test_a_client_that_would_not_start_is_compared_by_the_projects_files(repo):
     del repo.env["GEMINI_CLI_TRUST_WORKSPACE"]
     repo.write({"GEMINI.md": RULE, "~/.gemini/GEMINI.md": "Mine.\n"})
     (refusal,) = repo.run("show", "--client", "gemini", "db/a.sql", status=2).stderr.splitlines()
+    repo.run("tokens", "--client", "gemini", "GEMINI.md")
     gemini = compare(repo)["gemini"]
     assert gemini["would_not_start"] in refusal
     assert names(repo, (layer["file"] for layer in gemini["layers"])) == ["GEMINI.md"]

@@ -286,3 +286,14 @@ def test_a_rewrite_of_the_global_configuration_is_never_missed(repo, mount):
     for words in (1, 50, 500):
         rewrite(True, note="word " * words)
         assert (mounted / "a.context").read_bytes() == mounted.shown("a")
+
+
+def test_never_stale_in_a_folder_of_many_layers(repo, mount):
+    """There an event is matched to its file by a look-up, and not by a comparison with each name."""
+    rules = {f".claude/rules/{name}.md": "Old." for name in range(300)}
+    repo.write(rules | {".claude/rules/import.md": "@Awaited.txt", "a": ""})
+    mounted = mount()
+    for name in (".claude/rules/7.md", ".claude/rules/Awaited.txt", ".claude/rules/new.md"):
+        assert f"(in {name})" not in mounted.text("a.context")
+        replace(repo / name, f"(in {name})")
+        assert f"(in {name})" in mounted.text("a.context")

@@ -60,7 +60,8 @@ typedef struct {
 	const Decision *decision;
 	size_t tokens; /* the most that a path gets of it */
 	size_t files;
-	size_t total; /* the tokens of all those paths together */
+	size_t total;                  /* the tokens of all those paths together */
+	const BudgetGroup *last_group; /* private */
 } LayerUse;
 
 /* A new array of LayerUse: first those that add most to the average path. */

@@ -48,7 +48,7 @@ PatternList *pattern_list_new_single(const char *pattern);
 /*
  * As pattern_list_new(), in Copilot CLI's dialect. Its globs mind letter case, and match a file's
  * whole path or its name, but never a folder. One that starts with ! matches all that the rest of
- * it does not, so none is `negated`. They have no `range` and no `flaw`.
+ * it does not, so none is `negated`. They have no `flaw`.
  */
 PatternList *pattern_list_new_exact(const YamlValue *value, GError **error);
 

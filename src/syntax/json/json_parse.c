@@ -8,6 +8,7 @@
 #include "ctxfs/base/error.h"
 #include "ctxfs/base/path.h"
 
+#include <pthread.h>
 #include <string.h>
 
 enum {
@@ -133,14 +134,23 @@ static void keep_last_keys(cJSON *value, GHashTable *dropped)
 		keep_last_keys(child, dropped);
 }
 
+/* Each parse writes to a global of cJSON's, and `diff` reads settings on two threads. */
+static cJSON *parse_under_lock(const GString *json, const char **stop)
+{
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	pthread_mutex_lock(&lock);
+	cJSON *root = cJSON_ParseWithLengthOpts(json->str, json->len + 1, stop, true);
+	pthread_mutex_unlock(&lock);
+	return root;
+}
+
 cJSON *json_parse_counting(Span text, GHashTable *dropped, int *error_line, GError **error)
 {
 	text = text_skip_bom(text);
 	g_autoptr(GString) json = g_string_new_len(text.data, text.length);
 	bool too_deep = false;
 	const char *stop = find_bad_token(json, &too_deep);
-	cJSON *root =
-		stop ? NULL : cJSON_ParseWithLengthOpts(json->str, json->len + 1, &stop, true);
+	cJSON *root = stop ? NULL : parse_under_lock(json, &stop);
 	if (root) {
 		keep_last_keys(root, dropped);
 		return root;

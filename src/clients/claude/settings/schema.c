@@ -256,7 +256,8 @@ static cJSON *substitute_for(const cJSON *value, const Shape *shape)
 	bool spells_a_boolean = shape->types & cJSON_True && !shape->is_sieve &&
 				cJSON_IsString(value) &&
 				word_list_has("true false", value->valuestring);
-	return cJSON_Parse(spells_a_boolean ? value->valuestring : text_at(shape->managed));
+	return json_parse(text_of(spells_a_boolean ? value->valuestring : text_at(shape->managed)),
+			  NULL, NULL);
 }
 
 /* Repairs the items or members of `parent`. Returns whether it changed any. */
