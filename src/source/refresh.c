@@ -3,8 +3,8 @@
 #include "ctxfs/base/path.h"
 #include "watcher.h"
 
-#define FEW_CHILDREN 256 /* to compare so many names costs less than to learn whether case counts  \
-			  */
+/* To compare so many names costs less than to learn whether case counts. */
+#define FEW_CHILDREN 256
 
 /* Not every save is closed: think of truncate(2). A write after so long a pause is a new one. */
 #define SAVE_PAUSE_US G_TIME_SPAN_SECOND
