@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -8,6 +9,9 @@ import pytest
 # pytest.ini has a setting for this, but only from pytest 7.
 sys.path[:0] = [str(Path(__file__).parent), str(Path(__file__).parent / "conformance")]
 from support import Repository  # noqa: E402
+
+# Under nohup, a daemon would inherit that this signal is ignored.
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture

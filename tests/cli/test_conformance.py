@@ -120,8 +120,9 @@ def may_count_unseen(file):
 
 def hold_budget(laid_out, shown):
     groups = laid_out.objects("budget")
-    expected = Counter(tuple(layer["file"] for layer in answer["layers"]) for answer in shown.values())
-    assert {tuple(group["layers"]): group["files"] for group in groups} == expected
+    expected = Counter((answer["tokens"]["total"], *(layer["file"] for layer in answer["layers"]))
+                       for answer in shown.values())
+    assert {(group["tokens"], *group["layers"]): group["files"] for group in groups} == expected
     assert [group["tokens"] for group in groups] == sorted((group["tokens"] for group in groups), reverse=True)
     for group in groups:
         tokens = shown[group["example"]]["tokens"]
