@@ -1,19 +1,41 @@
+/* A launch is costly, so agents that differ only in their own texts share one. */
 #include "ctxfs/query/agents.h"
 
-#define MAX_AGENTS 200 /* each is a launch of its own, which reads all the others */
+#include "ctxfs/engine/client.h"
 
-static size_t count_extras(const Context *context, Kind kind)
+#define MAX_AGENTS 200 /* each may need a launch of its own, which reads all the others */
+
+/* What the comparison is made from. */
+typedef struct {
+	AgentComparison *comparison;
+	Source *source;
+	const char *path;
+	SourceType type;
+	AgentVisitor visit;
+	void *data;
+	GHashTable *alike; /* the client's description of an agent -> its Share */
+} Comparer;
+
+/* What a row has in common with those of like agents. */
+typedef struct {
+	AgentRow row;
+	TokenFamily family;
+} Share;
+
+static bool is_listed(const Extra *extra)
 {
-	size_t count = 0;
-	for (guint i = 0; i < context->launch->extras->len; i++)
-		count += g_array_index(context->launch->extras, Extra, i).decision->kind == kind;
-	return count;
+	return extra->decision->kind == KIND_SKILL || extra->decision->kind == KIND_COMMAND;
 }
 
-static size_t count_listed(const Context *context)
+static void add_listing(Share *share, const Extras *extras)
 {
-	return count_extras(context, KIND_SKILL) + count_extras(context, KIND_COMMAND) +
-	       context->extras->len;
+	for (guint i = 0; i < extras->len; i++) {
+		const Extra *extra = &g_array_index(extras, Extra, i);
+		if (!is_listed(extra))
+			continue;
+		share->row.listed_skills++;
+		share->row.extras_tokens += content_tokens(extra->content, share->family);
+	}
 }
 
 static GPtrArray *find_lacking(const Context *context, const Context *conversation)
@@ -29,52 +51,75 @@ static GPtrArray *find_lacking(const Context *context, const Context *conversati
 	return lacking;
 }
 
-/*
- * Most agents are given the same lines about skills, so each text is counted once. `counts` leads
- * from its bytes to a reference to the first Content that had them.
- */
-static size_t count_tokens(const Extras *extras, TokenFamily family, GHashTable *counts)
+static Share *share_new(const AgentComparison *comparison, const Context *context)
 {
-	size_t tokens = 0;
-	for (guint i = 0; i < extras->len; i++) {
-		Content *content = g_array_index(extras, Extra, i).content;
-		Content *first = g_hash_table_lookup(counts, content->bytes);
-		if (!first)
-			g_hash_table_insert(counts, content->bytes, first = content_ref(content));
-		tokens += content->tokens[family] = content_tokens(first, family);
-	}
-	return tokens;
-}
-
-/* A new resolver for the next row. `agent` is NULL for the main conversation. */
-static Resolver *start_row(AgentComparison *comparison, Source *source, const LaunchOptions *like,
-			   char *agent)
-{
-	LaunchOptions *options = &comparison->options[comparison->rows->len];
-	*options = *like;
-	options->agent = agent;
-	options->with_agents = !agent;
-	return resolver_new(source, options);
-}
-
-static void add_row(AgentComparison *comparison, const Context *context, GHashTable *counts)
-{
-	const Context *conversation = comparison->conversation;
-	const Launch *launch = context->launch;
-	AgentRow row = {
-		.name = g_strdup(launch->agent),
+	const GArray *rows = comparison->rows;
+	bool main_lists = rows->len > 0 && g_array_index(rows, AgentRow, 0).listed_skills > 0;
+	Share *share = g_new(Share, 1);
+	*share = (Share){ .family = context->launch->model.family };
+	share->row = (AgentRow){
 		.cost = context_cost(context),
-		.extras_tokens = count_tokens(launch->extras, launch->model.family, counts) +
-				 count_tokens(context->extras, launch->model.family, counts),
 		.layers = context->layers->len,
-		.listed_skills = count_listed(context),
-		.preloaded_skills = count_extras(context, KIND_PRELOADED),
-		.has_prompt = count_extras(context, KIND_AGENT) > 0,
-		.has_memory = count_extras(context, KIND_AGENT_MEMORY) > 0,
-		.lacking = find_lacking(context, conversation),
-		.lacks_listing = count_listed(conversation) > 0 && !context->launch->lists_skills,
+		.lacking = find_lacking(context, comparison->conversation),
+		.lacks_listing = main_lists && !context->launch->lists_skills,
 	};
+	add_listing(share, context->launch->extras);
+	add_listing(share, context->extras);
+	return share;
+}
+
+static void share_free(Share *share)
+{
+	g_ptr_array_unref(share->row.lacking);
+	g_free(share);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Share, share_free)
+
+/* `name` and `own` are NULL for the main conversation. */
+static void add_row(AgentComparison *comparison, const Share *share, const char *name,
+		    const Extras *own)
+{
+	AgentRow row = share->row;
+	row.name = g_strdup(name);
+	g_ptr_array_ref(row.lacking);
+	for (guint i = 0; own && i < own->len; i++) {
+		const Extra *extra = &g_array_index(own, Extra, i);
+		row.extras_tokens += content_tokens(extra->content, share->family);
+		row.preloaded_skills += extra->decision->kind == KIND_PRELOADED;
+		row.has_prompt |= extra->decision->kind == KIND_AGENT;
+		row.has_memory |= extra->decision->kind == KIND_AGENT_MEMORY;
+	}
 	g_array_append_val(comparison->rows, row);
+}
+
+static Share *launch_agent(const Comparer *comparer, char *name)
+{
+	LaunchOptions options = comparer->comparison->options;
+	options.agent = name;
+	options.with_agents = false;
+	g_autoptr(Resolver) resolver = resolver_new(comparer->source, &options);
+	const Context *context = resolver_resolve_known(resolver, comparer->path, comparer->type);
+	if (comparer->visit)
+		comparer->visit(context, comparer->data);
+	return share_new(comparer->comparison, context);
+}
+
+static void add_agent(const Comparer *comparer, char *name)
+{
+	const Launch *launch = comparer->comparison->conversation->launch;
+	g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
+	g_autoptr(GPtrArray) decisions = decisions_new();
+	g_autoptr(GArray) own = extras_new();
+	Collector collector = { comparer->source, launch->options, strings, PHASE_LAUNCH,
+				.decisions = decisions };
+	g_autofree char *description =
+		launch->options->client->describe_agent(launch, &collector, name, own);
+	Share *share = comparer->visit ? NULL : g_hash_table_lookup(comparer->alike, description);
+	if (!share) {
+		share = launch_agent(comparer, name);
+		g_hash_table_insert(comparer->alike, g_steal_pointer(&description), share);
+	}
+	add_row(comparer->comparison, share, name, own);
 }
 
 static void row_clear(void *row)
@@ -101,25 +146,24 @@ AgentComparison *agent_comparison_new(Source *source, const LaunchOptions *optio
 	AgentComparison *comparison = g_new(AgentComparison, 1);
 	comparison->rows = g_array_new(FALSE, FALSE, sizeof(AgentRow));
 	g_array_set_clear_func(comparison->rows, row_clear);
-	comparison->options = g_new(LaunchOptions, MAX_AGENTS + 1);
-	comparison->resolver = start_row(comparison, source, options, NULL);
+	comparison->options = *options;
+	comparison->options.with_agents = comparison->options.with_extras = true;
+	comparison->resolver = resolver_new(source, &comparison->options);
 	const Context *conversation = comparison->conversation =
 		resolver_resolve_known(comparison->resolver, path, type);
 	const GPtrArray *names = conversation->launch->agent_names;
 	comparison->agents = names->len;
 	comparison->unusable = find_unusable(conversation->launch);
+	if (visit)
+		visit(conversation, data);
+	g_autoptr(Share) share = share_new(comparison, conversation);
+	add_row(comparison, share, NULL, NULL);
 
-	g_autoptr(GHashTable) counts = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL,
-							     (GDestroyNotify)content_unref);
-	for (guint i = 0; i <= MIN(names->len, MAX_AGENTS); i++) {
-		g_autoptr(Resolver) resolver =
-			i > 0 ? start_row(comparison, source, options, names->pdata[i - 1]) : NULL;
-		const Context *context =
-			resolver ? resolver_resolve_known(resolver, path, type) : conversation;
-		add_row(comparison, context, counts);
-		if (visit)
-			visit(context, data);
-	}
+	g_autoptr(GHashTable) alike =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)share_free);
+	Comparer comparer = { comparison, source, path, type, visit, data, alike };
+	for (guint i = 0; i < MIN(names->len, MAX_AGENTS); i++)
+		add_agent(&comparer, names->pdata[i]);
 	return comparison;
 }
 
@@ -128,6 +172,5 @@ void agent_comparison_free(AgentComparison *comparison)
 	g_array_unref(comparison->rows);
 	g_ptr_array_unref(comparison->unusable);
 	resolver_free(comparison->resolver);
-	g_free(comparison->options);
 	g_free(comparison);
 }

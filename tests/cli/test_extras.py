@@ -1,6 +1,7 @@
 """What the recordings cannot hold: how extras and guards are shown, and what is never shown."""
 
 import json
+import random
 
 import pytest
 from support import scoped, unwrapped
@@ -32,6 +33,25 @@ def test_extras_have_a_sum_of_their_own(repo):
     text = repo.run("show", "--summary", "src/a.c").stdout
     assert f"With {answer['tokens']['extras']} of extras" in text
     assert "listed on access: {0} tokens {0} lint".format(answer["extras"][1]["tokens"]) in unwrapped(text)
+
+
+def test_like_agents_share_a_launch_and_keep_their_own_figures(repo):
+    chance = random.Random(1)
+    choices = {"model": ["haiku", "claude-haiku-4-5", "inherit"], "tools": ["Read", "Skill", "Read, Skill"],
+               "omitClaudeMd": ["true"], "skills": ["one", "gone"], "memory": ["project"]}
+    repo.write({"CLAUDE.md": "Use NASA APIs.", "src/CLAUDE.md": "Nested.", "src/a.c": ""})
+    repo.write({f"{folder}.claude/skills/{name}/SKILL.md": definition(description="Uses NASA APIs")
+                for folder, name in (("", "one"), ("src/", "two"))})
+    for number in range(60):
+        fields = {key: chance.choice(values) for key, values in choices.items() if chance.random() < 0.4}
+        repo.write({f".claude/agents/a{number}.md": definition(name=f"a{number}", description="Helps", **fields),
+                    f".claude/agent-memory/a{number}/MEMORY.md": "Remember. " * number})
+    lines = repo.run("show", "--agents", "src/a.c").stdout.split("\n")
+    rows = [line.replace("|", " ").split() for line in lines if line.startswith("| ")][1:]
+    answers = repo.json_lines("show", "--agents", "src/a.c")
+    keys = ("total", "launch", "access", "extras")
+    assert len(rows) > 60
+    assert rows == [[one["agent"] or "(main)", *(str(one["tokens"][key]) for key in keys)] for one in answers]
 
 
 def test_the_agents_table_has_what_each_gets_and_lacks(repo):

@@ -72,6 +72,15 @@ struct Client {
 	void (*decide_surroundings)(const Launch *launch, Collector *collector);
 
 	/*
+	 * Adds to `own` the extras that only the subagent `name` gets, such as its prompt. Returns
+	 * a new string that is equal for two subagents only if all their layers and other extras
+	 * are. `launch` must ask for all agents, with extras. Optional for a client without
+	 * subagents.
+	 */
+	char *(*describe_agent)(const Launch *launch, Collector *collector, const char *name,
+				Extras *own);
+
+	/*
 	 * An access
 	 */
 

@@ -22,8 +22,8 @@ typedef struct {
 	GPtrArray *unusable; /* of Decision: files that were meant to define an agent */
 
 	/* Private. */
-	LaunchOptions *options; /* of each row; they borrow their strings */
-	Resolver *resolver;     /* of the main conversation */
+	LaunchOptions options; /* they borrow their strings */
+	Resolver *resolver;    /* of the main conversation */
 } AgentComparison;
 
 /* Is shown the context of a row. That lasts only for the call. */

@@ -4,6 +4,7 @@
 #include "../secrets.h"
 #include "checks/checks.h"
 #include "costs/costs.h"
+#include "definitions/agent_extras.h"
 #include "definitions/mcp.h"
 #include "definitions/skill_listing.h"
 #include "explain/advice.h"
@@ -26,6 +27,16 @@ static void decide_surroundings(const Launch *launch, Collector *collector)
 	mcp_load(collector, state->config, state->plugins);
 	unread_files(collector, state->config, state->skills, launch->decisions);
 	seeming_guards_report_other_tools(collector, state->policy);
+}
+
+static char *describe_agent(const Launch *launch, Collector *collector, const char *name,
+			    Extras *own)
+{
+	const ClaudeState *state = claude_state(launch);
+	const Agent *agent = agents_find(state->agents, name);
+	agent_add_extras(collector, state->config, state->skills, agent, own);
+	return g_strdup_printf("%d %u %d%s", agent->launch_layers, agent->tools,
+			       agent->model != NULL, agent->model ? agent->model : "");
 }
 
 static void decide_access(const Launch *launch, Collector *collector, const char *folder,
@@ -113,6 +124,7 @@ const Client claude_client = {
 	.decide_launch = claude_decide_launch,
 	.free_state = claude_free_state,
 	.decide_surroundings = decide_surroundings,
+	.describe_agent = describe_agent,
 
 	.folder_role = access_folder_role,
 	.decide_access = decide_access,
