@@ -158,8 +158,8 @@ static Context *resolve_in(Resolver *resolver, const FolderState *state, Target 
 
 	ContextKey key = { state->plan, .target = target };
 	key.outside = state->is_outside || (access.real && !launch_works_at(launch, access.real));
-	key.self =
-		state->holds_layers ? g_hash_table_lookup(state->plan->by_file, access.path) : NULL;
+	if (state->holds_layers && launch->options->client->skips_self)
+		key.self = g_hash_table_lookup(state->plan->by_file, access.path);
 	if (launch->options->client->find_guards)
 		launch->options->client->find_guards(launch, state->guard_filter, access, &key);
 	if (launch->options->client->find_loss)

@@ -29,6 +29,7 @@ struct Client {
 	bool knows_compaction; /* launch layers return after one, and the others are lost */
 	bool walks_real_path;  /* an access goes where links lead, and into any working folder */
 	bool walks_up;         /* from the path, so an added folder may have a plan of its own */
+	bool skips_self;       /* a file that is read does not also load as a layer */
 	bool may_not_start;    /* decide_launch() can set the launch's `failure` */
 
 	/*
@@ -119,8 +120,8 @@ struct Client {
 			    ContextKey *key);
 
 	/*
-	 * Sets the `loss` of `key`, whose plan has layers; and clears its `self`, if such a layer
-	 * loads. It runs for every path, and what it reads is watched. Optional.
+	 * Sets the `loss` of `key`, whose plan has layers. It runs for every path, and what it
+	 * reads is watched. Optional.
 	 */
 	void (*find_loss)(const Launch *launch, Collector *collector, Access access,
 			  ContextKey *key);

@@ -114,6 +114,7 @@ const Client claude_client = {
 		   "setting-sources settings",
 	.has_tokenizer = true,
 	.knows_compaction = true,
+	.skips_self = true,
 
 	.holds_secrets = path_holds_secrets,
 	.is_personal = name_is_personal,

@@ -8,13 +8,6 @@
 #include "launch.h"
 #include "names.h"
 
-/* A file that is viewed is sent again as a layer, if it is one. */
-static void find_loss(G_GNUC_UNUSED const Launch *launch, G_GNUC_UNUSED Collector *collector,
-		      G_GNUC_UNUSED Access access, ContextKey *key)
-{
-	key->self = NULL;
-}
-
 const Client copilot_client = {
 	.name = "copilot",
 	.title = "Copilot CLI",
@@ -33,7 +26,6 @@ const Client copilot_client = {
 
 	.folder_role = copilot_folder_role,
 	.decide_access = copilot_decide_access,
-	.find_loss = find_loss,
 
 	.explain = copilot_explain,
 	.advise = copilot_advise,

@@ -60,7 +60,6 @@ static const Decision *find_first_layer(const Plan *plan)
 
 void gemini_find_loss(const Launch *launch, Collector *collector, Access access, ContextKey *key)
 {
-	key->self = NULL;
 	Cause refusal = refusal_find(launch, collector, access, key->target);
 	if (refusal.text)
 		key->loss = (Loss){ find_first_layer(key->plan), .code = DECISION_PATH_REFUSED,
