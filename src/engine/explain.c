@@ -16,6 +16,12 @@ char *explain_import(const LaunchOptions *options, const Decision *import)
 	return g_strconcat("imported at ", at, NULL);
 }
 
+char *explain_match(const LaunchOptions *options, const Outcome *outcome)
+{
+	return display_printf("line %d matches: %s", outcome->pattern->line,
+			      privacy_quote_pattern(options, outcome->decision, outcome->pattern));
+}
+
 char *explain_setting(const LaunchOptions *options, Cause cause)
 {
 	if (!cause.file)

@@ -30,7 +30,7 @@ void buffer_free(Buffer *buffer)
 
 bool buffer_change(Buffer *buffer, const cJSON *change)
 {
-	const char *text = cJSON_GetStringValue(json_get(change, "text"));
+	const char *text = member_string(change, "text");
 	const cJSON *json = json_get(change, "range");
 	Span old = text_span(buffer->text);
 	TextRange range = { 0, old.length, 0 };

@@ -219,17 +219,12 @@ static bool do_own_work(LspServer *server)
  * Requests
  */
 
-static const char *string_at(const cJSON *object, const char *key)
-{
-	return cJSON_GetStringValue(json_get(object, key));
-}
-
 /* A new string with the folder that the editor has open; or NULL. */
 static char *folder_of(const cJSON *params)
 {
 	const cJSON *first = cJSON_GetArrayItem(json_get(params, "workspaceFolders"), 0);
-	char *folder = path_from_uri(string_at(first, "uri"));
-	return folder ? folder : path_from_uri(string_at(params, "rootUri"));
+	char *folder = path_from_uri(member_string(first, "uri"));
+	return folder ? folder : path_from_uri(member_string(params, "rootUri"));
 }
 
 static void initialize(LspServer *server, const cJSON *id, const cJSON *params)
@@ -269,7 +264,7 @@ static cJSON *answer_about_file(LspServer *server, Answer answer, const cJSON *p
 				GError **error)
 {
 	Workspace *workspace = server->workspace;
-	const char *uri = string_at(json_get(params, "textDocument"), "uri");
+	const char *uri = member_string(json_get(params, "textDocument"), "uri");
 	g_autofree char *path = workspace_path(workspace, uri);
 	if (!uri || (!path && answer == answer_context)) {
 		error_set(error, "'textDocument' needs the 'uri' of a local file");
@@ -333,7 +328,7 @@ static void take_request(LspServer *server, const cJSON *id, const char *method,
 /* `changes` is the first of several, each with a text. Returns false if one is malformed. */
 static bool edit(Workspace *workspace, const cJSON *document, const cJSON *changes, bool is_list)
 {
-	Buffer *buffer = workspace_edit(workspace, string_at(document, "uri"));
+	Buffer *buffer = workspace_edit(workspace, member_string(document, "uri"));
 	if (!buffer)
 		return true; /* such as a text that has no file yet */
 	const cJSON *version = json_get(document, "version");
@@ -350,12 +345,12 @@ static bool take_document_event(LspServer *server, const char *event, const cJSO
 	Workspace *workspace = server->workspace;
 	const cJSON *document = json_get(params, "textDocument");
 	const cJSON *changes = json_get(params, "contentChanges");
-	const char *uri = string_at(document, "uri");
+	const char *uri = member_string(document, "uri");
 	bool is_open = workspace_buffer(workspace, uri) != NULL;
 	if (strcmp(event, "Change") != 0)
 		published_doubt(server->published, uri);
 	if (strcmp(event, "Open") == 0)
-		return uri && string_at(document, "text") &&
+		return uri && member_string(document, "text") &&
 		       edit(workspace, document, document, false);
 	if (strcmp(event, "Change") == 0)
 		return uri && cJSON_IsArray(changes) &&
@@ -390,7 +385,7 @@ static void take_notification(LspServer *server, const char *method, const cJSON
 static void take_message(LspServer *server, const cJSON *message)
 {
 	const cJSON *id = json_get(message, "id");
-	const char *method = string_at(message, "method");
+	const char *method = member_string(message, "method");
 	const cJSON *params = json_get(message, "params");
 	bool has_id = cJSON_IsNumber(id) || cJSON_IsString(id);
 	if (method && has_id)
@@ -406,7 +401,7 @@ static void cancel(LspServer *server, const cJSON *id)
 {
 	for (GList *item = server->inbox.tail; item; item = item->prev) {
 		cJSON *message = item->data;
-		const char *method = string_at(message, "method");
+		const char *method = member_string(message, "method");
 		if (!method || !find_answer(method) ||
 		    !cJSON_Compare(json_get(message, "id"), id, true))
 			continue;
@@ -429,7 +424,7 @@ void lsp_server_receive(LspServer *server, const char *bytes, size_t length)
 			refuse(server, NULL, RPC_PARSE_ERROR, error->message);
 		else if (!message)
 			return;
-		else if (g_strcmp0(string_at(message, "method"), "$/cancelRequest") == 0)
+		else if (g_strcmp0(member_string(message, "method"), "$/cancelRequest") == 0)
 			cancel(server, json_get(json_get(message, "params"), "id"));
 		else
 			g_queue_push_tail(&server->inbox, g_steal_pointer(&message));

@@ -12,6 +12,9 @@ char *advise_outcome(Source *source, const Context *context, const Outcome *outc
 /* Where an import is written, as in "imported at README.md:3". */
 char *explain_import(const LaunchOptions *options, const Decision *import);
 
+/* The pattern by which `outcome` loads, as in "line 3 matches: *.sql". It must have one. */
+char *explain_match(const LaunchOptions *options, const Outcome *outcome);
+
 /* A setting and where it is made: "WHAT at FILE:LINE", "WHAT in the environment" or an option. */
 char *explain_setting(const LaunchOptions *options, Cause cause);
 

@@ -45,5 +45,11 @@ cJSON *json_parse(Span text, int *error_line, GError **error);
 /* The member `key`, or NULL; also if `object` is NULL or no object. */
 const cJSON *json_get(const cJSON *object, const char *key);
 
+/* The member `key` of `object` if it is a string, else NULL. `object` may be anything. */
+static inline const char *member_string(const cJSON *object, const char *key)
+{
+	return cJSON_GetStringValue(json_get(object, key));
+}
+
 /* Whether `list`, which may be anything or NULL, is a list that holds `string`. */
 bool json_list_has(const cJSON *list, const char *string);

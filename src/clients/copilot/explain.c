@@ -26,8 +26,7 @@ static char *explain_layer(const LaunchOptions *options, const Outcome *outcome)
 	if (layer->kind == KIND_INDEX)
 		return g_strconcat("lists ", layer->cause.text, NULL);
 	if (outcome->pattern)
-		return display_printf("line %d matches: %s", outcome->pattern->line,
-				      privacy_quote_pattern(options, layer, outcome->pattern));
+		return explain_match(options, outcome);
 	if (layer->inlined)
 		return g_strdup_printf("%s, with %s", explain_origin(layer),
 				       display_count(layer->inlined->len, "import").text);

@@ -39,8 +39,8 @@ static Jsonc *load_in(Source *source, const char *folder, const char *name)
 static char *find_folder(Source *source, const char *installed)
 {
 	g_autoptr(Jsonc) note = load_in(source, installed, ".gemini-extension-install.json");
-	const char *type = cJSON_GetStringValue(json_get(jsonc_root(note), "type"));
-	const char *origin = cJSON_GetStringValue(json_get(jsonc_root(note), "source"));
+	const char *type = member_string(jsonc_root(note), "type");
+	const char *origin = member_string(jsonc_root(note), "source");
 	return path_resolve(installed, g_strcmp0(type, "link") == 0 && origin ? origin : ".");
 }
 
@@ -56,7 +56,7 @@ static void add_extension(Collector *collector, const char *folder, const cJSON 
 {
 	g_autoptr(Jsonc) file = load_in(collector->source, folder, "gemini-extension.json");
 	const cJSON *manifest = jsonc_root(file);
-	const char *name = cJSON_GetStringValue(json_get(manifest, "name"));
+	const char *name = member_string(manifest, "name");
 	if (!name || !json_get(manifest, "version") ||
 	    !is_enabled(enablement, name, collector->options->launch_dir))
 		return;

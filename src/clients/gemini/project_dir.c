@@ -66,8 +66,7 @@ static char *find_name(Collector *collector, const char *user_dir, const char *t
 	g_autofree char *path = path_join(user_dir, "projects.json");
 	g_autoptr(Jsonc) registry = jsonc_load(collector->source, path);
 	const cJSON *projects = json_get(jsonc_root(registry), "projects");
-	const char *listed =
-		cJSON_GetStringValue(json_get(projects, collector->options->launch_dir));
+	const char *listed = member_string(projects, collector->options->launch_dir);
 	if (listed && find_owner(collector, tmp, listed) != OWNER_OTHER)
 		return g_strdup(listed);
 

@@ -66,12 +66,6 @@ static void add_remark(GString *reason, const char *remark)
 		g_string_append(g_string_append(reason, reason->len ? "; " : ""), remark);
 }
 
-static char *explain_match(const LaunchOptions *options, const Outcome *layer)
-{
-	return display_printf("line %d matches: %s", layer->pattern->line,
-			      privacy_quote_pattern(options, layer->decision, layer->pattern));
-}
-
 /* The client takes such a rule for one that has no paths. */
 static bool has_paths_for_all(const Decision *rule)
 {

@@ -31,9 +31,3 @@ JsonFile *json_file_with_root(JsonFile *file, cJSON *root);
 
 /* The line of `value`, which is part of `file`; or 0. */
 int json_file_line(const JsonFile *file, const cJSON *value);
-
-/* The member `key` of `object` if it is a string, else NULL. `object` may be anything. */
-static inline const char *member_string(const cJSON *object, const char *key)
-{
-	return cJSON_GetStringValue(json_get(object, key));
-}
