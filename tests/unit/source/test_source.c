@@ -147,17 +147,35 @@ static void test_file_list_follows(G_GNUC_UNUSED void **state)
 	CHECK_ROWS(rows, list_files_after);
 }
 
-/* Lays `changes` over a folder on disk that has "a" and "d/b". Lists its files with their texts. */
-static char *describe_over_disk(const char *changes)
+/* Makes a folder on disk that has "a" and "d/b". Returns a new string with its real path. */
+static char *lay_out_disk(Source *source)
 {
 	g_autofree char *made = g_dir_make_tmp("ctxfs-test-XXXXXX", NULL);
-	g_autoptr(Source) source = source_new();
-	g_autofree char *root = g_strdup(source_find(source, made)->path);
+	char *root = g_strdup(source_find(source, made)->path);
 	g_autofree char *a = path_join(root, "a");
 	g_autofree char *d = path_join(root, "d");
 	g_autofree char *b = path_join(d, "b");
 	assert_true(g_mkdir(d, 0700) == 0 && g_file_set_contents(a, "A", -1, NULL) &&
 		    g_file_set_contents(b, "B", -1, NULL));
+	return root;
+}
+
+/* Fails unless the disk is as it was laid out. */
+static void clear_disk(const char *root)
+{
+	g_autofree char *a = path_join(root, "a");
+	g_autofree char *d = path_join(root, "d");
+	g_autofree char *b = path_join(d, "b");
+	assert_int_equal(g_remove(b) | g_remove(d) | g_remove(a) | g_remove(root), 0);
+}
+
+/* Lays `changes` over that folder. Lists its files with their texts. */
+static char *describe_over_disk(const char *changes)
+{
+	g_autoptr(Source) source = source_new();
+	g_autofree char *root = lay_out_disk(source);
+	g_autofree char *d = path_join(root, "d");
+	g_autofree char *b = path_join(d, "b");
 	g_free(describe(source, b));
 	change(source, root, changes);
 
@@ -170,7 +188,7 @@ static char *describe_over_disk(const char *changes)
 		g_string_append_printf(all, "%s=%s ", *name, text);
 	}
 	g_autofree char *folder = describe(source, d);
-	assert_int_equal(g_remove(b) | g_remove(d) | g_remove(a) | g_remove(root), 0);
+	clear_disk(root);
 	return g_string_free(g_string_append(all, folder), FALSE);
 }
 
@@ -196,14 +214,8 @@ static void test_file_list_agrees_with_looking(G_GNUC_UNUSED void **state)
 		{ "", "=T" }, { "-", "" }, { "~", "" }, { "", "/" }
 	};
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
-	g_autofree char *made = g_dir_make_tmp("ctxfs-test-XXXXXX", NULL);
 	g_autoptr(Source) source = source_new();
-	g_autofree char *root = g_strdup(source_find(source, made)->path);
-	g_autofree char *a = path_join(root, "a");
-	g_autofree char *d = path_join(root, "d");
-	g_autofree char *b = path_join(d, "b");
-	assert_true(g_mkdir(d, 0700) == 0 && g_file_set_contents(a, "A", -1, NULL) &&
-		    g_file_set_contents(b, "B", -1, NULL));
+	g_autofree char *root = lay_out_disk(source);
 	for (int round = 0; round < 2000; round++) {
 		const char *const *form = forms[g_rand_int_range(random, 0, G_N_ELEMENTS(forms))];
 		const char *name = paths[g_rand_int_range(random, 0, G_N_ELEMENTS(paths))];
@@ -218,7 +230,7 @@ static void test_file_list_agrees_with_looking(G_GNUC_UNUSED void **state)
 		g_autofree char *listed = list_files(source, root);
 		assert_string_equal(listed, seen->str);
 	}
-	assert_int_equal(g_remove(b) | g_remove(d) | g_remove(a) | g_remove(root), 0);
+	clear_disk(root);
 }
 
 static bool is_personal(const char *path)
