@@ -5,7 +5,7 @@
 #include "../names.h"
 #include "ctxfs/base/display.h"
 #include "ctxfs/base/path.h"
-#include "ctxfs/engine/privacy.h"
+#include "ctxfs/engine/explain.h"
 
 #include <string.h>
 
@@ -20,16 +20,13 @@ static char *explain_listed(const Context *context, const Outcome *outcome, cons
 			"loads only for that agent",
 			cost.text);
 	g_autofree char *match =
-		outcome->pattern ? display_printf("; line %d matches: %s", outcome->pattern->line,
-						  privacy_quote_pattern(context->launch->options,
-									decision, outcome->pattern))
-				 : g_strdup("");
-	return g_strdup_printf("%s (%s); the rest loads when the %s is used%s",
-			       line->is_cut
-				       ? "it is listed by name alone, as the listing of skills is "
-					 "over its budget"
-				       : "it has a line in the listing of skills",
-			       cost.text, kind_name(decision->kind), match);
+		outcome->pattern ? explain_match(context->launch->options, outcome) : NULL;
+	return g_strdup_printf(
+		"%s (%s); the rest loads when the %s is used%s%s",
+		line->is_cut ? "it is listed by name alone, as the listing of skills is "
+			       "over its budget"
+			     : "it has a line in the listing of skills",
+		cost.text, kind_name(decision->kind), match ? "; " : "", match ? match : "");
 }
 
 static char *explain_given(const Context *context, const Outcome *outcome)
