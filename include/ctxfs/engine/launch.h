@@ -30,7 +30,7 @@ typedef struct {
 	GPtrArray *working_dirs; /* where the agent may work unasked */
 	GPtrArray *file_names;   /* that an access looks for, where settings choose them */
 	Model model;             /* of the agent that is asked about */
-	GPtrArray *agent_names;  /* of the subagents; empty unless the options ask for one or all */
+	GPtrArray *agent_names;  /* of the subagents, as shown; empty unless the options ask */
 	const char *agent;       /* NULL for the main conversation, or if there is no such agent */
 	const char *output_style; /* NULL for the default */
 	bool lists_skills;        /* whether the model is given the listing of skills at all */

@@ -33,7 +33,7 @@ static char *describe_agent(const Launch *launch, Collector *collector, const ch
 			    Extras *own)
 {
 	const ClaudeState *state = claude_state(launch);
-	const Agent *agent = agents_find(state->agents, name);
+	const Agent *agent = agents_find_asked(state->agents, name);
 	agent_add_extras(collector, state->config, state->skills, agent, own);
 	return g_strdup_printf("%d %u %d%s", agent->launch_layers, agent->tools,
 			       agent->model != NULL, agent->model ? agent->model : "");

@@ -2,6 +2,7 @@
 
 #include "definitions/agent_extras.h"
 #include "definitions/agent_listing.h"
+#include "definitions/definitions.h"
 #include "guards/guards.h"
 #include "names.h"
 #include "plugins/plugins.h"
@@ -32,9 +33,9 @@ static ChosenAgents choose_agents(Launch *launch, ClaudeState *state, Collector 
 	state->agents = agents_load(collector, config, state->plugins);
 	for (guint i = 0; i < state->agents->len; i++)
 		g_ptr_array_add(launch->agent_names,
-				(char *)g_array_index(state->agents, Agent, i).name);
+				(char *)agent_shown_name(&g_array_index(state->agents, Agent, i)));
 	return (ChosenAgents){ agents_find_main(state->agents, main_name),
-			       agents_find(state->agents, options->agent) };
+			       agents_find_asked(state->agents, options->agent) };
 }
 
 static bool may_use(const Policy *policy, Tool tool)
@@ -52,7 +53,7 @@ static void apply_agents(Launch *launch, ClaudeState *state, ChosenAgents chosen
 	state->model = subagent ? model_of_subagent(config, main_model, subagent->model)
 				: model_of_conversation(config, main_model);
 	launch->model = state->model.model;
-	launch->agent = subagent ? subagent->name : NULL;
+	launch->agent = subagent ? agent_shown_name(subagent) : NULL;
 
 	if (subagent || chosen.main)
 		state->policy->tools = (subagent ? subagent : chosen.main)->tools;
@@ -75,7 +76,7 @@ static void load_hooks(Launch *launch, ClaudeState *state, Collector *collector,
 					       agent->hooks, agent == subagent);
 	}
 	policy_add_plugin_hooks(state->policy, collector, state->plugins);
-	guards_add_launch_hooks(launch, state->policy);
+	guards_add_launch_hooks(launch, state->policy, subagent ? subagent->name : NULL);
 }
 
 /* Returns what the listing of skills is without. */
@@ -110,7 +111,10 @@ static void load_costs(Launch *launch, ClaudeState *state, Collector *collector,
 	const Config *config = state->config;
 	CostInputs inputs = { config, state->model, .subagent = chosen.subagent, .lost = lost };
 	OutputStyle style = output_style_load(collector, config, state->plugins);
-	launch->output_style = style.name;
+	launch->output_style =
+		style.definition
+			? definition_shown_name(launch->options, style.definition, style.name)
+			: style.name;
 	if (!chosen.subagent) {
 		inputs.main = chosen.main;
 		inputs.style = style;

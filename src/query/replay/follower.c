@@ -42,6 +42,12 @@ void follower_clear(Follower *follower)
 	g_clear_pointer(&follower->copies, g_hash_table_unref);
 }
 
+const char *follower_agent_name(const Follower *follower)
+{
+	const Place *own = follower->agent_place;
+	return own ? resolver_launch(own->resolver)->launch->agent : follower->agent;
+}
+
 static const char *intern(Follower *follower, const char *name)
 {
 	const char *lasting = replayer_intern(follower->replayer, name);

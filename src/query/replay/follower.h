@@ -30,6 +30,9 @@ Follower follower_start(Replayer *replayer, const char *agent, const TranscriptF
 void follower_clear(Follower *follower);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Follower, follower_clear)
 
+/* The name to print for its agent, which may have been taken from a withheld file; or NULL. */
+const char *follower_agent_name(const Follower *follower);
+
 /* Takes in one event. */
 void follower_take(Follower *follower, const Event *event);
 

@@ -73,7 +73,8 @@ static void find_misses(const Judge *judge, Touch touch)
 		    judge->replay->miss_count++ >= REPLAY_MAX_LISTED)
 			continue;
 		Miss miss = { display_relative(&follower->place->options, touch.path), layer->file,
-			      find_cause(judge, touch, wanted, layer), follower->agent, step };
+			      find_cause(judge, touch, wanted, layer),
+			      follower_agent_name(follower), step };
 		g_array_append_val(judge->replay->misses, miss);
 	}
 }

@@ -84,7 +84,8 @@ static bool replay_agent(Replayer *replayer, Replay *replay, const TranscriptFil
 		replay->gone_folder = "";
 	if (!file->agent)
 		replay->options = &follower.place->options;
-	AgentReplay agent = { follower.agent, lasting_name(replayer, file->agent ? file->id : NULL),
+	AgentReplay agent = { follower_agent_name(&follower),
+			      lasting_name(replayer, file->agent ? file->id : NULL),
 			      g_steal_pointer(&follower.conversation), facts->started_us };
 	g_array_append_val(replay->agents, agent);
 	return is_read;

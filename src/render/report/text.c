@@ -78,7 +78,8 @@ static void add_request(const Page *page, const Context *context)
 static void add_circumstances(const Page *page, const Context *context)
 {
 	const LaunchOptions *options = context->launch->options;
-	g_autofree char *agent = options->agent ? display_text(options->agent) : NULL;
+	const char *name = context->launch->agent ? context->launch->agent : options->agent;
+	g_autofree char *agent = name ? display_text(name) : NULL;
 	if (context->launch->agent)
 		page_say(page, "This is for the subagent %s.", agent);
 	else if (agent)

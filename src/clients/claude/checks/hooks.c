@@ -184,13 +184,14 @@ static void check_occasion(Checker *checker, const Hook *hook, const char *subje
 /* An agent of that name may be someone's own, so only a near miss counts. */
 static void check_agent_name(Checker *checker, const Hook *hook)
 {
-	const GPtrArray *names = checker->launch->agent_names;
+	const Agents *agents = claude_state(checker->launch)->agents;
 	const char *meant = NULL;
-	for (guint i = 0; i < names->len; i++) {
-		if (hook_matcher_matches(hook->matcher, names->pdata[i]))
+	for (guint i = 0; agents && i < agents->len; i++) {
+		const Agent *agent = &g_array_index(agents, Agent, i);
+		if (hook_matcher_matches(hook->matcher, agent->name))
 			return;
-		if (spelling_is_near(hook->matcher, names->pdata[i]))
-			meant = names->pdata[i];
+		if (spelling_is_near(hook->matcher, agent_shown_name(agent)))
+			meant = agent_shown_name(agent);
 	}
 	if (meant)
 		report_matcher(

@@ -118,7 +118,7 @@ static void add_prompt(const Agent *agent, Extras *extras)
 {
 	Content *prompt = definition_text(agent->definition);
 	if (prompt)
-		extras_add(extras, agent->definition, agent->name, content_ref(prompt));
+		extras_add(extras, agent->definition, agent_shown_name(agent), content_ref(prompt));
 }
 
 static void add_memory(Collector *collector, const Config *config, const Agent *agent,
@@ -129,7 +129,7 @@ static void add_memory(Collector *collector, const Config *config, const Agent *
 			? memory_read(collector, config, KIND_AGENT_MEMORY, agent->memory_folder)
 			: NULL;
 	if (memory && memory->content)
-		extras_add(extras, memory, agent->name, content_ref(memory->content));
+		extras_add(extras, memory, agent_shown_name(agent), content_ref(memory->content));
 }
 
 void agent_add_extras(Collector *collector, const Config *config, const Skills *skills,

@@ -72,7 +72,7 @@ void agent_listing_add(const Agents *agents, Extras *texts)
 		g_autofree char *head = g_strdup_printf("- %s: ", agent->name);
 		append_tools(g_string_append(g_string_prepend(line, head), " (Tools: "), agent);
 		g_string_append_c(line, ')');
-		extras_add(texts, agent->definition, agent->name,
+		extras_add(texts, agent->definition, agent_shown_name(agent),
 			   content_new((Span){ line->str, line->len }));
 	}
 }

@@ -72,27 +72,27 @@ static Tools tools_in(const Document *document, const char *key, Tools for_star)
 	return tools;
 }
 
-static char *memory_folder(const Config *config, const Decision *definition)
+static char *memory_folder(const Config *config, const Decision *definition, const char *name)
 {
 	const char *scope = definition_string(definition->document, "memory");
 	if (!scope || !word_list_has("user project local", scope) || memory_switch(config).text)
 		return NULL;
-	g_autofree char *slug = name_make_plain(definition->name);
+	g_autofree char *slug = name_make_plain(name);
 	if (*scope == 'u')
 		return g_build_filename(config->user_dir, "agent-memory", slug, NULL);
 	return g_build_filename(config->options->launch_dir, DOT_CLAUDE,
 				*scope == 'p' ? "agent-memory" : "agent-memory-local", slug, NULL);
 }
 
-static Agent describe(const Config *config, Decision *definition)
+static Agent describe(const Config *config, const Decision *definition, const char *name)
 {
 	const Document *document = definition->document;
 	const char *model = definition_string(document, "model");
-	char *memory = memory_folder(config, definition);
+	char *memory = memory_folder(config, definition, name);
 	Tools tools = document_field(document, "tools") ? tools_in(document, "tools", ALL_TOOLS)
 							: ALL_TOOLS;
 	return (Agent){
-		.name = definition->name,
+		.name = name,
 		.launch_layers =
 			definition_is_true(document, "omitClaudeMd") ? LAYERS_MANAGED : LAYERS_ALL,
 		.tools = (tools | (memory ? MEMORY_TOOLS : 0)) &
@@ -116,11 +116,12 @@ static void add_definition(Agents *agents, const Config *config, Decision *defin
 		definition->code = is_meant ? DECISION_VOID : DECISION_BYSTANDER;
 		return;
 	}
-	definition->name = definition_string(document, "name");
+	const char *name = definition_string(document, "name");
+	definition->name = definition_shown_name(config->options, definition, name);
 	definition->code = DECISION_OTHER_AGENT;
-	if (!g_hash_table_add(names, (char *)definition->name))
+	if (!g_hash_table_add(names, (char *)name))
 		return;
-	Agent agent = describe(config, definition);
+	Agent agent = describe(config, definition, name);
 	agent.hooks = g_steal_pointer(&hooks);
 	g_array_append_val(agents, agent);
 }
@@ -149,7 +150,7 @@ static void add_plugin_agents(Agents *agents, Collector *collector, const Config
 		definition->code = DECISION_OTHER_AGENT;
 		if (!g_hash_table_add(names, (char *)definition->name))
 			continue;
-		Agent agent = describe(config, definition);
+		Agent agent = describe(config, definition, definition->name);
 		g_array_append_val(agents, agent);
 	}
 }
@@ -172,6 +173,19 @@ const Agent *agents_find(const Agents *agents, const char *name)
 		if (strcmp(g_array_index(agents, Agent, i).name, name) == 0)
 			return &g_array_index(agents, Agent, i);
 	return NULL;
+}
+
+const char *agent_shown_name(const Agent *agent)
+{
+	return agent->definition ? agent->definition->name : agent->name;
+}
+
+const Agent *agents_find_asked(const Agents *agents, const char *name)
+{
+	for (guint i = 0; agents && name && i < agents->len; i++)
+		if (strcmp(agent_shown_name(&g_array_index(agents, Agent, i)), name) == 0)
+			return &g_array_index(agents, Agent, i);
+	return agents_find(agents, name);
 }
 
 const Agent *agents_find_main(const Agents *agents, const char *name)

@@ -4,6 +4,7 @@
 #include "../names.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/engine/folder_walk.h"
+#include "ctxfs/engine/privacy.h"
 
 #include <string.h>
 
@@ -146,6 +147,14 @@ bool definition_is_true(const Document *document, const char *key)
 {
 	const YamlValue *value = document_field(document, key);
 	return value && g_strcmp0(value->text, "true") == 0;
+}
+
+const char *definition_shown_name(const LaunchOptions *options, const Decision *definition,
+				  const char *name)
+{
+	return privacy_withholds_text(options, definition)
+		       ? display_relative(options, definition->file)
+		       : name;
 }
 
 Content *definition_text(const Decision *definition)

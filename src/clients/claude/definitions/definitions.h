@@ -32,6 +32,10 @@ const char *definition_string(const Document *document, const char *key);
 /* Whether the value under `key` is true, with or without quotes. */
 bool definition_is_true(const Document *document, const char *key);
 
+/* The `name` from the front matter of `definition`; or if that is withheld, its file's path. */
+const char *definition_shown_name(const LaunchOptions *options, const Decision *definition,
+				  const char *name);
+
 /* The text of `definition` below its front matter, as the client keeps it. NULL if it is blank. */
 Content *definition_text(const Decision *definition);
 

@@ -203,25 +203,25 @@ Guard guards_find(const Policy *policy, Tool tool, Access access)
 	return guard;
 }
 
-static bool runs_at_launch(const Launch *launch, const Hook *hook)
+static bool runs_at_launch(const Launch *launch, const char *subagent, const Hook *hook)
 {
 	if (hook->condition)
 		return false;
-	if (launch->agent)
+	if (subagent)
 		return strcmp(hook->event, "SubagentStart") == 0 &&
-		       hook_matcher_matches(hook->matcher, launch->agent);
+		       hook_matcher_matches(hook->matcher, subagent);
 	const char *occasion = launch->options->after_compact ? "compact" : "startup";
 	return strcmp(hook->event, "UserPromptSubmit") == 0 ||
 	       (strcmp(hook->event, "SessionStart") == 0 &&
 		hook_matcher_matches(hook->matcher, occasion));
 }
 
-void guards_add_launch_hooks(Launch *launch, const Policy *policy)
+void guards_add_launch_hooks(Launch *launch, const Policy *policy, const char *subagent)
 {
 	if (config_find_mode(policy->config, MODE_BARE).text)
 		return;
 	Choice choice = { .hooks = launch->hooks };
 	for (guint i = 0; i < policy->hooks->len; i++)
-		if (runs_at_launch(launch, &g_array_index(policy->hooks, Hook, i)))
+		if (runs_at_launch(launch, subagent, &g_array_index(policy->hooks, Hook, i)))
 			choose(&choice, &g_array_index(policy->hooks, Hook, i));
 }

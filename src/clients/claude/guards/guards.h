@@ -20,5 +20,5 @@ bool guards_deny_reading_by_rules_alone(const Policy *policy);
 /* The whole verdict, with its hooks. The caller clears it. */
 Guard guards_find(const Policy *policy, Tool tool, Access access);
 
-/* Adds to `launch` the hooks whose output joins its context. */
-void guards_add_launch_hooks(Launch *launch, const Policy *policy);
+/* Adds to `launch` the hooks whose output joins its context. `subagent` may be NULL. */
+void guards_add_launch_hooks(Launch *launch, const Policy *policy, const char *subagent);

@@ -151,6 +151,8 @@ static char *describe_command(const Hook *hook)
 	const char *type = member_string(hook->entry, "type");
 	if (strcmp(type, "command") != 0)
 		return g_strdup(type);
+	if (hook->origin.is_withheld)
+		return g_strdup(PRIVATE_TEXT);
 	const char *command = member_string(hook->entry, "command");
 	if (hook->origin.is_shared && !hook->origin.is_private)
 		return credential_mask(text_of(command));

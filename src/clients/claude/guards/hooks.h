@@ -12,6 +12,7 @@ typedef struct {
 	bool is_managed;
 	bool is_shared; /* in the project's shared settings, the only file sure to hold no secret */
 	bool is_private;       /* in a file of which nothing may be quoted */
+	bool is_withheld;      /* likewise, and not even the name of a program may be shown */
 	bool is_idle;          /* of an agent that is not the one at work */
 	const char *plugin;    /* the name of the one that has them, or NULL */
 	const cJSON *replaced; /* an object of events whose hooks here do not count; or NULL */

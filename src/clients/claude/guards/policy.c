@@ -200,5 +200,6 @@ void policy_add_agent_hooks(Policy *policy, Collector *collector, const Decision
 		policy, hooks->root,
 		(HookOrigin){ definition->file, hooks,
 			      .is_private = privacy_withholds_patterns(config->options, definition),
+			      .is_withheld = privacy_withholds_text(config->options, definition),
 			      .is_idle = !runs });
 }
