@@ -52,6 +52,11 @@ def test_passes_what_is_no_miss(repo, talk):
     assert ask(repo, talk.tool("Read", ".claude/rules/sql.md"), ("Bash", {"command": "echo > q.sql"})) == [[]]
 
 
+@pytest.mark.parametrize("command", ["test -f x || echo > src/a.c", "make && cd src && echo > a.c; ls"])
+def test_refuses_a_change_that_only_may_be_made(repo, talk, command):
+    assert ask(repo, talk, ("Bash", {"command": command})) == [["src/CLAUDE.md"]]
+
+
 def test_waits_for_a_transcript_that_lags(repo, talk):
     talk.answer(("Read", {"file_path": str(repo / "src/a.c")})).save()
     written = len(talk.lines)

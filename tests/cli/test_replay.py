@@ -110,6 +110,18 @@ def test_a_read_in_the_same_answer_comes_too_late(repo, talk):
     ("if false; then echo > src/no; fi", "", False),
     ("[[ a > src/no ]]", "", False),
     ("echo 'open > src/no", "", False),
+    ("test -f x || echo > src/no", "", False),
+    ("test -f x || echo | tee src/no", "", False),
+    ("echo > src/a || echo > src/no; echo > src/b", "a b", False),
+    ("test -f x || echo > src/no && echo > src/a", "a", False),
+    ("test -f x && echo | tee src/a &&\n  ls\n# done\n", "a", True),
+    ("test -f x && echo > src/no; ls", "", False),
+    ("test -f x && echo > src/no || true", "", False),
+    ("test -f x && echo > src/no &", "", False),
+    ("test -f x && echo > src/no && (ls)", "", False),
+    ("mkdir -p src && cd src && echo > a; ls", "a", True),
+    ("test -d x || cd src; echo > no", "", False),
+    ("test -f x || cat src/CLAUDE.md", "", False),
 ])
 def test_shell_commands(repo, talk, command, changed, is_read):
     answer = replay(repo, talk.shell(command))
@@ -117,8 +129,9 @@ def test_shell_commands(repo, talk, command, changed, is_read):
     assert answer["not_known"]["shell_commands"] == (not is_read)
 
 
-def test_a_failed_command_counts_only_as_far_as_it_must_have_run(repo, talk):
-    talk.shell("echo > src/a; false && echo > src/b", text="Exit code 1", is_error=True)
+@pytest.mark.parametrize("rest", ["false && echo > src/b", "echo > src/b\n# done", "(false)"])
+def test_a_failed_command_counts_only_as_far_as_it_must_have_run(repo, talk, rest):
+    talk.shell(f"echo > src/a; {rest}", text="Exit code 1", is_error=True)
     answer = replay(repo, talk)
     assert ([miss["path"] for miss in answer["misses"]], answer["not_known"]["shell_commands"]) == (["src/a"], 1)
 

@@ -23,7 +23,7 @@ typedef enum {
 	EVENT_SEEN,    /* the model has the text of the file `path` */
 	EVENT_READ,    /* a tool has read `path`, which brings its layers */
 	EVENT_CHANGE,  /* a tool has changed `path`, which brings its layers */
-	EVENT_SHELL,   /* a shell command has run; `is_unread` if its changes are not all known */
+	EVENT_SHELL,   /* a shell command has run; `is_unread` if not all that it did is known */
 	EVENT_SHELL_WRITE, /* it changed `path`; or if that is a folder, the file `name` in it */
 	EVENT_COMPACTION,  /* only what came after the request `step` stays */
 	EVENT_REWIND,      /* the person went back to the answer of `step` */

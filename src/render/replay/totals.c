@@ -88,7 +88,9 @@ void totals_append_unknowns(GString *out, const Replay *replay)
 	g_autoptr(GString) list = g_string_new(NULL);
 	if (replay->unread_commands)
 		g_string_append_printf(
-			list, "- %s of %s could not be read, and may have changed other files.\n",
+			list,
+			"- %s of %s could not be followed in full, and may have read or changed "
+			"other files.\n",
 			display_number(replay->unread_commands).text,
 			display_count(replay->commands, "shell command").text);
 	if (replay->assumes_launch)

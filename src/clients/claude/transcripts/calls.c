@@ -51,12 +51,13 @@ void call_free(Call *call)
 bool call_send_events(const Call *call, const char *folder, CallResult result, EventVisitor visit,
 		      void *data)
 {
+	if (result == CALL_REFUSED)
+		return true;
 	if (call->tool->type == EVENT_SHELL) {
-		if (result != CALL_REFUSED)
-			shell_read(call->argument, folder, result == CALL_FAILED, visit, data);
+		shell_read(call->argument, folder, result, visit, data);
 		return true;
 	}
-	if (result != CALL_DONE)
+	if (result == CALL_FAILED)
 		return true;
 	if (!folder && *call->argument != '/')
 		return false;

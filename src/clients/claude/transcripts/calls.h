@@ -7,8 +7,9 @@
 /* One call, from when it is made until its result comes. */
 typedef struct Call Call;
 
-/* How a call ended. */
+/* What became of a call. */
 typedef enum {
+	CALL_PENDING, /* it is yet to be made */
 	CALL_DONE,
 	CALL_FAILED,  /* a command ran, and its exit status was not 0 */
 	CALL_REFUSED, /* nothing was done */

@@ -17,14 +17,31 @@
 	"! . [[ { alias builtin case command eval exec exit for function if popd pushd return "    \
 	"select source until while"
 
+/* Programs that are taken to succeed if the script does, so that what follows their "&&" runs. */
+#define RELIABLE ": cat cd cp echo mkdir mv printf sed tee true"
+
 #define SED_VALUES "efl" /* its options that take a value */
+
+/* Which simple commands the script's exit status tells about. They are counted from 0. */
+typedef struct {
+	guint count;
+	guint last_chain; /* from this one to the end, only "&&" and pipes join them */
+	Joint last_joint;
+} Outline;
 
 typedef struct {
 	char *folder; /* NULL if it is not known */
-	bool has_failed, is_unread, has_stopped;
-	bool is_sure;     /* that the present simple command has run, and has not failed */
-	bool is_optional; /* it comes after "&&" or "||" */
-	Joint joint_before;
+	CallResult result;
+	Outline outline;
+	bool is_unread, has_stopped;
+
+	/* Of the present simple command. */
+	guint index;
+	bool follows_pipe;
+	Joint condition;      /* what stands before its pipeline */
+	bool follows_success; /* the pipeline before that has run, and is taken to have succeeded */
+	bool is_sure;         /* it has run, and is taken to have done its work */
+
 	EventVisitor visit;
 	void *data;
 } Reader;
@@ -157,25 +174,28 @@ static void read_copy(Reader *reader, const Operands *found)
 
 static void read_cat(Reader *reader, const GPtrArray *operands)
 {
-	for (guint i = 0; i < operands->len && reader->is_sure; i++) {
+	for (guint i = 0; i < operands->len; i++) {
 		g_autofree char *path = resolve(reader, operands->pdata[i]);
-		if (path)
+		if (path && reader->is_sure)
 			reader->visit(&(Event){ .type = EVENT_SEEN, .path = path }, reader->data);
+		else if (path && document_name_is_markdown(path))
+			reader->is_unread = true; /* the model may hold a layer by it */
 	}
 }
 
 static void read_cd(Reader *reader, const SimpleCommand *command, const GPtrArray *operands)
 {
-	bool is_piped = reader->joint_before == JOINT_PIPE || command->joint == JOINT_PIPE;
-	const ShellWord *word = operands->len == 1 && !is_piped ? operands->pdata[0] : NULL;
+	bool is_piped = reader->follows_pipe || command->joint == JOINT_PIPE;
+	bool is_known = reader->is_sure && operands->len == 1 && !is_piped;
+	const ShellWord *word = is_known ? operands->pdata[0] : NULL;
 	char *folder = word && strcmp(word->text, "-") != 0 ? resolve(reader, word) : NULL;
 	g_free(reader->folder);
 	reader->folder = folder;
 }
 
-static void read_program(Reader *reader, const SimpleCommand *command, guint first)
+static void read_program(Reader *reader, const SimpleCommand *command, guint first,
+			 const char *program)
 {
-	const char *program = path_name(g_array_index(command->words, ShellWord, first).text);
 	bool is_sed = strcmp(program, "sed") == 0;
 	bool copies = word_list_has("cp mv", program);
 	Operands found = find_operands(command->words, first + 1,
@@ -203,6 +223,37 @@ static bool is_assignment(const char *word)
 	return name && word[name] == '=';
 }
 
+static void outline_command(const SimpleCommand *command, void *data)
+{
+	Outline *outline = data;
+	if (outline->last_joint != JOINT_AND && outline->last_joint != JOINT_PIPE)
+		outline->last_chain = outline->count;
+	outline->last_joint = command->joint;
+	outline->count++;
+}
+
+static Outline outline_script(const char *script)
+{
+	Outline outline = { 0 };
+	bool is_whole = shell_split(script, outline_command, &outline);
+	outline.count += !is_whole; /* the rest, which could not be split */
+	if (!is_whole || outline.last_joint == JOINT_BACKGROUND)
+		outline.last_chain = outline.count; /* the status tells about none of them */
+	return outline;
+}
+
+/* A script that ends in "a && b" succeeds only if b has run. Nothing shows that for "a || b". */
+static bool has_surely_run(const Reader *reader)
+{
+	bool is_conditional = reader->condition == JOINT_AND || reader->condition == JOINT_OR;
+	if (reader->result == CALL_FAILED)
+		return !is_conditional && reader->index + 1 < reader->outline.count;
+	if (reader->result == CALL_PENDING || !is_conditional)
+		return true;
+	return reader->condition == JOINT_AND &&
+	       (reader->follows_success || reader->index >= reader->outline.last_chain);
+}
+
 static void read_command(const SimpleCommand *command, void *data)
 {
 	Reader *reader = data;
@@ -210,28 +261,33 @@ static void read_command(const SimpleCommand *command, void *data)
 	guint first = 0;
 	while (first < words->len && is_assignment(g_array_index(words, ShellWord, first).text))
 		first++;
-	if (first < words->len)
-		reader->has_stopped |=
-			word_list_has(CONFUSING, g_array_index(words, ShellWord, first).text);
+	const char *word = first < words->len ? g_array_index(words, ShellWord, first).text : ":";
+	reader->has_stopped |= word_list_has(CONFUSING, word);
 	if (reader->has_stopped)
 		return;
 
-	reader->is_sure = !reader->has_failed || (!reader->is_optional && !command->is_last);
+	reader->is_sure = has_surely_run(reader);
 	for (guint i = 0; i < command->outputs->len; i++)
 		send_write(reader, &g_array_index(command->outputs, ShellWord, i), NULL);
-	if (first < words->len)
-		read_program(reader, command, first);
-	reader->joint_before = command->joint;
-	if (command->joint != JOINT_PIPE)
-		reader->is_optional = command->joint == JOINT_MAYBE;
+	read_program(reader, command, first, path_name(word));
+
+	reader->index++;
+	reader->follows_pipe = command->joint == JOINT_PIPE;
+	if (reader->follows_pipe)
+		return;
+	reader->condition = command->joint;
+	reader->follows_success = reader->is_sure && word_list_has(RELIABLE, path_name(word));
 }
 
-void shell_read(const char *script, const char *folder, bool has_failed, EventVisitor visit,
+void shell_read(const char *script, const char *folder, CallResult result, EventVisitor visit,
 		void *data)
 {
-	Reader reader = { g_strdup(folder), has_failed, .visit = visit, .data = data };
-	bool is_whole = strlen(script) <= SHELL_MAX_KIB << 10 &&
-			shell_split(script, read_command, &reader) && !reader.has_stopped;
+	Reader reader = { g_strdup(folder), result, .visit = visit, .data = data };
+	bool is_whole = false;
+	if (strlen(script) <= SHELL_MAX_KIB << 10) {
+		reader.outline = outline_script(script);
+		is_whole = shell_split(script, read_command, &reader) && !reader.has_stopped;
+	}
 	visit(&(Event){ .type = EVENT_SHELL, .is_unread = reader.is_unread || !is_whole }, data);
 	g_free(reader.folder);
 }

@@ -120,14 +120,18 @@ static void skip_documents(Splitter *splitter)
 static bool read_joint(Splitter *splitter, Joint *joint)
 {
 	*joint = JOINT_ALWAYS;
-	if (take(splitter, "&&") || take(splitter, "||"))
-		*joint = JOINT_MAYBE;
+	if (take(splitter, "&&"))
+		*joint = JOINT_AND;
+	else if (take(splitter, "&"))
+		*joint = JOINT_BACKGROUND;
+	else if (take(splitter, "||"))
+		*joint = JOINT_OR;
 	else if (take(splitter, "|&") || take(splitter, "|"))
 		*joint = JOINT_PIPE;
 	else if (take(splitter, "\n"))
 		skip_documents(splitter);
 	else
-		return !*splitter->at || take(splitter, ";") || take(splitter, "&");
+		return !*splitter->at || take(splitter, ";");
 	return true;
 }
 
@@ -177,7 +181,6 @@ bool shell_split(const char *script, SimpleCommandVisitor visit, void *data)
 	while (*splitter.at) {
 		if (!read_command(&splitter))
 			return false;
-		splitter.command.is_last = !splitter.at[strspn(splitter.at, " \t\n")];
 		if (words->len || outputs->len)
 			visit(&splitter.command, data);
 		g_array_set_size(words, 0);

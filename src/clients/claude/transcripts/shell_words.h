@@ -5,8 +5,10 @@
 
 /* What stands between a simple command and the next. */
 typedef enum {
-	JOINT_ALWAYS, /* ";", "&", a line feed, or the end */
-	JOINT_MAYBE,  /* "&&" or "||" */
+	JOINT_ALWAYS,     /* ";", a line feed, or the end */
+	JOINT_BACKGROUND, /* "&" */
+	JOINT_AND,
+	JOINT_OR,
 	JOINT_PIPE,
 } Joint;
 
@@ -21,7 +23,6 @@ typedef struct {
 	GArray *words;   /* of ShellWord */
 	GArray *outputs; /* of ShellWord: the files that it redirects to */
 	Joint joint;     /* after it */
-	bool is_last;
 } SimpleCommand;
 
 /* `command` lasts until the visitor returns, and may have no words. */

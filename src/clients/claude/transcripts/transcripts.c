@@ -46,7 +46,7 @@ static bool read_pending_call(Span input, PendingCall *pending, EventVisitor vis
 	if (!call || !path || !id)
 		return false;
 	*pending = (PendingCall){ find_transcript(&hook, path), g_steal_pointer(&id) };
-	call_send_events(call, folder && *folder == '/' ? folder : NULL, CALL_DONE, visit, data);
+	call_send_events(call, folder && *folder == '/' ? folder : NULL, CALL_PENDING, visit, data);
 	return true;
 }
 
