@@ -52,9 +52,9 @@ def lay_out(repo, link, text=TEXT, real=".env"):
 
 
 def said_by_commands(repo, link):
-    commands = [["show", "src/a.ts"], ["show", "--all", "src/a.ts"], ["show", "--agents", "src/a.ts"], ["check"], ["budget"],
+    commands = [["show", "src/a.ts"], ["show", "--all", "src/a.ts"], ["show", "--agents", "src/a.ts"],
                 ["show", "--sections", "src/a.ts"], ["why", "src/a.ts", link], ["why", "CLAUDE.md", link],
-                ["grep", "."], ["diff"], ["diff", "--layers"], ["diff", "HEAD~"], ["log"],
+                ["check"], ["budget"], ["grep", "."], ["diff"], ["diff", "--layers"], ["diff", "HEAD~"], ["log"],
                 ["show", "--agent", "nobody", "src/a.ts"], ["show", "--agent", AGENT, "src/a.ts"]]
     commands += [[*command, "--json"] for command in commands]
     commands += [["reach", link], ["check", "--fix", "--dry-run"], ["check", "--format", "sarif"],

@@ -5,7 +5,7 @@ import shutil
 from urllib.parse import quote
 
 import pytest
-from cli.test_check import AGENT, CODES, RULE, SETTINGS, SKILL, agent, excludes, hooks, paths, permissions, rule, set_up
+from finding_cases import AGENT, CODES, RULE, SETTINGS, SKILL, agent, excludes, hooks, paths, permissions, rule, set_up
 from lsp.editor import covered, edited, position_of
 from support import scoped
 

@@ -112,8 +112,7 @@ typedef struct {
 	const char *gone_folder; /* a launch folder that is gone, "" if none is named; or NULL */
 } Replay;
 
-/* Replays `file` with its subagents, for the caller to free. NULL and `error` if one is unreadable.
- */
+/* Replays `file` with its subagents; or NULL and `error`. The caller frees the result. */
 Replay *replay_new(Replayer *replayer, const TranscriptFile *file, GError **error);
 
 /* Frees `replay` with its lists. */
