@@ -81,6 +81,13 @@ def test_no_miss_for_a_refused_call_or_a_layer_that_was_read(repo, talk):
     assert "No misses" in repo.run("replay").stdout
 
 
+@pytest.mark.parametrize(("rest", "is_held"), [("2>/dev/null", True), ("2>&1", True), (">/dev/null", False),
+                                               ("1>/dev/null", False), ("&>/dev/null", False), ("| head", False)])
+def test_cat_gives_a_layer_only_if_the_model_sees_its_output(repo, talk, rest, is_held):
+    talk.shell(f"ls >/dev/null; cat src/CLAUDE.md {rest}").shell("echo > src/a.c")
+    assert len(misses(repo, talk)) == (not is_held)
+
+
 def test_a_read_in_the_same_answer_comes_too_late(repo, talk):
     path = {"file_path": str(repo / "src/a.c")}
     talk.answer(("Read", path), ("Edit", path)).results().layer("src/CLAUDE.md")
@@ -120,6 +127,7 @@ def test_a_read_in_the_same_answer_comes_too_late(repo, talk):
     ("test -f x && echo > src/no &", "", False),
     ("test -f x && echo > src/no && (ls)", "", False),
     ("mkdir -p src && cd src && echo > a; ls", "a", True),
+    ("cd src & echo > no", "", False),
     ("test -d x || cd src; echo > no", "", False),
     ("test -f x || cat src/CLAUDE.md", "", False),
 ])

@@ -185,8 +185,9 @@ static void read_cat(Reader *reader, const GPtrArray *operands)
 
 static void read_cd(Reader *reader, const SimpleCommand *command, const GPtrArray *operands)
 {
-	bool is_piped = reader->follows_pipe || command->joint == JOINT_PIPE;
-	bool is_known = reader->is_sure && operands->len == 1 && !is_piped;
+	bool has_own_shell = reader->follows_pipe || command->joint == JOINT_PIPE ||
+			     command->joint == JOINT_BACKGROUND;
+	bool is_known = reader->is_sure && operands->len == 1 && !has_own_shell;
 	const ShellWord *word = is_known ? operands->pdata[0] : NULL;
 	char *folder = word && strcmp(word->text, "-") != 0 ? resolve(reader, word) : NULL;
 	g_free(reader->folder);
@@ -210,7 +211,7 @@ static void read_program(Reader *reader, const SimpleCommand *command, guint fir
 	} else if (strcmp(program, "cd") == 0) {
 		read_cd(reader, command, operands);
 	} else if (strcmp(program, "cat") == 0) {
-		if (command->joint != JOINT_PIPE && command->outputs->len == 0)
+		if (command->joint != JOINT_PIPE && !command->hides_output)
 			read_cat(reader, operands);
 	} else if (!is_sed && !word_list_has(HARMLESS, program)) {
 		reader->is_unread = true;

@@ -76,7 +76,8 @@ static bool is_digits(const char *text)
 	return !text[strspn(text, "0123456789")];
 }
 
-static bool read_redirection(Splitter *splitter)
+/* With `is_of_stdout`, no other descriptor stands before it, as the 2 does in "2>". */
+static bool read_redirection(Splitter *splitter, bool is_of_stdout)
 {
 	bool is_string = take(splitter, "<<<");
 	bool strips_tabs = !is_string && take(splitter, "<<-");
@@ -90,13 +91,16 @@ static bool read_redirection(Splitter *splitter)
 	skip_blanks(splitter);
 	if (!read_word(splitter, &word))
 		return false;
-	if (is_document)
-		g_array_append_vals(splitter->documents, &(HereDocument){ word.text, strips_tabs },
-				    1);
-	else if (is_input || (may_copy && (is_digits(word.text) || strcmp(word.text, "-") == 0)))
+	if (is_document) {
+		HereDocument document = { word.text, strips_tabs };
+		g_array_append_val(splitter->documents, document);
+	} else if (is_input ||
+		   (may_copy && (is_digits(word.text) || strcmp(word.text, "-") == 0))) {
 		g_free(word.text);
-	else
+	} else {
 		g_array_append_val(splitter->command.outputs, word);
+		splitter->command.hides_output |= is_of_stdout;
+	}
 	return true;
 }
 
@@ -146,8 +150,9 @@ static bool read_command(Splitter *splitter)
 					    : strspn(splitter->at, "0123456789");
 		ShellWord word;
 		if (text_is_one_of(splitter->at[descriptor], "<>")) {
+			bool is_of_stdout = descriptor == 0 || text_is_one_of(*splitter->at, "1&");
 			splitter->at += descriptor;
-			if (!read_redirection(splitter))
+			if (!read_redirection(splitter, is_of_stdout))
 				return false;
 		} else if (read_joint(splitter, &splitter->command.joint)) {
 			return true;
@@ -185,6 +190,7 @@ bool shell_split(const char *script, SimpleCommandVisitor visit, void *data)
 			visit(&splitter.command, data);
 		g_array_set_size(words, 0);
 		g_array_set_size(outputs, 0);
+		splitter.command.hides_output = false;
 	}
 	return true;
 }

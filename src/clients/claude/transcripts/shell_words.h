@@ -20,9 +20,10 @@ typedef struct {
 
 /* One program with its arguments. */
 typedef struct {
-	GArray *words;   /* of ShellWord */
-	GArray *outputs; /* of ShellWord: the files that it redirects to */
-	Joint joint;     /* after it */
+	GArray *words;     /* of ShellWord */
+	GArray *outputs;   /* of ShellWord: the files that it redirects to */
+	bool hides_output; /* its standard output is among those */
+	Joint joint;       /* after it */
 } SimpleCommand;
 
 /* `command` lasts until the visitor returns, and may have no words. */
