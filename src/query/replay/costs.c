@@ -28,6 +28,7 @@ static void take_usage(CacheMeter *meter, Usage usage, Replay *replay)
 	rewrite->layer_tokens += MIN(meter->layer_tokens, tokens);
 }
 
+/* Of several causes for one request, the first in RewriteCause counts. */
 void cache_meter_take(CacheMeter *meter, const Event *event, const Conversation *conversation,
 		      Replay *replay)
 {
@@ -68,8 +69,8 @@ GArray *layer_costs_sorted(GHashTable *by_file)
 /* A request that carries two copies of a layer pays for both, and counts once. */
 static void add_conversation(GHashTable *by_file, const Conversation *conversation)
 {
-	g_autoptr(GHashTable) counted =
-		g_hash_table_new(NULL, NULL); /* LayerCost -> the last step */
+	/* LayerCost -> the last step that is counted in its `requests` */
+	g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < conversation->stays->len; i++) {
 		const Stay *stay = &g_array_index(conversation->stays, Stay, i);
 		LayerCost *cost = g_hash_table_lookup(by_file, stay->file);

@@ -81,7 +81,7 @@ const char *follower_path(Follower *follower, const Event *event)
 	return intern(follower, copy);
 }
 
-static void add(Follower *follower, Stay stay)
+static void add_stay(Follower *follower, Stay stay)
 {
 	if (follower->conversation->stays->len < REPLAY_MAX_STAYS)
 		conversation_add(follower->conversation, stay);
@@ -104,7 +104,7 @@ static void take_layer(Follower *follower, const Event *event)
 		g_hash_table_insert(follower->copies, g_strdup(event->name), (char *)stay.file);
 	if (follower->counts_tokens)
 		stay.tokens = tokens_count(follower->family, event->text.data, event->text.length);
-	add(follower, stay);
+	add_stay(follower, stay);
 }
 
 /* If the agent has read the file of `layer`, by any of its names, it has held the layer since. */
@@ -118,8 +118,8 @@ static bool hold_if_seen(Follower *follower, const Decision *layer)
 		guint step = GPOINTER_TO_UINT(g_hash_table_lookup(follower->seen, names[i]));
 		if (!step || conversation_holds(follower->conversation, layer->file, step))
 			continue;
-		add(follower, (Stay){ layer->file, layer->phase, true, tokens_of(follower, layer),
-				      .first = step });
+		add_stay(follower, (Stay){ layer->file, layer->phase, true,
+					   tokens_of(follower, layer), .first = step });
 		has_added = true;
 	}
 	return has_added;
@@ -190,20 +190,21 @@ static void assume_launch(Follower *follower)
 	const Context *launch = resolver_launch(place->resolver);
 	for (guint i = 0; i < launch->layers->len; i++) {
 		const Decision *layer = context_layer(launch, i);
-		add(follower,
-		    (Stay){ layer->file, layer->phase, .tokens = tokens_of(follower, layer) });
+		add_stay(follower,
+			 (Stay){ layer->file, layer->phase, .tokens = tokens_of(follower, layer) });
 		follower->assumes_launch = true;
 	}
 }
 
-static gboolean is_until(G_GNUC_UNUSED void *path, void *step, void *limit)
+/* For the entries of `seen`. */
+static gboolean is_at_or_before(G_GNUC_UNUSED void *path, void *step, void *limit)
 {
 	return GPOINTER_TO_UINT(step) <= GPOINTER_TO_UINT(limit);
 }
 
 static gboolean is_after(void *path, void *step, void *limit)
 {
-	return !is_until(path, step, limit);
+	return !is_at_or_before(path, step, limit);
 }
 
 void follower_take(Follower *follower, const Event *event)
@@ -229,7 +230,7 @@ void follower_take(Follower *follower, const Event *event)
 		break;
 	case EVENT_COMPACTION:
 		conversation_compact(follower->conversation, event->step);
-		g_hash_table_foreach_remove(follower->seen, is_until,
+		g_hash_table_foreach_remove(follower->seen, is_at_or_before,
 					    GUINT_TO_POINTER(event->step));
 		follower->awaits_launch = true;
 		follower->compactions++;
@@ -237,6 +238,8 @@ void follower_take(Follower *follower, const Event *event)
 	case EVENT_REWIND:
 		if (follower->conversation->stays->len < REPLAY_MAX_STAYS)
 			conversation_rewind(follower->conversation, event->step);
+		else
+			follower->left_out++;
 		g_hash_table_foreach_remove(follower->seen, is_after,
 					    GUINT_TO_POINTER(event->step));
 		break;
@@ -255,8 +258,7 @@ static char *find_original(const Follower *follower, const char *file)
 	return path_join(git->checkout, inside);
 }
 
-/* A conversation that enters or leaves a worktree keeps its layers, which stand for their copies.
- */
+/* A layer of the main checkout and its copy in a worktree count as the same. */
 bool follower_holds(Follower *follower, const Decision *layer, guint step)
 {
 	const Conversation *conversation = follower->conversation;

@@ -1,4 +1,4 @@
-/* Follows the events of one agent: where it works, what it holds, and what a path wants. */
+/* Follows the events of one agent: where it works, what it holds, and what it should hold. */
 #pragma once
 
 #include "replayer.h"
@@ -10,8 +10,8 @@ typedef struct {
 	Conversation *conversation;
 	const Place *place;       /* where a main conversation would be launched */
 	const Place *agent_place; /* the same for the agent; NULL if ctxfs does not know it */
-	const char *gone;         /* a folder that `place` stands in for; or NULL */
-	GHashTable *seen;   /* files that were read, and are not known as layers -> their step */
+	const char *gone;   /* a launch folder that is gone, for which `place` is used; or NULL */
+	GHashTable *seen;   /* each file that was read -> the first step that had it */
 	GHashTable *copies; /* a layer of the checkout -> its copy in a worktree, if that loaded */
 	TokenFamily family;
 	bool counts_tokens;

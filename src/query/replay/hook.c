@@ -41,7 +41,7 @@ static void take_event(const Event *event, void *data)
 			      text_starts_with(event->text, inquiry->call.id);
 }
 
-static void read_on(Inquiry *inquiry)
+static void read_new_lines(Inquiry *inquiry)
 {
 	if (!inquiry->log)
 		inquiry->log = log_file_open(inquiry->call.transcript->path, NULL);
@@ -57,7 +57,7 @@ static Refusal refusal_for(const Inquiry *inquiry, const char *layer)
 			  follower->compactions, follower->conversation->steps };
 }
 
-/* Until the call is logged, all that has come so far is taken to be in the request. */
+/* Until the call is in the transcript, every layer that has arrived counts as held. */
 static GPtrArray *find_lacking(Inquiry *inquiry, const char *state_dir)
 {
 	Follower *follower = &inquiry->follower;
@@ -86,7 +86,7 @@ static GPtrArray *await_lacking(Inquiry *inquiry, const char *state_dir)
 {
 	gint64 deadline = g_get_monotonic_time() + PATIENCE_US;
 	for (;; g_usleep(POLL_US)) {
-		read_on(inquiry);
+		read_new_lines(inquiry);
 		g_autoptr(GPtrArray) lacking = find_lacking(inquiry, state_dir);
 		if (lacking->len == 0 || inquiry->is_logged || g_get_monotonic_time() > deadline)
 			return g_steal_pointer(&lacking);

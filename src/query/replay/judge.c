@@ -79,13 +79,13 @@ static void find_misses(const Judge *judge, Touch touch)
 	}
 }
 
-/* Each layer is told once for each way of disagreeing. */
+/* A layer is listed at most once as expected, and once as unexpected. */
 static void disagree(const Judge *judge, const char *path, const char *layer, bool expected)
 {
 	GArray *all = judge->replay->disagreements;
 	for (guint i = 0; i < all->len; i++) {
-		const Disagreement *told = &g_array_index(all, Disagreement, i);
-		if (told->expected == expected && strcmp(told->layer, layer) == 0)
+		const Disagreement *listed = &g_array_index(all, Disagreement, i);
+		if (listed->expected == expected && strcmp(listed->layer, layer) == 0)
 			return;
 	}
 	Disagreement found = { path ? display_relative(&judge->follower->place->options, path)
@@ -95,8 +95,10 @@ static void disagree(const Judge *judge, const char *path, const char *layer, bo
 		g_array_append_val(all, found);
 }
 
-/* Checks that the layers of `context` in one `phase` have come, and, if any layer has, adds them to
- * `expected`. */
+/*
+ * Notes a disagreement for each layer of `context` in `phase` that has not arrived. Fills
+ * `expected` for find_unexpected(), which needs it only if some layer has arrived in this step.
+ */
 static void expect(const Judge *judge, const Context *context, Phase phase, Touch touch,
 		   GHashTable *expected)
 {
@@ -113,7 +115,7 @@ static void expect(const Judge *judge, const Context *context, Phase phase, Touc
 	}
 }
 
-/* An arrival is told only if no layer that came with it has changed, since that may import it. */
+/* Says nothing if a layer that arrived has changed since: it may have imported the others. */
 static void find_unexpected(const Judge *judge, Phase phase, const char *path, GHashTable *expected)
 {
 	const GArray *stays = judge->follower->conversation->stays;
@@ -178,11 +180,9 @@ static bool is_first_change(const GArray *touches, guint index)
 
 static void end_step(Judge *judge)
 {
-	for (guint i = 0; i < judge->touches->len; i++) {
-		Touch touch = g_array_index(judge->touches, Touch, i);
+	for (guint i = 0; i < judge->touches->len; i++)
 		if (is_first_change(judge->touches, i))
-			find_misses(judge, touch);
-	}
+			find_misses(judge, g_array_index(judge->touches, Touch, i));
 	g_array_set_size(judge->touches, 0);
 	judge->calls = 0;
 

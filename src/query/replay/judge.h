@@ -14,8 +14,8 @@ typedef struct {
 	Follower *follower;
 	GHashTable *first_loaded; /* a layer's file -> when any agent first had it, as a gint64 */
 	GArray *touches;          /* of Touch, since the last request */
-	guint first_new_stay;     /* likewise */
-	guint calls;              /* likewise */
+	guint first_new_stay;     /* the index of the first stay that was added since then */
+	guint calls;              /* since then */
 	bool has_unclear_cause;   /* something has happened since then that may bring any layer */
 	gint64 time_us;           /* of that request */
 } Judge;

@@ -1,4 +1,4 @@
-/* A note is a symbolic link, since that is made at once with its content: "STEP CALL". */
+/* A note is a symbolic link to "STEP CALL", because one system call makes it with its content. */
 #include "refusals.h"
 
 #include "ctxfs/base/path.h"
@@ -10,7 +10,10 @@
 #include <time.h>
 #include <unistd.h>
 
-/* How long the other calls of an answer are refused too, in case all answers look like one. */
+/*
+ * For how long the other calls of the same answer are refused too. The limit frees the agent if a
+ * transcript does not show where a new answer starts.
+ */
 #define ANSWER_MAX_S 20
 
 static bool is_recent(const char *path)

@@ -30,7 +30,7 @@ const char *rewrite_cause_name(RewriteCause cause)
 	return names[cause];
 }
 
-/* All who take the events of one transcript. */
+/* All that takes the events of one transcript. */
 typedef struct {
 	Replay *replay;
 	Follower *follower;
@@ -50,13 +50,16 @@ static void take_event(const Event *event, void *data)
 		all->replay->gone_folder = all->follower->gone;
 }
 
+/* As replayer_intern(), but NULL stays NULL, and a name that is empty or too long is "unknown". */
 static const char *lasting_name(Replayer *replayer, const char *name)
 {
-	const char *lasting = name ? replayer_intern(replayer, *name ? name : "unknown") : NULL;
-	return name && !lasting ? "unknown" : lasting;
+	if (!name)
+		return NULL;
+	const char *lasting = *name ? replayer_intern(replayer, name) : NULL;
+	return lasting ? lasting : "unknown";
 }
 
-/* `facts` are the replay's own for the main conversation. */
+/* Adds the transcript `file`, of the main conversation or a subagent, to `replay`. */
 static bool replay_agent(Replayer *replayer, Replay *replay, const TranscriptFile *file,
 			 TranscriptFacts *facts, GHashTable *first_loaded, GError **error)
 {

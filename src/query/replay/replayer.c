@@ -116,7 +116,7 @@ bool replayer_feed(const Replayer *replayer, LogFile *log, TranscriptReader *rea
 /* The first folder that a transcript names. */
 typedef struct {
 	char *folder;
-	bool is_found;
+	bool is_found; /* which stops replayer_feed() */
 } Start;
 
 static void note_start(const Event *event, void *data)
@@ -159,7 +159,7 @@ typedef struct {
 	guint index;
 } Age;
 
-static int compare_ages(const void *a, const void *b)
+static int newest_first(const void *a, const void *b)
 {
 	gint64 one = ((const Age *)a)->modified_us, other = ((const Age *)b)->modified_us;
 	return (one < other) - (one > other);
@@ -174,7 +174,7 @@ GPtrArray *replayer_list(Replayer *replayer, guint limit)
 		Age age = { file_modified_us(file->path), i };
 		g_array_append_val(ages, age);
 	}
-	g_array_sort(ages, compare_ages);
+	g_array_sort(ages, newest_first);
 
 	g_auto(GitLayout) git = git_layout_find(replayer->source, replayer->options->launch_dir);
 	GPtrArray *files = g_ptr_array_new_with_free_func((GDestroyNotify)transcript_file_free);

@@ -8,9 +8,9 @@ import { endOfChain } from "./model.js";
 export const HEADING_HEIGHT = 18;
 const FRAME = 2;
 const SMALLEST_OPEN_AREA = 24;
-const SMALLEST_PARTED_SIDE = 10; // Smaller folders touch their neighbours.
-const SMALLEST_FRAMED_SIDE = 40;
-const SMALLEST_HEADED = { width: 50, height: 46 };
+const SMALLEST_SIDE_WITH_GAP = 10; // Smaller folders touch their neighbours.
+const SMALLEST_SIDE_WITH_FRAME = 40;
+const SMALLEST_WITH_HEADING = { width: 50, height: 46 };
 
 /** Where the row that starts at `first` ends, and its size. It takes nodes for as long as they get more square. */
 function measureRow(nodes, first, side, areaOfFile) {
@@ -53,8 +53,8 @@ function divide(folder, box, place) {
 /** The room for the children of a tile. The last pixel on the right and at the bottom is the gap to the next tile. */
 function inside({ x, y, width, height, hasHeading }) {
   const side = Math.min(width, height);
-  if (side < SMALLEST_PARTED_SIDE) return { x, y, width, height };
-  if (side < SMALLEST_FRAMED_SIDE) return { x, y, width: width - 1, height: height - 1 };
+  if (side < SMALLEST_SIDE_WITH_GAP) return { x, y, width, height };
+  if (side < SMALLEST_SIDE_WITH_FRAME) return { x, y, width: width - 1, height: height - 1 };
   const top = hasHeading ? HEADING_HEIGHT : FRAME;
   return { x: x + FRAME, y: y + top, width: width - 2 * FRAME - 1, height: height - top - FRAME - 1 };
 }
@@ -63,7 +63,7 @@ function addTiles(tiles, folder, box, depth) {
   divide(folder, box, (child, { x, y, width, height }) => {
     const node = endOfChain(child);
     const isOpen = Boolean(node.children) && width * height >= SMALLEST_OPEN_AREA;
-    const hasHeading = isOpen && width >= SMALLEST_HEADED.width && height >= SMALLEST_HEADED.height;
+    const hasHeading = isOpen && width >= SMALLEST_WITH_HEADING.width && height >= SMALLEST_WITH_HEADING.height;
     const tile = { node, folder, depth, x, y, width, height, isOpen, hasHeading };
     tiles.push(tile);
     if (isOpen) addTiles(tiles, node, inside(tile), depth + 1);

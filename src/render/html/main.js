@@ -14,7 +14,7 @@ const state = {
   folder: null, // that fills the picture
   chosen: null, // whose layers are shown: that folder, or something in it
 
-  // A file is lit if it passes all of these that are set.
+  // The filters. A file is lit if it passes all that are set.
   layer: null,
   query: "",
   onlyOver: false,
@@ -65,7 +65,7 @@ function chooseListed(node) {
 
 /** Lights the reach of `layer`, and zooms out until all of it is in view; or stops lighting it. */
 function toggleLayer(layer) {
-  light({ layer: layer === state.layer ? null : layer });
+  setFilters({ layer: layer === state.layer ? null : layer });
   if (state.layer) zoomTo(trailTo(state.folder).findLast((folder) => folder.lit === model.root.lit));
 }
 
@@ -76,7 +76,7 @@ function goUp() {
 }
 
 /** Applies `changes` to the state, and lights the files that pass. */
-function light(changes) {
+function setFilters(changes) {
   const { layer, query, onlyOver } = Object.assign(state, changes);
   const tests = [layer && reachTest(model, layer), onlyOver && ((file) => file.over), query && searchTest(query)];
   const lit = lightUp(model.root, tests.filter(Boolean));
@@ -92,10 +92,10 @@ function light(changes) {
   announce(words);
 }
 
-function lightAll() {
+function clearFilters() {
   if (document.activeElement === byId("light")) byId("picture").focus();
   byId("search").value = "";
-  light({ layer: null, query: "", onlyOver: false });
+  setFilters({ layer: null, query: "", onlyOver: false });
 }
 
 function focusFirstPath() {
@@ -107,7 +107,7 @@ function focusFirstPath() {
 function onKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey || event.isComposing) return;
   const isTyping = event.target === byId("search");
-  if (event.key === "Escape") lightAll();
+  if (event.key === "Escape") clearFilters();
   else if (!isTyping && event.key === "/") byId("search").select();
   else if (!isTyping && event.key === "Backspace") goUp();
   else if (isTyping && event.key === "ArrowDown") focusFirstPath();
@@ -117,9 +117,9 @@ function onKey(event) {
 }
 
 document.addEventListener("keydown", onKey);
-byId("search").addEventListener("input", (event) => light({ query: event.target.value.trim() }));
-byId("over").addEventListener("click", () => light({ onlyOver: !state.onlyOver }));
-byId("light").addEventListener("click", lightAll);
+byId("search").addEventListener("input", (event) => setFilters({ query: event.target.value.trim() }));
+byId("over").addEventListener("click", () => setFilters({ onlyOver: !state.onlyOver }));
+byId("light").addEventListener("click", clearFilters);
 for (const panel of [byId("layers"), byId("paths")]) {
   addRowKeys(panel);
   panel.addEventListener("click", markChoices); // The click may have added rows.

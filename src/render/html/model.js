@@ -3,10 +3,10 @@
 // Files and folders are both nodes, with a `path`, a `name` and a `parent`. The other fields sum up the files at or
 // below a node: how many there are (`size`), how many are `over` budget, how many are `lit`, and their `least`, `most`
 // and `total` tokens. Only a folder has `children`, and only a file has a `group` and, if it is over budget,
-// the tokens that it is `allowed`.
+// the tokens that it is `allowed`. A file is `lit` if it passes the user's filters; the others are painted grey.
 
 const STEPS = 7;
-const NARROWEST_SCALE = 1 / 4; // Of the highest cost, so that costs that hardly differ get like colours.
+const NARROWEST_SCALE = 1 / 4; // Of the highest cost, so that nearly equal costs get similar colours.
 
 /** A file in `group`, or without one a folder. All nodes have the same fields, which keeps loops over them fast. */
 function addNode(parent, path, group = null, allowed = null) {
@@ -85,7 +85,7 @@ export function readModel(data) {
 export function makeScale({ root, groups }) {
   const span = Math.max(root.most - root.least, root.most * NARROWEST_SCALE, 1);
   const stepOf = (tokens) => Math.min(Math.floor(STEPS * ((tokens - root.least) / span) ** (2 / 3)), STEPS - 1);
-  const steps = Array.from({ length: STEPS }, (_, index) => ({ index, size: 0, least: Infinity, most: 0 }));
+  const steps = Array.from({ length: STEPS }, () => ({ size: 0, least: Infinity, most: 0 }));
   for (const { tokens, size } of groups) {
     const step = steps[stepOf(tokens)];
     step.size += size;

@@ -7,7 +7,7 @@ import { describeNode, number } from "./words.js";
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const TINY_AREA = 140;
 const SMALLEST_LABELLED_WIDTH = 46;
-const FEW_LIT = 100; // So few lit files would be lost in the picture, and each gets a ring.
+const FEW_LIT = 100; // Up to this many lit files get a ring each, or they would be hard to find.
 const RING_RADIUS = 9;
 const LINE_HEIGHT = 15;
 const TEXT_MARGIN = 4;

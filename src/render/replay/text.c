@@ -11,6 +11,8 @@
 #define MAX_RUNS 6 /* of one layer */
 #define MAX_AGENTS 8
 
+#define USE_THE_HOOK "turn on 'ctxfs hook', or move the text to a launch layer"
+
 static const struct {
 	const char *why, *fix;
 } causes[] = {
@@ -20,14 +22,13 @@ static const struct {
 				  "start at the repository's root" },
 	[MISS_AGENT_OMITS] = { "this subagent is not given the launch layers",
 			       "move the text to a rule with paths, or use another agent" },
-	[MISS_COMPACTED] = { "a compaction dropped the layer",
-			     "turn on 'ctxfs hook', or move the text to a launch layer" },
+	[MISS_COMPACTED] = { "a compaction dropped the layer", USE_THE_HOOK },
 	[MISS_SHELL_WRITE] = { "a shell command made the change, and that loads no layers",
-			       "turn on 'ctxfs hook', or move the text to a launch layer" },
+			       USE_THE_HOOK },
 	[MISS_ARRIVED_WITH_WRITE] = { "the layer came only with the result of the change",
-				      "turn on 'ctxfs hook', or move the text to a launch layer" },
+				      USE_THE_HOOK },
 	[MISS_NEVER_ARRIVED] = { "the change did not bring the layer; some come only with a read",
-				 "turn on 'ctxfs hook', or move the text to a launch layer" },
+				 USE_THE_HOOK },
 };
 
 static void append_missed_layer(GString *out, const Replay *replay, const Miss *first, size_t count)
@@ -102,7 +103,7 @@ static void append_disagreements(GString *out, const Replay *replay)
 		g_string_append_printf(out, "- %s %s for %s\n", layer,
 				       found->expected ? "did not load" : "loaded", path);
 	}
-	totals_append_rest(out, all->len, "layer");
+	totals_append_rest(out, all->len, REPLAY_MAX_ROWS, "layer");
 }
 
 /* The steps at which `file` was held, as in "1-5, 9". Its stays start at the index `from`. */
@@ -135,12 +136,12 @@ static void append_agent(GString *out, Screen screen, const Replay *replay,
 	g_autofree char *title = agent->name ? display_printf("Subagent %s", agent->name)
 					     : g_strdup("The main conversation");
 	g_autoptr(Table) table = table_new(CELLS("layer", "?loads", "held at steps"));
-	g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint i = 0; i < conversation->stays->len; i++) {
 		const Stay *stay = &g_array_index(conversation->stays, Stay, i);
 		if (!conversation_requests_of(conversation, stay) ||
-		    !g_hash_table_add(told, (char *)stay->file) ||
-		    g_hash_table_size(told) > REPLAY_MAX_ROWS)
+		    !g_hash_table_add(listed, (char *)stay->file) ||
+		    g_hash_table_size(listed) > REPLAY_MAX_ROWS)
 			continue;
 		g_autofree char *name = display_path(replay->options, stay->file);
 		g_autofree char *runs = describe_runs(conversation, i);
@@ -148,10 +149,10 @@ static void append_agent(GString *out, Screen screen, const Replay *replay,
 	}
 	g_string_append_printf(out, "\n## %s: %s, %s\n", title,
 			       display_count(conversation->steps, "step").text,
-			       display_count(g_hash_table_size(told), "layer").text);
-	if (g_hash_table_size(told))
+			       display_count(g_hash_table_size(listed), "layer").text);
+	if (g_hash_table_size(listed))
 		table_append_to(table, g_string_append_c(out, '\n'), screen);
-	totals_append_rest(out, g_hash_table_size(told), "layer");
+	totals_append_rest(out, g_hash_table_size(listed), REPLAY_MAX_ROWS, "layer");
 }
 
 void replay_append_text(const Replay *replay, GString *out, Screen screen)
@@ -166,7 +167,7 @@ void replay_append_text(const Replay *replay, GString *out, Screen screen)
 	for (MissCause cause = 0; cause < MISS_CAUSE_COUNT; cause++)
 		append_cause(out, screen, replay, cause);
 	if (replay->miss_count > replay->misses->len)
-		g_string_append_printf(out, "\nThese are of the first %s misses only.\n",
+		g_string_append_printf(out, "\nThis list covers only the first %s misses.\n",
 				       display_number(replay->misses->len).text);
 	totals_append_unknowns(out, replay);
 	append_disagreements(out, replay);
@@ -174,14 +175,12 @@ void replay_append_text(const Replay *replay, GString *out, Screen screen)
 	const GArray *agents = replay->agents;
 	for (guint i = 0; i < MIN(agents->len, MAX_AGENTS); i++)
 		append_agent(out, screen, replay, &g_array_index(agents, AgentReplay, i));
-	if (agents->len > MAX_AGENTS)
-		g_string_append_printf(out, "\nNot shown: %s. --json has them all.\n",
-				       display_count(agents->len - MAX_AGENTS, "subagent").text);
+	totals_append_rest(out, agents->len, MAX_AGENTS, "subagent");
 	totals_append_cost(out, screen, replay->options, replay->layers, replay);
 	wrap_lines(out, start, screen.columns);
 }
 
-static int compare_misses(const void *a, const void *b)
+static int most_missed_first(const void *a, const void *b)
 {
 	size_t one = ((const LayerCost *)a)->misses, other = ((const LayerCost *)b)->misses;
 	return (one < other) - (one > other);
@@ -190,7 +189,7 @@ static int compare_misses(const void *a, const void *b)
 static void append_most_missed(GString *out, Screen screen, const Ranking *ranking)
 {
 	g_autoptr(GArray) layers = g_array_copy(ranking->layers);
-	g_array_sort(layers, compare_misses);
+	g_array_sort(layers, most_missed_first);
 	g_autoptr(Table) table = table_new(CELLS("most often missed", ">misses"));
 	guint count = 0;
 	for (; count < layers->len && g_array_index(layers, LayerCost, count).misses; count++) {
@@ -201,7 +200,7 @@ static void append_most_missed(GString *out, Screen screen, const Ranking *ranki
 	}
 	if (count)
 		table_append_to(table, g_string_append_c(out, '\n'), screen);
-	totals_append_rest(out, count, "layer");
+	totals_append_rest(out, count, REPLAY_MAX_ROWS, "layer");
 }
 
 void ranking_append_text(const Ranking *ranking, GString *out, Screen screen)

@@ -2,11 +2,11 @@
 
 #include "ctxfs/base/table.h"
 
-void totals_append_rest(GString *out, size_t count, const char *noun)
+void totals_append_rest(GString *out, size_t count, size_t most, const char *noun)
 {
-	if (count > REPLAY_MAX_ROWS)
+	if (count > most)
 		g_string_append_printf(out, "\nNot shown: %s. --json has them all.\n",
-				       display_count(count - REPLAY_MAX_ROWS, noun).text);
+				       display_count(count - most, noun).text);
 }
 
 static void append_usage(GString *out, const GArray *layers, const Replay *replay)
@@ -73,7 +73,7 @@ void totals_append_cost(GString *out, Screen screen, const LaunchOptions *option
 	}
 	if (count)
 		table_append_to(table, g_string_append_c(out, '\n'), screen);
-	totals_append_rest(out, count, "layer");
+	totals_append_rest(out, count, REPLAY_MAX_ROWS, "layer");
 	append_rewrites(out, screen, replay->rewrites);
 }
 

@@ -5,8 +5,8 @@
 
 #define REPLAY_MAX_ROWS 15 /* in one list or table; JSON has the rest */
 
-/* Appends "and 3 more layers ..." if a list of `count` of `noun` was cut at REPLAY_MAX_ROWS. */
-void totals_append_rest(GString *out, size_t count, const char *noun);
+/* Says how many of `count` items are not shown, if there are more than `most`. */
+void totals_append_rest(GString *out, size_t count, size_t most, const char *noun);
 
 /* Appends the section on cost: `layers`, which are LayerCost, beside the counts of `replay`. */
 void totals_append_cost(GString *out, Screen screen, const LaunchOptions *options,

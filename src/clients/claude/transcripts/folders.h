@@ -9,7 +9,7 @@
 /* The main conversations in every project folder. */
 GPtrArray *transcripts_list(Source *source, const LaunchOptions *options);
 
-/* The main conversation at `path`, or that which started the subagent there. Its name is its id. */
+/* The main conversation at `path`, or the one that started the subagent whose file that is. */
 TranscriptFile *transcripts_describe(const char *path);
 
 /* The subagents of `main`, each with the type that its .meta.json gives. */

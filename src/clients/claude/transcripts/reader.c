@@ -37,9 +37,10 @@ struct TranscriptReader {
 	bool has_usage;
 	Usage usage;
 	GHashTable *calls;  /* that have no result yet: the hash of the id -> Call */
-	RecordStep *recent; /* by the hash of the uuid; a later record may take the place */
+	RecordStep *recent; /* by the hash of the uuid; a later record may take the slot */
 };
 
+/* Ids are kept as hashes, so that their length does not matter. This is FNV-1a. */
 static guint64 hash_of(Span raw)
 {
 	guint64 hash = 0xcbf29ce484222325;
@@ -65,7 +66,7 @@ static char *absolute_path(Span raw)
 	return path && *path == '/' ? path_resolve("/", path) : NULL;
 }
 
-static RecordStep *place_of(const TranscriptReader *reader, guint64 hash)
+static RecordStep *slot_of(const TranscriptReader *reader, guint64 hash)
 {
 	return &reader->recent[(hash ^ hash >> 32) % RECENT_RECORDS];
 }
@@ -74,7 +75,7 @@ static RecordStep *place_of(const TranscriptReader *reader, guint64 hash)
 static guint step_of(const TranscriptReader *reader, Span uuid, guint unknown)
 {
 	guint64 hash = hash_of(uuid);
-	const RecordStep *found = place_of(reader, hash);
+	const RecordStep *found = slot_of(reader, hash);
 	return uuid.length && found->uuid_hash == hash ? found->step : unknown;
 }
 
@@ -94,7 +95,7 @@ static void read_worktree(TranscriptReader *reader, const Record *record)
 		emit_folder(reader);
 }
 
-static void follow_shell(TranscriptReader *reader, const Record *record)
+static void follow_shell_dir(TranscriptReader *reader, const Record *record)
 {
 	if (!record->cwd.length ||
 	    (reader->shell_dir && json_raw_is(record->cwd, reader->shell_dir)))
@@ -212,7 +213,7 @@ static void read_user(TranscriptReader *reader, const Record *record)
 	}
 	if (!has_results)
 		read_prompt(reader, record);
-	follow_shell(reader, record);
+	follow_shell_dir(reader, record);
 }
 
 static void emit_layer(const TranscriptReader *reader, const char *path, const char *text,
@@ -297,7 +298,7 @@ static void note_facts(TranscriptFacts *facts, const Record *record)
 static void read_record(TranscriptReader *reader, const Record *record)
 {
 	if (!reader->launch_dir)
-		follow_shell(reader, record);
+		follow_shell_dir(reader, record);
 	if (json_raw_is(record->type, "assistant")) {
 		read_answer(reader, record);
 	} else if (json_raw_is(record->type, "user")) {
@@ -339,7 +340,7 @@ bool reader_read_line(TranscriptReader *reader, Span line)
 	read_record(reader, &record);
 	if (record.uuid.length) {
 		guint64 hash = hash_of(record.uuid);
-		*place_of(reader, hash) = (RecordStep){ hash, reader->steps };
+		*slot_of(reader, hash) = (RecordStep){ hash, reader->steps };
 	}
 	return true;
 }
