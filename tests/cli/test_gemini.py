@@ -238,3 +238,17 @@ def test_a_mistake_is_found_and_mended(repo, code, files, mended):
 def test_a_sound_set_up_raises_nothing(repo, files):
     repo.write(files)
     assert findings(repo) == []
+
+
+IGNORES = {".gitignore": "*.py[co]\nout/\n/src/TOP\n*.log\n", "src/db/.gitignore": "!keep.log\ntmp/\n",
+           ".geminiignore": "src/db/keep.log\n!src/b.log\n"}
+
+
+def test_paths_of_one_run_are_ignored_as_each_is_alone(repo):
+    is_read = {"src/a.py": True, "src/a.PYC": False, "src/out": True, "src/db/out/a.c": False, "src/top/a.c": False,
+               "src/db/top/a.c": True, "src/db/keep.log": False, "src/db/x/keep.log": True, "src/lib/keep.log": False,
+               "src/db/tmp/a.c": False, "src/db/x/tmp/a.c": True, "src/tmp/a.c": True, "src/b.log": True}
+    repo.write(IGNORES | {"src/GEMINI.md": "S.\n"} | dict.fromkeys(is_read, ""))
+    together = repo.json_lines("show", *GEMINI, *is_read)
+    assert {report["path"]: bool(report["layers"]) for report in together} == is_read
+    assert {path: bool(layers(repo, path)) for path in is_read} == is_read

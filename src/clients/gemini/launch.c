@@ -164,9 +164,10 @@ void gemini_decide_launch(Launch *launch, Collector *collector)
 		.settings = gemini_settings_load(collector),
 		.project_dir =
 			options->project_only ? ANY_PROJECT_DIR : project_dir_find(collector),
-		.is_in_git = places_is_in_git(collector, options->launch_dir),
 		.loaded = g_hash_table_new(g_str_hash, g_str_equal),
 	};
+	state->ignores =
+		ignores_new(state->settings, places_is_in_git(collector, options->launch_dir));
 	state->root = places_find_root(collector, state->settings, options->launch_dir);
 	g_autofree char *failure = find_failure(collector, state->settings);
 	if (failure) {
@@ -181,6 +182,7 @@ void gemini_decide_launch(Launch *launch, Collector *collector)
 void gemini_free_state(void *data)
 {
 	GeminiState *state = data;
+	ignores_free(state->ignores);
 	gemini_settings_free(state->settings);
 	g_hash_table_unref(state->loaded);
 	g_free(state->root);

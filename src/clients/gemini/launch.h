@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ctxfs/engine/launch.h"
+#include "ignores.h"
 #include "settings.h"
 
 /* The `state` of its launch. */
@@ -9,7 +10,7 @@ typedef struct {
 	GeminiSettings *settings;
 	char *root;              /* of the launch folder */
 	const char *project_dir; /* see project_dir.h */
-	bool is_in_git;          /* the launch folder is */
+	Ignores *ignores;        /* the one part that grows after the launch */
 	GHashTable *loaded;      /* the real path of each file so far -> its Decision */
 } GeminiState;
 

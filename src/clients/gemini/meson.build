@@ -4,6 +4,7 @@ library_sources += files(
   'client.c',
   'explain.c',
   'extensions.c',
+  'ignores.c',
   'imports.c',
   'jsonc.c',
   'launch.c',

@@ -45,5 +45,6 @@ bool places_is_in_git(Collector *collector, const char *folder)
 char *places_name_for_model(const LaunchOptions *options, const char *path)
 {
 	const char *relative = options->project_only ? path_below(options->repository, path) : NULL;
-	return relative ? path_resolve("/repo", relative) : g_strdup(path);
+	return relative ? g_strconcat("/repo", *relative ? "/" : "", relative, NULL)
+			: g_strdup(path);
 }

@@ -70,7 +70,7 @@ static size_t measure_text(Span text)
 		is_last = !end;
 		Span line = { text.data, end ? (size_t)(end - text.data) : text.length };
 		text = text_skip(text, line.length + !is_last);
-		line.length -= end && text_ends_with(line, "\r");
+		line.length -= end && line.length > 0 && end[-1] == '\r';
 		if (lines < MAX_LINES)
 			bytes += (lines > 0) + measure_line(line, &is_excerpt);
 	}

@@ -242,11 +242,8 @@ static void read_ignore_files(Reading *reading)
 	for (guint i = 0; i < values->len; i++) {
 		g_autoptr(GPtrArray) names = strings_of(reading, g_array_index(values, Value, i),
 							"customIgnoreFilePaths has the wrong type");
-		for (guint j = 0; j < names->len; j++) {
-			g_autofree char *path =
-				path_join(collector->options->launch_dir, names->pdata[j]);
-			add_once(collector, reading->settings->ignore_files, path);
-		}
+		for (guint j = 0; j < names->len; j++)
+			add_once(collector, reading->settings->ignore_files, names->pdata[j]);
 	}
 }
 

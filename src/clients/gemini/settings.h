@@ -16,7 +16,7 @@ typedef struct {
 	Cause names_cause;       /* the key that chooses them; its file is NULL if none does */
 	GPtrArray *markers;      /* the names that make a folder a root */
 	GPtrArray *included;     /* the real paths of more working folders */
-	GPtrArray *ignore_files; /* the absolute paths of custom ones, the strongest first */
+	GPtrArray *ignore_files; /* custom ones, from the launch folder on; the strongest first */
 	bool imports_are_flat;
 	bool respects_gitignore, respects_geminiignore;
 	bool needs_trust;
