@@ -12,6 +12,8 @@
 #include "names.h"
 #include "text.h"
 
+#include <string.h>
+
 /* How a finding that depends on the launch folder starts. */
 static char *describe_launch(const Checker *checker, const Launch *launch)
 {
@@ -24,7 +26,7 @@ static char *describe_launch(const Checker *checker, const Launch *launch)
 static void check_cap(Checker *checker, const Launch *launch, const Decision *decision)
 {
 	Span whole = codex_document_bytes(decision->document);
-	size_t kept = decision->cut ? ((const CodexState *)launch->state)->cut_at : 0;
+	size_t kept = decision->cut ? codex_state(launch)->cut_at : 0;
 	g_autoptr(GBytes) rest = g_bytes_new_static(whole.data + kept, whole.length - kept);
 	g_autoptr(GBytes) decoded = text_decode(rest);
 	Span lost = text_span(decoded);
@@ -138,34 +140,51 @@ static void check_decision(Checker *checker, const Launch *launch, const Decisio
 		checker_report_miss(checker, FINDING_FILE_UNREADABLE, decision);
 }
 
-/* Only in the launch folder: deeper down, an agents.md is as likely to be a page about agents. */
-static void check_name(Checker *checker, const char *path)
+static bool launch_folder_has_file(const Checker *checker)
 {
-	const char *launch_dir = checker->options->launch_dir;
-	const char *relative = path_below(launch_dir, path);
-	bool is_misnamed = relative == path_name(path) &&
-			   codex_classify_unseen(checker->options, path) == DECISION_WRONG_NAME;
-	if (!is_misnamed && g_strcmp0(relative, CODEX_FOLDER "/" CODEX_AGENTS_MD) != 0)
-		return;
 	for (guint i = 0; i < checker->launch->decisions->len; i++) {
 		const Decision *decision = checker->launch->decisions->pdata[i];
-		if (path_below(launch_dir, decision->spelled) && kind_is_layer(decision->kind))
-			return;
+		if (path_below(checker->options->launch_dir, decision->spelled) &&
+		    kind_is_layer(decision->kind))
+			return true;
 	}
-	g_autofree char *right = path_join(launch_dir, CODEX_AGENTS_MD);
-	checker_report(
-		checker, FINDING_FILE_MISNAMED, path, 0,
-		g_strdup("this file does not load: Codex looks for exact names, in their "
-			 "letter case and place"),
-		display_printf("rename it to %s", display_relative(checker->options, right)));
+	return false;
 }
 
-/* Adds a launch in the folder of `path` to `launches`, if `path` would count only there. */
-static void add_launch(const Checker *checker, const char *path, GHashTable *launches)
+/* Only in the launch folder: deeper down, an agents.md is as likely to be a page about agents. */
+static void check_names(Checker *checker)
 {
-	const CodexConfig *config = ((const CodexState *)checker->launch->state)->config;
-	if (!codex_is_layer_name(config, path_name(path)) &&
-	    !g_str_has_suffix(path, "/" CODEX_CONFIG))
+	const LaunchOptions *options = checker->options;
+	const char *folder = path_below(options->repository, options->launch_dir);
+	if (launch_folder_has_file(checker))
+		return;
+	g_autofree char *right = path_join(options->launch_dir, CODEX_AGENTS_MD);
+	for (guint i = 0; i < checker->paths->len; i++) {
+		const char *relative = checker->paths->pdata[i];
+		const char *name = *folder ? path_below(folder, relative) : relative;
+		bool is_misplaced = g_strcmp0(name, CODEX_FOLDER "/" CODEX_AGENTS_MD) == 0;
+		if (!is_misplaced && (!name || strchr(name, '/')))
+			continue;
+		g_autofree char *path = path_join(options->repository, relative);
+		if (is_misplaced || codex_classify_unseen(options, path) == DECISION_WRONG_NAME)
+			checker_report(checker, FINDING_FILE_MISNAMED, path, 0,
+				       g_strdup("this file does not load: Codex looks for exact "
+						"names, in their "
+						"letter case and place"),
+				       display_printf("rename it to %s",
+						      display_relative(options, right)));
+	}
+}
+
+/* Adds a launch in the folder of the file `relative`, if that file would count only there. */
+static void add_launch(const Checker *checker, const char *relative, GHashTable *launches)
+{
+	const char *name = path_name(relative);
+	bool is_layer = codex_is_layer_name(codex_state(checker->launch)->config, name);
+	if (!is_layer && strcmp(name, CODEX_CONFIG_NAME) != 0)
+		return;
+	g_autofree char *path = path_join(checker->options->repository, relative);
+	if (!is_layer && !g_str_has_suffix(path, "/" CODEX_CONFIG))
 		return;
 	g_autofree char *folder = codex_folder_of(path);
 	if (path_below(folder, checker->options->launch_dir) ||
@@ -193,11 +212,10 @@ void codex_check(Checker *checker)
 {
 	g_autoptr(GHashTable) launches = g_hash_table_new_full(
 		g_str_hash, g_str_equal, NULL, (GDestroyNotify)codex_other_launch_free);
-	for (guint i = 0; i < checker->paths->len && !checker->launch->failure; i++) {
-		g_autofree char *path =
-			path_join(checker->options->repository, checker->paths->pdata[i]);
-		check_name(checker, path);
-		add_launch(checker, path, launches);
+	if (!checker->launch->failure) {
+		check_names(checker);
+		for (guint i = 0; i < checker->paths->len; i++)
+			add_launch(checker, checker->paths->pdata[i], launches);
 	}
 
 	g_autoptr(GPtrArray) checked = g_ptr_array_new();

@@ -106,7 +106,7 @@ static void check_file(Checker *checker, const Launch *launch, const CodexFile *
 
 void codex_check_config(Checker *checker, const Launch *launch)
 {
-	const GPtrArray *files = ((const CodexState *)launch->state)->config->files;
+	const GPtrArray *files = codex_state(launch)->config->files;
 	for (guint i = 0; i < files->len; i++)
 		check_file(checker, launch, files->pdata[i]);
 }

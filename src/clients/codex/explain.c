@@ -7,14 +7,9 @@
 #include "names.h"
 #include "text.h"
 
-static const CodexState *state_of(const Launch *launch)
-{
-	return launch->state;
-}
-
 static const char *root_of(const Launch *launch)
 {
-	const GPtrArray *walk = state_of(launch)->config->walk;
+	const GPtrArray *walk = codex_state(launch)->config->walk;
 	return walk ? walk->pdata[0] : launch->options->launch_dir;
 }
 
@@ -55,7 +50,7 @@ static char *display_folder_of(const Launch *launch, const char *path)
 /* The file in which a new setting would count. */
 static char *display_config(const Launch *launch)
 {
-	const char *user_dir = state_of(launch)->config->user_dir;
+	const char *user_dir = codex_state(launch)->config->user_dir;
 	return user_dir ? display_in(launch, user_dir, CODEX_CONFIG_NAME)
 			: display_in(launch, root_of(launch), CODEX_CONFIG);
 }
@@ -66,7 +61,7 @@ static char *display_config(const Launch *launch)
 
 char *codex_describe_cap(const Launch *launch)
 {
-	const CodexConfig *config = state_of(launch)->config;
+	const CodexConfig *config = codex_state(launch)->config;
 	Phrase size = display_count(config->cap, "byte");
 	if (!config->cap_cause.file)
 		return g_strdup_printf("the cap of %s", size.text);
@@ -76,7 +71,7 @@ char *codex_describe_cap(const Launch *launch)
 
 char *codex_advise_on_cap(const Launch *launch)
 {
-	const CodexState *state = state_of(launch);
+	const CodexState *state = codex_state(launch);
 	Cause cause = state->config->cap_cause;
 	g_autofree char *file = cause.file
 					? display_position(launch->options, cause.file, cause.line)
@@ -90,7 +85,7 @@ char *codex_advise_on_cap(const Launch *launch)
 int codex_cut_line(const Launch *launch, const Decision *layer)
 {
 	Span whole = codex_document_bytes(layer->document);
-	return text_line_at(whole, whole.data + state_of(launch)->cut_at);
+	return text_line_at(whole, whole.data + codex_state(launch)->cut_at);
 }
 
 /*
@@ -153,7 +148,7 @@ static DecisionCode code_of(const Launch *launch, const Outcome *outcome)
 	const char *path = outcome->decision->spelled;
 	bool is_unseen =
 		outcome->code == DECISION_NOT_INSTRUCTIONS || outcome->code == DECISION_WRONG_NAME;
-	return is_unseen && codex_is_layer_name(state_of(launch)->config, path_name(path))
+	return is_unseen && codex_is_layer_name(codex_state(launch)->config, path_name(path))
 		       ? classify_place(launch->options, path)
 		       : outcome->code;
 }
@@ -217,7 +212,7 @@ static bool is_on_walk(const Launch *launch, const char *folder)
 /* How to bring the text of a file that Codex does not look at into this launch. */
 static char *advise_on_text(Source *source, const Launch *launch, const Outcome *outcome)
 {
-	const CodexState *state = state_of(launch);
+	const CodexState *state = codex_state(launch);
 	const char *path = outcome->decision->spelled;
 	g_autofree char *own_folder = g_path_get_dirname(path);
 	const char *folder = is_on_walk(launch, own_folder) ? own_folder : root_of(launch);

@@ -171,7 +171,7 @@ static void leave_out(Collector *collector, Kind kind, const char *folder, const
 void codex_decide_access(const Launch *launch, Collector *collector,
 			 const char *folder G_GNUC_UNUSED, const GPtrArray *folders)
 {
-	const CodexConfig *config = ((const CodexState *)launch->state)->config;
+	const CodexConfig *config = codex_state(launch)->config;
 	for (guint i = 0; i < folders->len && !launch->failure; i++) {
 		if (g_strcmp0(folders->pdata[i], config->user_dir) == 0)
 			continue;

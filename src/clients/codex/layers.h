@@ -11,6 +11,12 @@ typedef struct {
 	size_t cut_at;       /* the bytes that are sent of the one layer that is cut */
 } CodexState;
 
+/* The state of one of its launches. */
+static inline const CodexState *codex_state(const Launch *launch)
+{
+	return launch->state;
+}
+
 /* For `decide_launch` of Client. */
 void codex_decide_launch(Launch *launch, Collector *collector);
 
