@@ -76,6 +76,7 @@ library_sources += files(
   'copilot/checks/copies.c',
   'copilot/checks/differences.c',
   'copilot/checks/repeats.c',
+  'copilot/checks/rewriting.c',
   'copilot/checks/rules.c',
   'copilot/client.c',
   'copilot/explain.c',

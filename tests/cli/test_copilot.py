@@ -244,6 +244,14 @@ def test_a_pattern_with_two_meanings_is_rewritten_for_both(repo, name, pattern):
     assert findings(repo, *COPILOT) == []
 
 
+def test_rules_with_the_same_pattern_each_get_advice_for_their_folder(repo):
+    names = [SHARED, ".claude/rules/s.md", "lib/" + SHARED]
+    set_up(repo, {OWN: "Own."} | {name: scoped("src/**", text=name) for name in names})
+    fixes = {repo.name_of(one["file"]): one["fix"] for one in findings(repo, *COPILOT)}
+    assert fixes[names[0]] == fixes[names[1]] != fixes[names[2]]
+    assert "'**/src/**'" in fixes[SHARED]
+
+
 def test_claude_codes_advice_suits_copilot_where_that_is_used(repo):
     set_up(repo, {OWN: "Own.", "CLAUDE.md": "For Claude.", SHARED: scoped("src/**")})
     (finding,) = [one for one in findings(repo) if one["code"] == "pattern-too-wide"]

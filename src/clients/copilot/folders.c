@@ -19,13 +19,18 @@ void gathering_clear(Gathering *gathering)
 	g_hash_table_unref(gathering->texts);
 }
 
+/* In any letter case. The first byte settles most calls. */
+static bool is_same_name(const char *one, const char *other)
+{
+	const char case_bit = 'a' - 'A';
+	return (*one | case_bit) == (*other | case_bit) && g_ascii_strcasecmp(one, other) == 0;
+}
+
 static bool is_looked_for(const char *name)
 {
-	for (const PlainFile *file = plain_files; file < plain_files + PLAIN_COUNT; file++) {
-		const char *wanted = *file->subfolder ? file->subfolder : file->name;
-		if ((*name | 0x20) == (*wanted | 0x20) && g_ascii_strcasecmp(name, wanted) == 0)
+	for (const PlainFile *file = plain_files; file < plain_files + PLAIN_COUNT; file++)
+		if (is_same_name(name, *file->subfolder ? file->subfolder : file->name))
 			return true;
-	}
 	return false;
 }
 
@@ -62,7 +67,7 @@ static char *choose_spelling(const Collector *collector, const char *folder, con
 	const char *chosen = NULL;
 	for (guint i = 0; i < listing->entries->len; i++) {
 		const char *other = g_array_index(listing->entries, ListingEntry, i).name;
-		if (g_ascii_strcasecmp(other, name) == 0 && is_file(source, folder, other) &&
+		if (is_same_name(other, name) && is_file(source, folder, other) &&
 		    (!chosen || (collector->options->project_only && strcmp(other, chosen) < 0)))
 			chosen = other;
 	}
@@ -72,7 +77,8 @@ static char *choose_spelling(const Collector *collector, const char *folder, con
 Decision *folder_find_plain(Collector *collector, Scope scope, const char *folder,
 			    const PlainFile *file, const SourceFile **found)
 {
-	g_autofree char *place = path_resolve(folder, file->subfolder);
+	g_autofree char *place =
+		*file->subfolder ? path_join(folder, file->subfolder) : g_strdup(folder);
 	g_autofree char *name = choose_spelling(collector, place, file->name);
 	return collector_find(collector, scope, file->kind, place, name, found);
 }
@@ -136,7 +142,8 @@ void gather_plain(Gathering *gathering, Scope scope, const char *folder, const P
 		imports_report_unread(collector, layer, boundary);
 	}
 
-	const Decision *twin = g_hash_table_lookup(gathering->texts, layer->content->bytes);
+	const Decision *twin =
+		at_launch ? g_hash_table_lookup(gathering->texts, layer->content->bytes) : NULL;
 	if (twin) {
 		withdraw(collector, layer, DECISION_SAME_TEXT, imports);
 		layer->cause.file = twin->file;

@@ -79,6 +79,12 @@ PatternList *scope_compile(const char *pattern)
 	return pattern_list_new_exact(&(YamlValue){ YAML_VALUE_LIST, .items = items }, NULL);
 }
 
+const char *scope_skip_root(const char *pattern)
+{
+	const char *start = pattern + (g_str_has_prefix(pattern, "./") ? strlen("./") : 0);
+	return start + strspn(start, "/");
+}
+
 /* Next.js has brackets in the names of folders. */
 static char *escape_brackets(const char *pattern)
 {
@@ -89,8 +95,7 @@ static char *escape_brackets(const char *pattern)
 GPtrArray *scope_guess_meanings(const char *pattern, const char *folder)
 {
 	GPtrArray *meanings = g_ptr_array_new_with_free_func(g_free);
-	const char *start = pattern + (g_str_has_prefix(pattern, "./") ? strlen("./") : 0);
-	g_autofree char *plain = g_strdup(start + strspn(start, "/"));
+	g_autofree char *plain = g_strdup(scope_skip_root(pattern));
 	size_t length = strlen(plain);
 	if (length == 0 || *plain == '!')
 		return meanings;

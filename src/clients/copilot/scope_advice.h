@@ -17,6 +17,9 @@ LostScope scope_find_loss(const Document *rule);
 /* A list of the one `pattern`, for the caller to free. NULL if it takes every file. */
 PatternList *scope_compile(const char *pattern);
 
+/* What follows the ./ or the slashes at the start of `pattern`. */
+const char *scope_skip_root(const char *pattern);
+
 /*
  * A new list of what the author of a `pattern` that matches nothing may have meant, the likeliest
  * first. `folder` is the rule's own, relative to the repository; or NULL.

@@ -20,13 +20,16 @@ void sending_append_escaped(GString *out, Span text, const char *special)
 		['&'] = "&amp;",  ['<'] = "&lt;",    ['>'] = "&gt;",
 		['"'] = "&quot;", ['\''] = "&apos;",
 	};
+	size_t copied = 0;
 	for (size_t i = 0; i < text.length; i++) {
 		guchar c = text.data[i];
-		if (c < G_N_ELEMENTS(entities) && entities[c] && text_is_one_of(c, special))
-			g_string_append(out, entities[c]);
-		else
-			g_string_append_c(out, c);
+		if (c >= G_N_ELEMENTS(entities) || !entities[c] || !text_is_one_of(c, special))
+			continue;
+		g_string_append_len(out, text.data + copied, i - copied);
+		g_string_append(out, entities[c]);
+		copied = i + 1;
 	}
+	g_string_append_len(out, text.data + copied, text.length - copied);
 }
 
 /* The joiner U+200D stays, which emoji need. */
@@ -56,20 +59,12 @@ static void append_normalized(GString *out, GString *piece)
 	g_string_truncate(piece, 0);
 }
 
-static size_t count_ascii(Span text)
-{
-	size_t count = 0;
-	while (count < text.length && (guchar)text.data[count] < 0x80)
-		count++;
-	return count;
-}
-
 static GString *clean(Span text)
 {
 	GString *out = g_string_sized_new(text.length);
 	g_autoptr(GString) piece = g_string_new(NULL);
 	while (text.length > 0) {
-		size_t ascii = count_ascii(text);
+		size_t ascii = text_ascii_length(text);
 		if (ascii > 1) { /* only the last of them can take a mark */
 			if (piece->len > 0)
 				append_normalized(out, piece);

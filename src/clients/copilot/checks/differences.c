@@ -9,15 +9,18 @@
 #include "../scope_advice.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/clients/claude.h"
+#include "rewriting.h"
 
 #include <string.h>
 
-/* The advice for each tries some patterns on every file. */
-#define MAX_ADVISED 64
+#define OWN_PATTERNS_ADVICE                                                                        \
+	"give Copilot CLI patterns of its own in \"" APPLY_TO_KEY "\": from the root, "            \
+	"in exact letter case, one to an item, and without ! or a slash at the start"
 
 typedef struct {
 	Checker *checker;
-	GHashTable *rules;    /* the real paths of those that have one list for both clients */
+	Rewriter *rewriter;
+	GHashTable *rules; /* Copilot CLI's Document of each that has one list for both clients */
 	GHashTable *reported; /* each Pattern, or else the Document of a rule */
 } Comparison;
 
@@ -41,141 +44,25 @@ static bool has_one_list(const Document *rule)
 
 static GHashTable *find_shared_rules(const Checker *checker)
 {
-	GHashTable *rules = g_hash_table_new(g_str_hash, g_str_equal);
+	GHashTable *rules = g_hash_table_new(NULL, NULL);
 	const GPtrArray *decisions = checker->inventory->decisions;
 	for (guint i = 0; i < decisions->len; i++) {
 		const Decision *rule = decisions->pdata[i];
 		if (rule->kind == KIND_RULE && rule->code == DECISION_LOADS &&
 		    has_one_list(rule->document))
-			g_hash_table_add(rules, (char *)rule->real);
+			g_hash_table_add(rules, rule->document);
 	}
 	return rules;
 }
 
-/* A pattern as each client reads it. A list is NULL if it takes every file. */
-typedef struct {
-	PatternList *claude, *copilot;
-} Readings;
-
-static Readings readings_of(const char *patterns)
-{
-	YamlValue value = { YAML_VALUE_STRING, .text = (char *)patterns };
-	return (Readings){ claude_client.compile_patterns(&value, NULL),
-			   pattern_list_new_exact(&value, NULL) };
-}
-
-static void readings_clear(Readings *readings)
-{
-	pattern_list_free(readings->claude);
-	pattern_list_free(readings->copilot);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Readings, readings_clear)
-
-static bool takes(const PatternList *list, const char *path)
-{
-	return !list || pattern_list_decide(list, path);
-}
-
-/*
- * Whether both clients match the same files of `folder` by `rewritten`, and those are the ones that
- * Claude Code matches by `pattern`, or else that Copilot CLI does. Most rewritings fail on
- * `example`, which is one of the paths, so that is tried first.
- */
-static bool works_for_both(const Checker *checker, const char *folder, const char *pattern,
-			   const char *rewritten, bool as_claude, const char *example)
-{
-	g_auto(Readings) old = readings_of(pattern);
-	g_auto(Readings) new = readings_of(rewritten);
-	bool takes_any = false;
-	for (guint i = 0; i <= checker->paths->len; i++) {
-		const char *path = i > 0 ? checker->paths->pdata[i - 1] : example;
-		const char *inside = *folder ? path_below(folder, path) : path;
-		if (!inside)
-			continue;
-		bool is_meant = as_claude ? takes(old.claude, inside) : takes(old.copilot, path);
-		if (takes(new.copilot, path) != is_meant || takes(new.claude, inside) != is_meant)
-			return false;
-		takes_any |= is_meant;
-	}
-	return takes_any;
-}
-
-/* A new string: `pattern` with both cases of each letter that `path` has in the other case. */
-static char *allow_case_of(const char *path, const char *pattern)
-{
-	g_autofree char *lower_path = g_ascii_strdown(path, -1);
-	GString *result = g_string_new(NULL);
-	while (*pattern) {
-		size_t length = 1;
-		while (g_ascii_isalpha(*pattern) && g_ascii_isalpha(pattern[length]))
-			length++;
-		g_autofree char *word = g_strndup(pattern, length);
-		g_autofree char *lower = g_ascii_strdown(word, -1);
-		const char *found = strstr(path, word) ? NULL : strstr(lower_path, lower);
-		for (size_t i = 0; i < length; i++) {
-			char other = found ? path[found - lower_path + i] : word[i];
-			if (other == word[i])
-				g_string_append_c(result, other);
-			else
-				g_string_append_printf(result, "[%c%c]", word[i], other);
-		}
-		pattern += length;
-	}
-	return g_string_free(result, FALSE);
-}
-
-/* A new list of ways to write `pattern` that both clients may read alike, the plainest first. */
-static GPtrArray *list_rewritings(const char *pattern, const char *path)
-{
-	const char *start = pattern + (g_str_has_prefix(pattern, "./") ? strlen("./") : 0);
-	Span span = text_of(start + strspn(start, "/"));
-	if (text_ends_with(span, "/**") || text_ends_with(span, "/*") || text_ends_with(span, "/"))
-		span.length = text_find_last(span, '/') - span.data;
-	g_autofree char *core = g_strndup(span.data, span.length);
-	GPtrArray *ways = g_ptr_array_new_with_free_func(g_free);
-	g_ptr_array_add(ways, g_strdup(core));
-	g_ptr_array_add(ways, g_strconcat(core, "/**/*", NULL));
-	g_ptr_array_add(ways, g_strconcat("**/", core, NULL));
-	g_ptr_array_add(ways, g_strconcat("**/", core, "/**", NULL));
-	g_ptr_array_add(ways, g_strconcat(core, "{,/**}", NULL));
-	g_ptr_array_add(ways, g_strconcat("**/", core, "{,/**}", NULL));
-	g_ptr_array_add(ways, allow_case_of(path, pattern));
-	return ways;
-}
-
-/* A new string with a pattern, in quotes, for which works_for_both() holds; or NULL. */
-static char *rewrite(const Checker *checker, const Difference *difference, const char *pattern,
-		     bool as_claude)
-{
-	const char *folder =
-		path_below(checker->options->repository, difference->claude->decision->base);
-	g_autoptr(GPtrArray) ways = list_rewritings(pattern, difference->path);
-	for (guint i = 0; folder && i < ways->len; i++)
-		if (strcmp(ways->pdata[i], pattern) != 0 &&
-		    works_for_both(checker, folder, pattern, ways->pdata[i], as_claude,
-				   difference->path))
-			return scope_quote(ways->pdata[i]);
-	return NULL;
-}
-
 static char *advise(const Comparison *comparison, const Difference *difference, const char *pattern)
 {
-	const Checker *checker = comparison->checker;
-	bool may_try = *pattern != '!' && g_hash_table_size(comparison->reported) <= MAX_ADVISED;
-	g_autofree char *as_claude = may_try ? rewrite(checker, difference, pattern, true) : NULL;
-	g_autofree char *as_copilot = may_try ? rewrite(checker, difference, pattern, false) : NULL;
-	if (as_claude && as_copilot)
-		return display_printf(
-			"write %s for the files that Copilot CLI matches now, or %s for "
-			"those of Claude Code; both clients read these alike",
-			as_copilot, as_claude);
-	if (as_claude || as_copilot)
-		return display_printf("write %s, which both clients read as %s does now",
-				      as_claude ? as_claude : as_copilot,
-				      as_claude ? "Claude Code" : "Copilot CLI");
-	return g_strdup(
-		"give Copilot CLI patterns of its own in \"" APPLY_TO_KEY "\": from the root, "
-		"in exact letter case, one to an item, and without ! or a slash at the start");
+	const char *folder = path_below(comparison->checker->options->repository,
+					difference->claude->decision->base);
+	const char *rewriting =
+		folder ? rewriter_advise(comparison->rewriter, folder, pattern, difference->path)
+		       : NULL;
+	return g_strdup(rewriting ? rewriting : OWN_PATTERNS_ADVICE);
 }
 
 /* As where *.sol takes a folder out/a.sol/ of build output, which no one would mind. */
@@ -228,32 +115,31 @@ static void report(const Comparison *comparison, const Difference *difference)
 }
 
 /* Whether nothing but the rule's patterns has decided. */
-static bool is_by_pattern(const Comparison *comparison, const Outcome *outcome)
+static bool is_by_pattern(const Outcome *outcome)
 {
 	const Decision *rule = outcome->decision;
 	return (outcome->code == DECISION_LOADS || outcome->code == DECISION_NO_MATCH) &&
-	       rule->kind == KIND_RULE && rule->code == DECISION_LOADS &&
-	       g_hash_table_contains(comparison->rules, rule->real);
+	       rule->kind == KIND_RULE && rule->code == DECISION_LOADS;
 }
 
-static void compare(const Comparison *comparison, const char *path, const Context *claude,
-		    const Context *copilot)
+/* Compares the two contexts of `path`, whose absolute form is `absolute`. */
+static void compare(const Comparison *comparison, const char *path, const char *absolute,
+		    const Context *claude, const Context *copilot)
 {
-	g_autofree char *absolute = path_join(comparison->checker->options->repository, path);
-	g_autoptr(GArray) theirs = context_outcomes(claude, absolute);
 	g_autoptr(GArray) ours = context_outcomes(copilot, absolute);
 	g_autoptr(GHashTable) by_file = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint i = 0; i < ours->len; i++) {
 		Outcome *outcome = &g_array_index(ours, Outcome, i);
-		if (is_by_pattern(comparison, outcome))
+		if (is_by_pattern(outcome) &&
+		    g_hash_table_contains(comparison->rules, outcome->decision->document))
 			g_hash_table_insert(by_file, (char *)outcome->decision->real, outcome);
 	}
+	g_autoptr(GArray) theirs = context_outcomes(claude, absolute);
 	for (guint i = 0; i < theirs->len; i++) {
 		const Outcome *outcome = &g_array_index(theirs, Outcome, i);
-		const Outcome *other =
-			is_by_pattern(comparison, outcome) && outcome->decision->base
-				? g_hash_table_lookup(by_file, outcome->decision->real)
-				: NULL;
+		if (!is_by_pattern(outcome) || !outcome->decision->base)
+			continue;
+		const Outcome *other = g_hash_table_lookup(by_file, outcome->decision->real);
 		if (other && other->code != outcome->code)
 			report(comparison, &(Difference){ path, outcome, other });
 	}
@@ -278,6 +164,8 @@ void copilot_check_differences(Checker *checker)
 	LaunchOptions options = launch_options_for_client(checker->options, &claude_client);
 	g_autoptr(Resolver) resolver = resolver_new(checker->source, &options);
 	g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+	g_autoptr(Rewriter) rewriter = rewriter_new(checker->paths);
+	const Comparison comparison = { checker, rewriter, rules, reported };
 	g_autoptr(GHashTable) seen =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
 	for (guint i = 0; i < checker->paths->len; i++) {
@@ -287,7 +175,6 @@ void copilot_check_differences(Checker *checker)
 		g_autofree char *path = path_join(options.repository, checker->paths->pdata[i]);
 		const Context *claude = resolver_resolve_known(resolver, path, SOURCE_FILE);
 		if (note_pair(seen, copilot, claude))
-			compare(&(Comparison){ checker, rules, reported }, checker->paths->pdata[i],
-				claude, copilot);
+			compare(&comparison, checker->paths->pdata[i], path, claude, copilot);
 	}
 }

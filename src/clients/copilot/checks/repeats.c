@@ -89,13 +89,21 @@ static bool holds(const Context *context, const Decision *decision)
 	return false;
 }
 
-/* A path that gets `one` and not `other`, or NULL. */
-static const char *find_path_of_only(const Checker *checker, const Decision *one,
+static bool has_layer(const Context *context, const Decision *decision)
+{
+	for (guint i = 0; i < context->layers->len; i++)
+		if (context_layer(context, i)->real == decision->real)
+			return true;
+	return false;
+}
+
+/* A path that gets `rule` as a layer, and does not get `other`; or NULL. */
+static const char *find_path_of_only(const Checker *checker, const Decision *rule,
 				     const Decision *other)
 {
 	const GPtrArray *contexts = checker->inventory->contexts;
 	for (guint i = 0, path = 0; other->phase == PHASE_ACCESS && i < contexts->len; i++)
-		if (holds(contexts->pdata[i], one) && !holds(contexts->pdata[i], other) &&
+		if (has_layer(contexts->pdata[i], rule) && !holds(contexts->pdata[i], other) &&
 		    g_ptr_array_find(checker->contexts, contexts->pdata[i], &path))
 			return checker->paths->pdata[path];
 	return NULL;
