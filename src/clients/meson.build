@@ -89,6 +89,7 @@ library_sources += files(
   'copilot/reading.c',
   'copilot/scope_advice.c',
   'copilot/sending.c',
+  'file_checks.c',
   'link_checks.c',
   'secrets.c',
   'text_checks/commands.c',
@@ -102,6 +103,7 @@ library_sources += files(
   'text_checks/stale_paths.c',
   'text_checks/tasks.c',
   'text_checks/text_checks.c',
+  'unicode_space.c',
 )
 subdir('claude/plugins')
 subdir('claude/settings')

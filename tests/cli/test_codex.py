@@ -98,6 +98,12 @@ def test_a_misnamed_file_is_found_until_another_loads(repo, name):
     assert findings(repo) == {}
 
 
+def test_a_misnamed_link_to_a_secret_is_not_advised_to_load(repo):
+    repo.write({".env": SECRET})
+    repo.link({"agents.md": ".env"})
+    assert findings(repo) == {}
+
+
 def test_nested_files_get_the_checks_of_text_and_links(repo):
     repo.write({"a/AGENTS.md": "Safe\u202etext", "b/AGENTS.md": "Text.".encode("utf-16"), ".env": SECRET})
     repo.link({"c/AGENTS.md": "../.env"})

@@ -244,6 +244,12 @@ def test_a_pattern_with_two_meanings_is_rewritten_for_both(repo, name, pattern):
     assert findings(repo, *COPILOT) == []
 
 
+def test_a_part_of_an_item_with_commas_is_not_rewritten(repo):
+    set_up(repo, {OWN: "Own.", SHARED: scoped("src/**, app/**")})
+    fixes = [one["fix"] for one in findings(repo, *COPILOT)]
+    assert fixes and all("one to an item" in fix for fix in fixes)
+
+
 def test_rules_with_the_same_pattern_each_get_advice_for_their_folder(repo):
     names = [SHARED, ".claude/rules/s.md", "lib/" + SHARED]
     set_up(repo, {OWN: "Own."} | {name: scoped("src/**", text=name) for name in names})
@@ -283,6 +289,20 @@ def test_a_mistake_is_found_and_its_fix_works(repo, code, files, old, new):
     assert [(one["code"], repo.name_of(one["file"])) for one in findings(repo, *COPILOT)] == [(code, name)]
     edit(repo, name, old, new)
     assert findings(repo, *COPILOT) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "files"),
+    [
+        ("file-encoding", {OWN: "Own.".encode("utf-16")}),
+        ("file-encoding", {RULE: rule("applyTo: '*.ts'", "Café").encode("latin-1")}),
+        ("import-refused", {OWN: "@a.md @a.png", ".github/a.md": b"Caf\xe9", ".github/a.png": b"\x89PNG"}),
+        ("import-refused", {OWN: "@a.md", ".github/a.md": "word " * 10**6}),
+    ],
+)
+def test_a_file_that_is_garbled_or_cannot_be_imported_is_found(repo, code, files):
+    set_up(repo, files)
+    assert [(one["code"], repo.name_of(one["file"])) for one in findings(repo, *COPILOT)] == [(code, next(iter(files)))]
 
 
 def test_a_rule_with_the_wrong_suffix_is_found(repo):

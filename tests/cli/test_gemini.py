@@ -1,5 +1,7 @@
 """Gemini CLI: what the recordings cannot show. They are in tests/conformance/clients/recorded."""
 
+import os
+import re
 import shutil
 
 import pytest
@@ -205,6 +207,8 @@ MISTAKES = [
     ("settings-fatal", {SETTINGS: context(includeDirectories=["gone"])}, None),
     ("file-misnamed", {".gemini/GEMINI.md": "G.\n"}, None),
     ("file-encoding", {"GEMINI.md": "Text.".encode("utf-16")}, None),
+    ("file-encoding", {"GEMINI.md": "Café".encode("latin-1")}, None),
+    ("file-unreadable", {SETTINGS: context(fileName=[f"{n}.md" for n in range(65)])}, None),
     ("secret-loaded", {"GEMINI.md": "@.env\n"}, None),
     ("secret-loaded", {SETTINGS: context(fileName=".env"), ".env": "A=b\n"}, None),
     ("text-hidden", {"a.md": "Do\u202e it.\n", "GEMINI.md": "@a.md\n"}, None),
@@ -252,3 +256,18 @@ def test_paths_of_one_run_are_ignored_as_each_is_alone(repo):
     together = repo.json_lines("show", *GEMINI, *is_read)
     assert {report["path"]: bool(report["layers"]) for report in together} == is_read
     assert {path: bool(layers(repo, path)) for path in is_read} == is_read
+
+
+def test_together_gives_each_refused_path_its_own_reason(repo):
+    repo.write({"a/GEMINI.md": "A.\n", "b/GEMINI.md": "B.\n", "b/x.c": "", ".geminiignore": "*.c\n"})
+    text = " ".join(repo.run("show", "--together", *GEMINI, "a/.env", "b/x.c").stdout.split())
+    assert re.search(r"a/GEMINI.md \(?Gemini CLI keeps its tools out", text)
+    assert re.search(r"b/GEMINI.md \(?Gemini CLI does not read a path that is ignored, as by .geminiignore:1", text)
+
+
+def test_an_import_that_cannot_be_read_is_found(repo):
+    repo.write({"GEMINI.md": "@a.md\n", "a.md": "Locked.\n"})
+    (repo / "a.md").chmod(0)
+    # Without these two, root is held to permissions like anyone.
+    plain = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.getuid() == 0 else []
+    assert "[import-refused]" in repo.call(*plain, "ctxfs", "check", *GEMINI, status=1).stdout

@@ -4,6 +4,7 @@
  */
 #include "checks.h"
 
+#include "../file_checks.h"
 #include "../link_checks.h"
 #include "../text_checks/text_checks.h"
 #include "ctxfs/base/path.h"
@@ -46,8 +47,8 @@ static void check_cap(Checker *checker, const Launch *launch, const Decision *de
 		       codex_advise_on_cap(launch));
 }
 
-/* `empty` is the file that Codex takes from its folder. */
-static void check_hiding(Checker *checker, const Launch *launch, const Decision *empty)
+/* `empty` is the file that Codex takes from its folder, where it may hide one that has text. */
+static void check_empty_winner(Checker *checker, const Launch *launch, const Decision *empty)
 {
 	for (guint i = 0; i < launch->decisions->len; i++) {
 		const Decision *hidden = launch->decisions->pdata[i];
@@ -107,13 +108,9 @@ static void check_imports(Checker *checker, const Decision *layer)
 
 static void check_layer(Checker *checker, const Launch *launch, const Decision *layer)
 {
-	Encoding encoding = layer->document->encoding;
 	if (layer->cut)
 		check_cap(checker, launch, layer);
-	if (encoding == ENCODING_UTF16 || encoding == ENCODING_NOT_UTF8)
-		checker_report(checker, FINDING_FILE_ENCODING, layer->real, 0,
-			       g_strdup("not valid UTF-8, so Codex garbles its text"),
-			       g_strdup("save it as UTF-8"));
+	check_utf8(checker, layer);
 	if (privacy_of(checker->options, layer) == PRIVACY_NONE)
 		check_imports(checker, layer);
 }
@@ -128,16 +125,13 @@ static void check_decision(Checker *checker, const Launch *launch, const Decisio
 		check_leads_outside(checker, decision);
 	}
 	if (decision->scope == SCOPE_PROJECT && codex_looks_empty(decision))
-		check_hiding(checker, launch, decision);
+		check_empty_winner(checker, launch, decision);
 	if (decision_is_layer(decision))
 		check_layer(checker, launch, decision);
 	else if (code == DECISION_PAST_CAP)
 		check_cap(checker, launch, decision);
-	else if (code == DECISION_BROKEN_LINK)
-		check_broken_link(checker, decision);
-	else if (code == DECISION_NOT_A_FILE || code == DECISION_UNREADABLE ||
-		 code == DECISION_OVER_LIMIT)
-		checker_report_miss(checker, FINDING_FILE_UNREADABLE, decision);
+	else
+		check_unreadable(checker, decision);
 }
 
 static bool launch_folder_has_file(const Checker *checker)
@@ -167,12 +161,7 @@ static void check_names(Checker *checker)
 			continue;
 		g_autofree char *path = path_join(options->repository, relative);
 		if (is_misplaced || codex_classify_unseen(options, path) == DECISION_WRONG_NAME)
-			checker_report(checker, FINDING_FILE_MISNAMED, path, 0,
-				       g_strdup("this file does not load: Codex looks for exact "
-						"names, in their "
-						"letter case and place"),
-				       display_printf("rename it to %s",
-						      display_relative(options, right)));
+			check_misnamed(checker, path, right);
 	}
 }
 

@@ -3,8 +3,7 @@
 
 #include "ctxfs/engine/checker.h"
 
-/* Runs all checks: for the checker's launch, and for one in each folder that has a file of its own.
- */
+/* Checks the checker's launch, and one in each folder that has a file of its own. */
 void codex_check(Checker *checker);
 
 /* The checks of the settings files that `launch` has read. */

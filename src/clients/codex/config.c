@@ -8,6 +8,7 @@
  */
 #include "config.h"
 
+#include "../unicode_space.h"
 #include "ctxfs/base/path.h"
 #include "keys.h"
 #include "names.h"
@@ -16,15 +17,15 @@
 
 #include <string.h>
 
-#define DEFAULT_CAP 32768
+#define MANAGED_CONFIG "managed_config.toml"
+#define DEFAULT_CAP_BYTES 32768
 #define MAX_NAMES 200
 
 typedef struct {
 	CodexConfig *config;
 	Collector *collector;
 	const LaunchOptions *options;
-	char *checkout; /* see codex_find_checkout(); it is looked for only if trust is set at all
-			 */
+	char *checkout; /* see checkout_of() */
 } Loader;
 
 typedef struct {
@@ -65,7 +66,7 @@ static Cause cause_of(Setting setting, const char *text)
  * Failures
  */
 
-/* Always returns false. */
+/* Notes that `problem` in `file` stops Codex. Always returns false. */
 static bool fail(Loader *loader, const CodexFile *file, const char *problem, int line)
 {
 	Decision *decision = file->decision;
@@ -192,7 +193,7 @@ static bool add_outer_files(Loader *loader)
 	return find_user_dir(loader) && check_requirements(loader) &&
 	       add_outer_file(loader, SCOPE_MANAGED, managed_dir, CODEX_CONFIG_NAME) &&
 	       add_outer_file(loader, SCOPE_USER, loader->config->user_dir, CODEX_CONFIG_NAME) &&
-	       add_outer_file(loader, SCOPE_MANAGED, managed_dir, "managed_config.toml") &&
+	       add_outer_file(loader, SCOPE_MANAGED, managed_dir, MANAGED_CONFIG) &&
 	       check_values(loader, true);
 }
 
@@ -205,6 +206,7 @@ static Setting trust_of(const Loader *loader, const char *folder)
 	return FIND(loader->config, CODEX_PROJECTS_KEY, folder, CODEX_TRUST_KEY);
 }
 
+/* That of codex_find_checkout(), which is looked for only if any folder has an entry. */
 static const char *checkout_of(Loader *loader)
 {
 	if (!loader->checkout && FIND(loader->config, CODEX_PROJECTS_KEY).value)
@@ -277,9 +279,9 @@ static bool add_project_files(Loader *loader)
 	for (guint i = 0; is_sound && i < config->walk->len; i++)
 		is_sound = add_project_file(loader, config->walk->pdata[i], found);
 
-	guint place = config->files->len;
+	guint place = config->files->len; /* but the managed file stays the strongest */
 	const CodexFile *last = place ? config->files->pdata[place - 1] : NULL;
-	if (last && !g_str_equal(path_name(last->decision->file), CODEX_CONFIG_NAME))
+	if (last && g_str_equal(path_name(last->decision->file), MANAGED_CONFIG))
 		place--;
 	for (guint i = 0; i < found->len; i++)
 		g_ptr_array_insert(config->files, (int)(place + i), found->pdata[i]);
@@ -292,7 +294,7 @@ static bool add_project_files(Loader *loader)
 
 char *codex_fallback_name(const TomlValue *item)
 {
-	Span trimmed = codex_trim(text_of(item->text));
+	Span trimmed = unicode_trim(text_of(item->text));
 	g_autofree char *name = g_strndup(trimmed.data, trimmed.length);
 	bool is_name =
 		*name && !strchr(name, '/') && !g_str_equal(name, ".") && !g_str_equal(name, "..");
@@ -332,7 +334,7 @@ static void load(Loader *loader)
 
 	read_names(loader);
 	Setting cap = FIND(config, CODEX_CAP_KEY);
-	config->cap = cap.value ? (size_t)cap.value->number : DEFAULT_CAP;
+	config->cap = cap.value ? (size_t)cap.value->number : DEFAULT_CAP_BYTES;
 	config->cap_cause = cause_of(cap, CODEX_CAP_KEY);
 	if (!loader->options->project_only)
 		config->distrust = find_distrust(loader);

@@ -11,7 +11,7 @@ typedef struct {
 	GPtrArray *walk;      /* the folders from the project's root down to the launch folder */
 
 	GPtrArray *names; /* that a folder's instruction file may have, the strongest first */
-	bool project_adds_names; /* and not the user */
+	bool project_adds_names; /* the fallback names come from the project, and not the user */
 	size_t cap;              /* in bytes, for the files of the walk together */
 	Cause cap_cause;         /* its `file` is NULL for the default */
 	Cause distrust;          /* its `file` is NULL unless the project is marked as untrusted */

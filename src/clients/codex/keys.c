@@ -1,5 +1,4 @@
-/* Each row was found by giving the real client a wrong value. It ignores keys that it does not
- * know. */
+/* Each row was found by giving the real client a wrong value. Codex ignores unknown keys. */
 #include "keys.h"
 
 #include "ctxfs/base/word_list.h"

@@ -1,5 +1,6 @@
 #include "layers.h"
 
+#include "../unicode_space.h"
 #include "ctxfs/base/path.h"
 #include "names.h"
 #include "text.h"
@@ -49,7 +50,7 @@ static void load_user_file(Collector *collector, const char *user_dir)
 			continue;
 		}
 		chosen = decision;
-		decision->content = content_new(codex_trim(text_span(decision->document->text)));
+		decision->content = content_new(unicode_trim(text_span(decision->document->text)));
 	}
 }
 
@@ -94,7 +95,7 @@ static size_t fit_into_cap(CodexState *state, Decision *decision, size_t room)
 
 	g_autoptr(GBytes) start = g_bytes_new_static(whole.data, room);
 	g_autoptr(GBytes) text = text_decode(start);
-	if (codex_trim(text_span(text)).length == 0) {
+	if (unicode_trim(text_span(text)).length == 0) {
 		decision->code = DECISION_PAST_CAP;
 		decision->cause = state->config->cap_cause;
 		return 0;

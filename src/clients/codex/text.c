@@ -1,23 +1,9 @@
 #include "text.h"
 
+#include "../unicode_space.h"
+
 /* Codex has no limit, and sends the start of a file of any size. */
 #define MAX_BYTES (16 << 20)
-
-static bool is_space(const char *character)
-{
-	gunichar c = g_utf8_get_char(character);
-	return c == 0x85 || (c != 0xfeff && text_is_space(c));
-}
-
-Span codex_trim(Span text)
-{
-	const char *start = text.data, *end = text.data + text.length;
-	while (start < end && is_space(start))
-		start = g_utf8_next_char(start);
-	while (start < end && is_space(g_utf8_prev_char(end)))
-		end = g_utf8_prev_char(end);
-	return (Span){ start, end - start };
-}
 
 static void *parse(GBytes *bytes)
 {
@@ -26,7 +12,7 @@ static void *parse(GBytes *bytes)
 	document->free_own = (GDestroyNotify)g_bytes_unref;
 
 	Span text = text_span(document->text);
-	if (codex_trim(text).length == 0) {
+	if (unicode_trim(text).length == 0) {
 		g_clear_pointer(&document->content, content_unref);
 		g_clear_pointer(&document->trimmed, content_unref);
 	} else if (!document->content) {

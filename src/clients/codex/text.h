@@ -11,6 +11,3 @@ const Document *codex_document_at(Source *source, const char *path);
 
 /* The bytes of such a document as they are on disk, which are what the cap counts. */
 Span codex_document_bytes(const Document *document);
-
-/* Valid UTF-8 without Unicode's white space around it. Unlike for text_trim(), a BOM is none. */
-Span codex_trim(Span text);

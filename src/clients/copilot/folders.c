@@ -4,6 +4,7 @@
 #include "ctxfs/engine/folder_walk.h"
 #include "imports.h"
 #include "reading.h"
+#include "refusal.h"
 
 #include <string.h>
 
@@ -91,9 +92,9 @@ static bool read_once(Gathering *gathering, Decision *decision, const SourceFile
 		return false;
 	if (collector->phase == PHASE_ACCESS &&
 	    !path_below(collector->options->repository, decision->real)) {
-		decision->code = DECISION_EXTERNAL;
-		decision->cause.text = "on access, a link is not followed out of the repository";
-		decision->remedy = "replace the link with a copy of the file";
+		copilot_refuse(decision, DECISION_EXTERNAL,
+			       "on access, a link is not followed out of the repository",
+			       "replace the link with a copy of the file");
 		return false;
 	}
 	decision->file = decision->real;
@@ -182,13 +183,6 @@ static void load_rule(Gathering *gathering, Decision *rule, const SourceFile *fo
 	}
 }
 
-static void pass_over(Decision *decision, DecisionCode code, const char *cause, const char *remedy)
-{
-	decision->code = code;
-	decision->cause.text = cause;
-	decision->remedy = remedy;
-}
-
 static bool visit_rule(Collector *collector, const char *path, const SourceFile *found, void *data)
 {
 	const RuleSearch *search = data;
@@ -208,13 +202,13 @@ static bool visit_rule(Collector *collector, const char *path, const SourceFile 
 	if (!rule)
 		return false;
 	if (is_hidden) {
-		pass_over(rule, DECISION_BYSTANDER, "its name starts with a dot",
-			  "take the dot out of its name");
+		copilot_refuse(rule, DECISION_BYSTANDER, "its name starts with a dot",
+			       "take the dot out of its name");
 	} else if (found->type == SOURCE_FOLDER) {
 		rule->real = collector_keep(collector, found->path);
-		pass_over(rule, DECISION_NOT_READ,
-			  "a link to a folder is not followed among the rules",
-			  "replace the link with a folder, and link each file in that");
+		copilot_refuse(rule, DECISION_NOT_READ,
+			       "a link to a folder is not followed among the rules",
+			       "replace the link with a folder, and link each file in that");
 	} else if (is_rule) {
 		load_rule(search->gathering, rule, found);
 	} else if (collector_locate(collector, rule, found)) {
@@ -222,8 +216,8 @@ static bool visit_rule(Collector *collector, const char *path, const SourceFile 
 		g_autofree char *cause =
 			g_strconcat("a rule's name must end in ", search->suffix, NULL);
 		g_autofree char *remedy = g_strconcat("rename it to end in ", search->suffix, NULL);
-		pass_over(rule, is_readme ? DECISION_BYSTANDER : DECISION_EXTENSION,
-			  collector_keep(collector, cause), collector_keep(collector, remedy));
+		copilot_refuse(rule, is_readme ? DECISION_BYSTANDER : DECISION_EXTENSION,
+			       collector_keep(collector, cause), collector_keep(collector, remedy));
 	}
 	return false;
 }

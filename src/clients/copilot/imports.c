@@ -1,8 +1,10 @@
 #include "imports.h"
 
+#include "../unicode_space.h"
 #include "ctxfs/base/path.h"
 #include "names.h"
 #include "reading.h"
+#include "refusal.h"
 #include "sending.h"
 
 #include <string.h>
@@ -25,13 +27,6 @@ typedef struct {
 } Expansion;
 
 static void expand(Expansion *expansion, const Decision *file, const char *folder, int depth);
-
-static void refuse(Decision *import, DecisionCode code, const char *cause, const char *remedy)
-{
-	import->code = code;
-	import->cause.text = cause;
-	import->remedy = remedy;
-}
 
 static bool is_absolute(const char *path)
 {
@@ -72,28 +67,32 @@ static Decision *propose(Collector *collector, const Decision *importer, const M
 static bool admit(Expansion *expansion, Decision *import, const SourceFile *found, int depth)
 {
 	if (!found) {
-		refuse(import, DECISION_EXTERNAL, "its path is absolute or starts with ~",
-		       "move it into the repository, and import it by a relative path");
+		copilot_refuse(import, DECISION_EXTERNAL, "its path is absolute or starts with ~",
+			       "move it into the repository, and import it by a relative path");
 	} else if (found->type == SOURCE_ABSENT) {
 		if (!collector_blame_submodule(expansion->collector, import, found))
-			refuse(import, DECISION_MISSING, NULL,
-			       "write its path from the folder of the file that imports it");
+			copilot_refuse(
+				import, DECISION_MISSING, NULL,
+				"write its path from the folder of the file that imports it");
 	} else if (!collector_locate(expansion->collector, import, found)) {
 		return false;
 	} else if (!path_below(expansion->boundary, import->real)) {
-		refuse(import, DECISION_EXTERNAL,
-		       "it is outside the repository, or for the user's file outside its folder",
-		       "move the file there");
+		copilot_refuse(
+			import, DECISION_EXTERNAL,
+			"it is outside the repository, or for the user's file outside its folder",
+			"move the file there");
 	} else if (!strpbrk(import->mention->path, "./\\")) {
-		refuse(import, DECISION_NOT_AN_IMPORT,
-		       "a name without a dot or a slash is no import", "put ./ before the name");
+		copilot_refuse(import, DECISION_NOT_AN_IMPORT,
+			       "a name without a dot or a slash is no import",
+			       "put ./ before the name");
 	} else if (depth == MAX_DEPTH) {
-		refuse(import, DECISION_TOO_DEEP,
-		       "it is more than " G_STRINGIFY(MAX_DEPTH) " imports away", NULL);
+		copilot_refuse(import, DECISION_TOO_DEEP,
+			       "it is more than " G_STRINGIFY(MAX_DEPTH) " imports away", NULL);
 	} else if (expansion->layer->inlined && expansion->layer->inlined->len == MAX_FILES) {
-		refuse(import, DECISION_OVER_BUDGET,
-		       "a file imports no more than " G_STRINGIFY(MAX_FILES) " others in all",
-		       "join some of the imported files, or make them rules");
+		copilot_refuse(
+			import, DECISION_OVER_BUDGET,
+			"a file imports no more than " G_STRINGIFY(MAX_FILES) " others in all",
+			"join some of the imported files, or make them rules");
 	}
 	return import->code == DECISION_LOADS;
 }
@@ -104,11 +103,12 @@ static bool read_import(Expansion *expansion, Decision *import, const SourceFile
 		return false;
 	size_t bytes = expansion->bytes + g_bytes_get_size(import->document->text);
 	if (!reading_of(import->document)->is_utf8)
-		refuse(import, DECISION_FILE_TYPE, "it is not valid UTF-8", "save it as UTF-8");
+		copilot_refuse(import, DECISION_FILE_TYPE, "it is not valid UTF-8",
+			       "save it as UTF-8");
 	else if (bytes > MAX_KIB << 10)
-		refuse(import, DECISION_OVER_BUDGET,
-		       "a file imports no more than " G_STRINGIFY(MAX_KIB) " KiB in all",
-		       "make the imported files smaller, or make some of them rules");
+		copilot_refuse(import, DECISION_OVER_BUDGET,
+			       "a file imports no more than " G_STRINGIFY(MAX_KIB) " KiB in all",
+			       "make the imported files smaller, or make some of them rules");
 	else
 		expansion->bytes = bytes;
 	return import->code == DECISION_LOADS;
@@ -128,16 +128,6 @@ static void open_tag(Expansion *expansion, const Decision *import, const char *e
 	g_string_append(g_string_append_c(expansion->text, '"'), end);
 }
 
-static void trim_end(GString *text, size_t least)
-{
-	while (text->len > least) {
-		const char *last = g_utf8_prev_char(text->str + text->len);
-		if (!copilot_is_space(g_utf8_get_char(last)))
-			break;
-		g_string_truncate(text, last - text->str);
-	}
-}
-
 static void inline_file(Expansion *expansion, Decision *import, int depth)
 {
 	Decision *layer = expansion->layer;
@@ -153,7 +143,8 @@ static void inline_file(Expansion *expansion, Decision *import, int depth)
 	size_t start = expansion->text->len;
 	g_autofree char *folder = g_path_get_dirname(import->real);
 	expand(expansion, import, folder, depth + 1);
-	trim_end(expansion->text, start);
+	Span body = { expansion->text->str + start, expansion->text->len - start };
+	g_string_truncate(expansion->text, start + unicode_trim_end(body).length);
 	g_string_append(expansion->text, "\n</" TAG ">");
 }
 
@@ -257,8 +248,9 @@ void imports_report_unread(Collector *collector, const Decision *layer, const ch
 			continue;
 		Decision *import = propose(collector, layer, mention, folder);
 		if (import && collector_locate(collector, import, found))
-			refuse(import, DECISION_NOT_AN_IMPORT,
-			       "nothing is imported in a rule or in GEMINI.md",
-			       "copy its text in place of the import, or import it in " AGENTS_MD);
+			copilot_refuse(
+				import, DECISION_NOT_AN_IMPORT,
+				"nothing is imported in a rule or in GEMINI.md",
+				"copy its text in place of the import, or import it in " AGENTS_MD);
 	}
 }

@@ -3,13 +3,15 @@
 #include "ctxfs/base/path.h"
 #include "folders.h"
 #include "index.h"
+#include "refusal.h"
 
 #include <string.h>
 
+/* A launch in the making. */
 typedef struct {
 	Gathering gathering;
 	Index rules;
-	guint indexed; /* how many decisions have been looked through for it */
+	guint indexed; /* how many decisions name_rules() has been through */
 } Start;
 
 static const char *variable(const LaunchOptions *options, const char *name)
@@ -59,12 +61,11 @@ static void pass_over_dot_claude(Collector *collector, const char *folder)
 	const SourceFile *found = NULL;
 	Decision *decision = folder_find_plain(collector, SCOPE_PROJECT, folder,
 					       &plain_files[PLAIN_DOT_CLAUDE], &found);
-	if (!decision)
-		return;
-	decision->code = DECISION_NOT_READ;
-	decision->cause.text = "the root's and the launch folder's " DOT_CLAUDE "/" CLAUDE_MD
-			       " are not read at launch";
-	decision->remedy = "move its text to the " CLAUDE_MD " beside " DOT_CLAUDE;
+	if (decision)
+		copilot_refuse(decision, DECISION_NOT_READ,
+			       "the root's and the launch folder's " DOT_CLAUDE "/" CLAUDE_MD
+			       " are not read at launch",
+			       "move its text to the " CLAUDE_MD " beside " DOT_CLAUDE);
 }
 
 /* `ends` are the root and the launch folder, or the one folder that is both. */
@@ -88,8 +89,7 @@ static void add_plain_files(Gathering *gathering, const GPtrArray *ends)
 	}
 }
 
-/* Names a rule of `folder` by the way from there to its real file. Returns its name in the index.
- */
+/* Names a rule by the way from `folder` to its real file. Returns a new name for the index. */
 static char *name_rule(Collector *collector, Decision *rule, const char *folder)
 {
 	const LaunchOptions *options = collector->options;
@@ -161,8 +161,7 @@ static void index_listed_folders(Collector *collector, const GPtrArray *listed)
 void copilot_decide_launch(Launch *launch, Collector *collector)
 {
 	const LaunchOptions *options = launch->options;
-	for (guint i = 0; options->add_dirs && i < options->add_dirs->len; i++)
-		g_ptr_array_add(launch->working_dirs, options->add_dirs->pdata[i]);
+	g_ptr_array_extend(launch->working_dirs, options->add_dirs, NULL, NULL);
 
 	g_autofree char *user = find_user_folder(options);
 	g_autoptr(GPtrArray) listed = find_listed_folders(options);

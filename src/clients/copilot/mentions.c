@@ -1,7 +1,7 @@
 #include "mentions.h"
 
+#include "../unicode_space.h"
 #include "ctxfs/base/error.h"
-#include "sending.h"
 
 #include <string.h>
 
@@ -23,8 +23,7 @@ static void mention_clear(void *data)
 /* The character of the code fence that `line` opens or closes, or NUL. */
 static char fence_of(Span line)
 {
-	while (line.length && copilot_is_space(g_utf8_get_char(line.data)))
-		line = text_skip(line, g_utf8_next_char(line.data) - line.data);
+	line = unicode_trim_start(line);
 	return text_starts_with(line, "```") || text_starts_with(line, "~~~") ? *line.data : '\0';
 }
 
@@ -33,7 +32,7 @@ static Span path_at(Span rest)
 {
 	const char *end = rest.data;
 	for (const char *at = rest.data; at < rest.data + rest.length;) {
-		if (copilot_is_space(g_utf8_get_char(at)) || text_is_one_of(*at, "`\"'<>"))
+		if (unicode_is_space(at) || text_is_one_of(*at, "`\"'<>"))
 			break;
 		bool is_punctuation = text_is_one_of(*at, ".,;:!?)]}");
 		at = g_utf8_next_char(at);

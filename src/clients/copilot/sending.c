@@ -9,11 +9,6 @@ enum {
 	PIECE_MAX_BYTES = 1024,
 };
 
-bool copilot_is_space(gunichar c)
-{
-	return c == 0x85 || (c != 0xfeff && text_is_space(c));
-}
-
 void sending_append_escaped(GString *out, Span text, const char *special)
 {
 	static const char *const entities[] = {

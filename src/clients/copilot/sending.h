@@ -3,9 +3,6 @@
 
 #include "ctxfs/engine/decision.h"
 
-/* Whether `c` is white space to this client. U+FEFF is not, and U+0085 is. */
-bool copilot_is_space(gunichar c);
-
 /* Appends `text`, with an XML entity for each of its characters that is in `special`. */
 void sending_append_escaped(GString *out, Span text, const char *special);
 

@@ -1,5 +1,6 @@
 #include "checks.h"
 
+#include "../file_checks.h"
 #include "../link_checks.h"
 #include "../text_checks/text_checks.h"
 #include "ctxfs/base/path.h"
@@ -39,27 +40,13 @@ static void check_secret(Checker *checker, const Decision *layer)
 static void check_layer(Checker *checker, const Decision *layer)
 {
 	check_leads_outside(checker, layer);
-	switch (layer->code) {
-	case DECISION_LOADS:
+	if (layer->code == DECISION_LOADS) {
 		check_secret(checker, layer);
-		if (layer->document->encoding == ENCODING_UTF16)
-			checker_report(checker, FINDING_FILE_ENCODING, layer->real, 0,
-				       g_strdup("Gemini CLI reads it as UTF-8, but it is UTF-16"),
-				       g_strdup("save it as UTF-8"));
-		break;
-	case DECISION_BROKEN_LINK:
+		check_utf8(checker, layer);
+	} else if (layer->code == DECISION_BROKEN_LINK) {
 		check_secret_loaded(checker, layer);
-		check_broken_link(checker, layer);
-		break;
-	case DECISION_NOT_A_FILE:
-	case DECISION_UNREADABLE:
-	case DECISION_TOO_LARGE:
-	case DECISION_OVER_LIMIT:
-		checker_report_miss(checker, FINDING_FILE_UNREADABLE, layer);
-		break;
-	default:
-		break;
 	}
+	check_unreadable(checker, layer);
 }
 
 static void check_fault(Checker *checker)
@@ -118,7 +105,16 @@ static void check_old_key(Checker *checker, const Decision *settings)
 	finding->moves_layers = true;
 }
 
-/* Deeper down, a gemini.md is as likely to be a page about Gemini. */
+static bool loads_at_launch(const Checker *checker, const char *real)
+{
+	g_autoptr(GPtrArray) files = context_files(checker->inventory->launch);
+	for (guint i = 0; i < files->len; i++)
+		if (g_str_equal(((const Decision *)files->pdata[i])->real, real))
+			return true;
+	return false;
+}
+
+/* Only in the launch folder: deeper down, a gemini.md is as likely to be a page about Gemini. */
 static void check_names(Checker *checker)
 {
 	const LaunchOptions *options = checker->options;
@@ -130,19 +126,9 @@ static void check_names(Checker *checker)
 			continue;
 		g_autofree char *path = path_join(options->repository, checker->paths->pdata[i]);
 		g_autofree char *meant = gemini_correct_name(path);
-		g_autoptr(GPtrArray) loaded = context_files(checker->inventory->launch);
-		const char *real = source_find(checker->source, path)->path;
-		bool is_lost = g_strcmp0(meant, right) == 0 &&
-			       !privacy_is_strict(privacy_of_path(options, real));
-		for (guint j = 0; is_lost && j < loaded->len; j++)
-			is_lost = !g_str_equal(((Decision *)loaded->pdata[j])->real, real);
-		if (is_lost)
-			checker_report(
-				checker, FINDING_FILE_MISNAMED, path, 0,
-				g_strdup("this file does not load at launch: Gemini CLI looks "
-					 "for exact names, in their letter case and place"),
-				display_printf("rename it to %s",
-					       display_relative(options, right)));
+		if (g_strcmp0(meant, right) == 0 &&
+		    !loads_at_launch(checker, source_find(checker->source, path)->path))
+			check_misnamed(checker, path, right);
 	}
 }
 
@@ -203,6 +189,8 @@ void gemini_check(Checker *checker)
 			check_layer(checker, decision);
 		else if (decision->code == DECISION_APPLIES)
 			check_old_key(checker, decision);
+		else
+			check_unreadable(checker, decision);
 	}
 	check_fault(checker);
 	check_names(checker);

@@ -16,6 +16,8 @@
 /* Those of other clients, which Gemini CLI can be told to read. */
 #define WELL_KNOWN_NAMES "AGENTS.md CLAUDE.md"
 
+#define OUT_OF_REACH "Gemini CLI does not look into its folder from this launch"
+
 static bool has_chosen_name(const Launch *launch, const char *path)
 {
 	return g_ptr_array_find_with_equal_func(launch->file_names, path_name(path), g_str_equal,
@@ -62,9 +64,21 @@ static char *explain_failure(const Context *context, const Decision *import, con
 	return g_strconcat(cause, sends_error ? ", so the model gets an error message" : "", NULL);
 }
 
-static char *explain_refusal(const Context *context)
+/* Why a path does not get `decision`. A context of several paths keeps that in its parts. */
+static Cause find_refusal(const Context *context, const Decision *decision)
 {
-	Cause cause = context->key.loss.cause;
+	for (guint i = 0; context->parts && i < context->parts->len; i++) {
+		const ContextKey *key = &((const Context *)context->parts->pdata[i])->key;
+		if (key->loss.code == DECISION_PATH_REFUSED &&
+		    g_ptr_array_find(key->plan->decisions, decision, NULL))
+			return key->loss.cause;
+	}
+	return context->key.loss.cause;
+}
+
+static char *explain_refusal(const Context *context, const Decision *decision)
+{
+	Cause cause = find_refusal(context, decision);
 	g_autofree char *place =
 		cause.file ? display_position(context->launch->options, cause.file, cause.line)
 			   : NULL;
@@ -106,7 +120,7 @@ char *gemini_explain(const Context *context, const Outcome *outcome)
 	case DECISION_NOT_AN_IMPORT:
 		return explain_no_import(decision);
 	case DECISION_PATH_REFUSED:
-		return explain_refusal(context);
+		return explain_refusal(context, decision);
 	case DECISION_NO_ROOM:
 		return g_strdup_printf(
 			"it follows the file's text in a tool's result, which Gemini "
@@ -117,14 +131,13 @@ char *gemini_explain(const Context *context, const Outcome *outcome)
 				" in the launch folder");
 	case DECISION_NOT_INSTRUCTIONS:
 		if (has_chosen_name(launch, decision->file))
-			return g_strdup(
-				"Gemini CLI does not look into its folder from this launch");
+			return g_strdup(OUT_OF_REACH);
 		return g_strdup(g_str_equal(path_name(decision->file), GEMINI_IGNORE)
 					? "it holds no instructions, but paths that are not read"
 					: "Gemini CLI loads only " GEMINI_MD ", the names in "
 					  "context.fileName, and what those import");
 	case DECISION_OUT_OF_REACH:
-		return g_strdup("Gemini CLI does not look into its folder from this launch");
+		return g_strdup(OUT_OF_REACH);
 	default:
 		return NULL;
 	}
@@ -137,8 +150,8 @@ static char *spell_import(const char *importer, const char *path)
 	g_autofree char *relative = path_relative(folder, path);
 	if (strpbrk(relative, " \t\r\n"))
 		return NULL;
-	return display_printf("@%s%s", g_ascii_isalpha(*relative) || *relative == '.' ? "" : "./",
-			      relative);
+	g_autofree char *mention = gemini_mention_for(relative);
+	return display_text(mention);
 }
 
 char *gemini_advise_loading(const Launch *launch, const char *path)
@@ -164,13 +177,6 @@ bool gemini_import_is_punctuated(Source *source, const LaunchOptions *options,
 	       !privacy_is_strict(privacy_of_path(options, found->path));
 }
 
-char *gemini_respell_mention(const Decision *import)
-{
-	const char *path = import->mention->path;
-	bool starts_well = g_ascii_isalpha(*path) || text_is_one_of(*path, "./");
-	return g_strconcat(starts_well ? "@" : "@./", path, NULL);
-}
-
 static char *advise_missing(Source *source, const LaunchOptions *options, const Decision *import)
 {
 	if (gemini_import_is_punctuated(source, options, import))
@@ -183,7 +189,7 @@ static char *advise_missing(Source *source, const LaunchOptions *options, const 
 
 static char *advise_refusal(const Context *context, const Decision *decision)
 {
-	Cause cause = context->key.loss.cause;
+	Cause cause = find_refusal(context, decision);
 	if (!cause.file)
 		return gemini_advise_loading(context->launch, decision->spelled);
 	g_autofree char *place = display_position(context->launch->options, cause.file, cause.line);
@@ -236,7 +242,7 @@ char *gemini_advise(Source *source, const Context *context, const Outcome *outco
 		return decision->importer ? g_strdup("put it in backticks, or import a file")
 					  : NULL;
 	case DECISION_NOT_AN_IMPORT: {
-		g_autofree char *mention = gemini_respell_mention(decision);
+		g_autofree char *mention = gemini_mention_for(decision->mention->path);
 		return display_printf("write %s, with white space on both sides", mention);
 	}
 	case DECISION_PATH_REFUSED:

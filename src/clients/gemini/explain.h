@@ -14,6 +14,3 @@ char *gemini_advise_loading(const Launch *launch, const char *path);
 /* Whether `import` fails only because punctuation follows the name of a file that may be loaded. */
 bool gemini_import_is_punctuated(Source *source, const LaunchOptions *options,
 				 const Decision *import);
-
-/* A new string with the way to write the mention of `import`, which is DECISION_NOT_AN_IMPORT. */
-char *gemini_respell_mention(const Decision *import);

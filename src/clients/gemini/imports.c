@@ -14,7 +14,7 @@
 
 #define MAX_HOPS 5       /* the client's own limit, which the flat format lacks */
 #define MAX_FLAT_HOPS 64 /* ctxfs's */
-#define MAX_LOOKS 1000
+#define MAX_LOOKS 1000   /* for files that are named and not imported */
 #define MAX_LAUNCH_MIB 4
 #define MAX_ACCESS_BYTES (128 << 10) /* twice what can ever arrive */
 
@@ -26,10 +26,10 @@ typedef struct {
 	const char *root; /* real; nothing outside it is imported */
 	GString *text;
 	size_t max_bytes;
-	const char *limit;   /* of ctxfs's that it is past, or NULL */
+	const char *limit;   /* says which of ctxfs's limits it is past; or NULL */
 	GHashTable *imports; /* the Decision about each mention, by its address and its path */
 	GHashTable *chain;   /* the paths of the imports that are open; if flat, of all so far */
-	unsigned looks;      /* for files that are named and not imported */
+	unsigned looks;      /* so far, of MAX_LOOKS */
 } Expansion;
 
 static bool is_flat(const GeminiSettings *settings, Phase phase)

@@ -87,6 +87,7 @@ static void search_memory(Search *search)
 		consider(search, SCOPE_MEMORY, index);
 }
 
+/* Its place in the order of sending. */
 static int rank_of(const Candidate *candidate)
 {
 	static const int ranks[] = {
@@ -96,7 +97,7 @@ static int rank_of(const Candidate *candidate)
 }
 
 /* The sort is stable, so the user's files stay in the order of their names in the settings. */
-static int as_sent(const void *a, const void *b)
+static int by_sending_order(const void *a, const void *b)
 {
 	const Candidate *one = a;
 	const Candidate *other = b;
@@ -121,7 +122,7 @@ static void load_layers(const Launch *launch, Collector *collector, GeminiState 
 	if (!launch->options->project_only)
 		search_memory(&search);
 
-	g_array_sort(candidates, as_sent);
+	g_array_sort(candidates, by_sending_order);
 	for (guint i = 0; i < candidates->len; i++) {
 		const Candidate *candidate = &g_array_index(candidates, Candidate, i);
 		const Decision *twin = candidate->real

@@ -83,7 +83,8 @@ static void check_error(Checker *checker, const Decision *import)
 		edit(finding, import, bare, quoted, !names_file && !may_be_code(import));
 }
 
-static bool loads_anyway(const Checker *checker, const Decision *import)
+/* Whether the file loads in some other way, or is private and so must not. */
+static bool needs_no_import(const Checker *checker, const Decision *import)
 {
 	const char *real = source_find(checker->source, import->spelled)->path;
 	const GPtrArray *decisions = checker->inventory->decisions;
@@ -93,7 +94,7 @@ static bool loads_anyway(const Checker *checker, const Decision *import)
 		    g_strcmp0(other->real, real) == 0)
 			return true;
 	}
-	return privacy_is_strict(privacy_of_path(checker->options, real)); /* and must not */
+	return privacy_is_strict(privacy_of_path(checker->options, real));
 }
 
 static void check_no_import(Checker *checker, const Decision *import)
@@ -103,7 +104,7 @@ static void check_no_import(Checker *checker, const Decision *import)
 	bool follows_bom = text_skip_bom(text).length == text.length - range.start;
 	if (import->mention->kind == MENTION_NO_SPACE && !follows_bom)
 		return; /* in brackets, it is as likely to be a pointer for people */
-	g_autofree char *mention = gemini_respell_mention(import);
+	g_autofree char *mention = gemini_mention_for(import->mention->path);
 	bool ends_well = range.end == text.length || g_ascii_isspace(text.data[range.end]);
 	g_autofree char *right = g_strconcat(mention, ends_well ? "" : " ", NULL);
 	range.start = follows_bom ? 0 : range.start;
@@ -114,12 +115,12 @@ static void check_no_import(Checker *checker, const Decision *import)
 void gemini_check_mention(Checker *checker, const Decision *import)
 {
 	const GeminiSettings *settings = gemini_state(checker->launch)->settings;
+	/* A fresh clone lacks such a file, but other clones have it. */
 	bool names_secret = import->code == DECISION_MISSING &&
 			    strchr(path_name(import->spelled), '.') &&
 			    privacy_of_path(checker->options, import->spelled) == PRIVACY_SECRET;
 	if (import->code == DECISION_INLINED || names_secret) {
-		check_secret_loaded(checker,
-				    import); /* a fresh clone lacks it, but others do not */
+		check_secret_loaded(checker, import);
 	} else if (checker_is_not_checked_out(checker, import->spelled)) {
 		return;
 	} else if (gemini_import_sends_error(settings, import)) {
@@ -127,9 +128,10 @@ void gemini_check_mention(Checker *checker, const Decision *import)
 	} else if (import->code == DECISION_MISSING) {
 		checker_excuse_if_ignored(checker, report(checker, FINDING_IMPORT_MISSING, import),
 					  import->spelled);
-	} else if (import->code == DECISION_TOO_DEEP && !loads_anyway(checker, import)) {
+	} else if (import->code == DECISION_UNREADABLE ||
+		   (import->code == DECISION_TOO_DEEP && !needs_no_import(checker, import))) {
 		checker_report_miss(checker, FINDING_IMPORT_REFUSED, import);
-	} else if (import->code == DECISION_NOT_AN_IMPORT && !loads_anyway(checker, import)) {
+	} else if (import->code == DECISION_NOT_AN_IMPORT && !needs_no_import(checker, import)) {
 		check_no_import(checker, import);
 	}
 }

@@ -1,5 +1,4 @@
-/* Mentions that Gemini CLI turns into an error message, or leaves alone against the author's will.
- */
+/* Mentions that Gemini CLI turns into an error message, or fails to take for an import. */
 #pragma once
 
 #include "ctxfs/engine/checker.h"

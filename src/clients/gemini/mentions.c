@@ -68,6 +68,16 @@ size_t gemini_mention_bare_length(Span path)
 	return path.length;
 }
 
+static bool may_start_import(char first)
+{
+	return g_ascii_isalpha(first) || text_is_one_of(first, "./");
+}
+
+char *gemini_mention_for(const char *path)
+{
+	return g_strconcat(may_start_import(*path) ? "@" : "@./", path, NULL);
+}
+
 /* The mention whose @ is at `offset`, without its line. NULL if no one would take it for one. */
 static Mention *mention_at(Span text, size_t offset)
 {
@@ -83,8 +93,7 @@ static Mention *mention_at(Span text, size_t offset)
 			break;
 
 	MentionKind kind = follows_space ? MENTION_FIRST_CHAR : MENTION_NO_SPACE;
-	if (follows_space && path.length &&
-	    (g_ascii_isalpha(*path.data) || text_is_one_of(*path.data, "./")))
+	if (follows_space && path.length && may_start_import(*path.data))
 		kind = MENTION_IMPORT;
 	else
 		path.length = gemini_mention_bare_length(path);

@@ -14,3 +14,6 @@ const GPtrArray *gemini_mentions(const Document *document);
 
 /* The length of `path` without the punctuation that a sentence may put after it. */
 size_t gemini_mention_bare_length(Span path);
+
+/* A new string with the mention that imports `path`, which has no white space. */
+char *gemini_mention_for(const char *path);

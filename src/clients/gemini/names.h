@@ -18,8 +18,7 @@
 #define GEMINI_HOME_VARIABLE "GEMINI_CLI_HOME"
 #define GEMINI_TRUST_VARIABLE "GEMINI_CLI_TRUST_WORKSPACE"
 
-/* A new string with where `path` belongs, if it is a GEMINI.md in the wrong case or place; or NULL.
- */
+/* A new string with the right path for a GEMINI.md in the wrong case or place; or NULL. */
 char *gemini_correct_name(const char *path);
 
 /* As in the Client. */

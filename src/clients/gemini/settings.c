@@ -20,7 +20,7 @@ typedef struct {
 	Collector *collector;
 	GeminiSettings *settings;
 	GArray *files; /* of File, from the weakest */
-} Reading;
+} Loader;
 
 /* A value and its file. Both are NULL if no file has it. */
 typedef struct {
@@ -33,10 +33,10 @@ static void file_clear(void *file)
 	jsonc_unref(((File *)file)->json);
 }
 
-static void note_fault(Reading *reading, SettingsFault fault)
+static void note_fault(Loader *loader, SettingsFault fault)
 {
-	if (!reading->settings->fault.cause.text)
-		reading->settings->fault = fault;
+	if (!loader->settings->fault.cause.text)
+		loader->settings->fault = fault;
 }
 
 static Cause cause_of(Value value, const char *text)
@@ -45,27 +45,27 @@ static Cause cause_of(Value value, const char *text)
 			json_range_of(value.file->json->document, value.json).line };
 }
 
-static void add_file(Reading *reading, Scope scope, const char *folder, const char *name)
+static void add_file(Loader *loader, Scope scope, const char *folder, const char *name)
 {
-	Collector *collector = reading->collector;
+	Collector *collector = loader->collector;
 	g_autofree char *path = path_resolve(folder, name);
 	File file = { collector_keep(collector, path), scope, jsonc_load(collector->source, path) };
 	if (!file.json)
 		return;
-	g_array_append_val(reading->files, file);
+	g_array_append_val(loader->files, file);
 	if (file.json->problem)
-		note_fault(reading, (SettingsFault){
-					    { collector_keep(collector, file.json->problem),
-					      file.path, file.json->problem_line },
-					    .remedy = file.json->remedy,
-				    });
+		note_fault(loader, (SettingsFault){
+					   { collector_keep(collector, file.json->problem),
+					     file.path, file.json->problem_line },
+					   .remedy = file.json->remedy,
+				   });
 }
 
-static void add_files(Reading *reading)
+static void add_files(Loader *loader)
 {
-	const LaunchOptions *options = reading->collector->options;
+	const LaunchOptions *options = loader->collector->options;
 	if (options->project_only) {
-		add_file(reading, SCOPE_PROJECT, options->launch_dir, GEMINI_SETTINGS);
+		add_file(loader, SCOPE_PROJECT, options->launch_dir, GEMINI_SETTINGS);
 		return;
 	}
 	const char *moved = variables_get(options, "GEMINI_CLI_SYSTEM_SETTINGS_PATH");
@@ -73,27 +73,27 @@ static void add_files(Reading *reading)
 	g_autofree char *system = moved ? path_resolve(options->launch_dir, moved)
 					: path_join(options->managed_dir, "settings.json");
 	if (moved_defaults)
-		add_file(reading, SCOPE_MANAGED, options->launch_dir, moved_defaults);
+		add_file(loader, SCOPE_MANAGED, options->launch_dir, moved_defaults);
 	else
-		add_file(reading, SCOPE_MANAGED, system, "../system-defaults.json");
-	const char *user_dir = variables_user_dir(reading->collector);
-	add_file(reading, SCOPE_USER, user_dir, "settings.json");
+		add_file(loader, SCOPE_MANAGED, system, "../system-defaults.json");
+	const char *user_dir = variables_user_dir(loader->collector);
+	add_file(loader, SCOPE_USER, user_dir, "settings.json");
 	g_autofree char *project_dir = path_join(options->launch_dir, DOT_GEMINI);
 	if (strcmp(project_dir, user_dir) != 0)
-		add_file(reading, SCOPE_PROJECT, options->launch_dir, GEMINI_SETTINGS);
-	add_file(reading, SCOPE_MANAGED, "/", system);
+		add_file(loader, SCOPE_PROJECT, options->launch_dir, GEMINI_SETTINGS);
+	add_file(loader, SCOPE_MANAGED, "/", system);
 }
 
 /*
  * The values of a dotted `key`, from the weakest file on. A file in which a section on the way is
  * no object takes away those before it.
  */
-static GArray *find_values(const Reading *reading, const char *key)
+static GArray *find_values(const Loader *loader, const char *key)
 {
 	g_auto(GStrv) parts = g_strsplit(key, ".", -1);
 	GArray *values = g_array_new(FALSE, FALSE, sizeof(Value));
-	for (guint i = 0; i < reading->files->len; i++) {
-		Value value = { .file = &g_array_index(reading->files, File, i) };
+	for (guint i = 0; i < loader->files->len; i++) {
+		Value value = { .file = &g_array_index(loader->files, File, i) };
 		value.json = value.file->json->root;
 		for (char **part = parts; value.json && *part; part++) {
 			if (!cJSON_IsObject(value.json))
@@ -106,9 +106,9 @@ static GArray *find_values(const Reading *reading, const char *key)
 	return values;
 }
 
-static Value find_strongest(const Reading *reading, const char *key)
+static Value find_strongest(const Loader *loader, const char *key)
 {
-	g_autoptr(GArray) values = find_values(reading, key);
+	g_autoptr(GArray) values = find_values(loader, key);
 	return values->len ? g_array_index(values, Value, values->len - 1) : (Value){ 0 };
 }
 
@@ -116,7 +116,7 @@ static Value find_strongest(const Reading *reading, const char *key)
  * A new list with the strings of `value`, which is one or a list of them, with variables expanded.
  * Anything else is a fault, which `problem` describes.
  */
-static GPtrArray *strings_of(Reading *reading, Value value, const char *problem)
+static GPtrArray *strings_of(Loader *loader, Value value, const char *problem)
 {
 	GPtrArray *strings = g_ptr_array_new_with_free_func(g_free);
 	bool is_list = cJSON_IsArray(value.json);
@@ -125,14 +125,14 @@ static GPtrArray *strings_of(Reading *reading, Value value, const char *problem)
 	for (const cJSON *item = is_list ? value.json->child : value.json; item;
 	     item = is_list ? item->next : NULL) {
 		if (!cJSON_IsString(item)) {
-			note_fault(reading,
+			note_fault(loader,
 				   (SettingsFault){ cause_of(value, problem),
 						    .remedy = "make it a list of strings" });
 		} else if (strings->len < MAX_ITEMS) {
 			g_ptr_array_add(strings,
-					variables_expand(reading->collector, item->valuestring));
+					variables_expand(loader->collector, item->valuestring));
 		} else {
-			collector_report(reading->collector, value.file->scope, KIND_SETTINGS,
+			collector_report(loader->collector, value.file->scope, KIND_SETTINGS,
 					 value.file->path, DECISION_OVER_LIMIT,
 					 cause_of(value, "a list has over " G_STRINGIFY(
 								 MAX_ITEMS) " items"));
@@ -143,13 +143,13 @@ static GPtrArray *strings_of(Reading *reading, Value value, const char *problem)
 }
 
 /* A variable can come from a .env file of the repository's. */
-static bool repository_may_choose(const Reading *reading, Value value)
+static bool repository_may_choose(const Loader *loader, Value value)
 {
 	if (!value.file)
 		return false;
 	TextRange range = json_range_of(value.file->json->document, value.json);
 	const char *text = text_span(value.file->json->document->text).data + range.start;
-	return path_below(reading->collector->options->repository, value.file->path) ||
+	return path_below(loader->collector->options->repository, value.file->path) ||
 	       memchr(text, '$', range.end - range.start);
 }
 
@@ -160,44 +160,44 @@ static void add_once(Collector *collector, GPtrArray *list, const char *text)
 		g_ptr_array_add(list, kept);
 }
 
-static void read_names(Reading *reading)
+static void read_names(Loader *loader)
 {
-	GeminiSettings *settings = reading->settings;
-	Value value = find_strongest(reading, "context.fileName");
+	GeminiSettings *settings = loader->settings;
+	Value value = find_strongest(loader, "context.fileName");
 	g_autoptr(GPtrArray) names =
-		strings_of(reading, value, "context.fileName has the wrong type");
+		strings_of(loader, value, "context.fileName has the wrong type");
 	for (guint i = 0; i < names->len; i++) {
 		const char *name = g_strstrip(names->pdata[i]);
 		name += strspn(name, "/"); /* it is joined to each folder all the same */
 		if (*name)
-			add_once(reading->collector, settings->names, name);
+			add_once(loader->collector, settings->names, name);
 	}
-	add_once(reading->collector, settings->names, GEMINI_MD);
+	add_once(loader->collector, settings->names, GEMINI_MD);
 	if (value.file)
 		settings->names_cause = cause_of(value, "context.fileName");
-	settings->repository_names = repository_may_choose(reading, value);
+	settings->repository_names = repository_may_choose(loader, value);
 }
 
-static void read_markers(Reading *reading)
+static void read_markers(Loader *loader)
 {
-	GeminiSettings *settings = reading->settings;
-	Value value = find_strongest(reading, "context.memoryBoundaryMarkers");
+	GeminiSettings *settings = loader->settings;
+	Value value = find_strongest(loader, "context.memoryBoundaryMarkers");
 	g_autoptr(GPtrArray) markers =
-		strings_of(reading, value, "context.memoryBoundaryMarkers has the wrong type");
+		strings_of(loader, value, "context.memoryBoundaryMarkers has the wrong type");
 	if (!value.json || cJSON_IsNull(value.json))
 		g_ptr_array_add(markers, g_strdup(".git"));
 	/* The client takes a lone string for a list of its characters, which mark nothing. */
 	for (guint i = 0; i < markers->len && !cJSON_IsString(value.json); i++) {
 		const char *marker = markers->pdata[i];
 		if (*marker != '/' && !strstr(marker, ".."))
-			add_once(reading->collector, settings->markers, marker);
+			add_once(loader->collector, settings->markers, marker);
 	}
-	settings->repository_includes |= repository_may_choose(reading, value);
+	settings->repository_includes |= repository_may_choose(loader, value);
 }
 
-static void include_folder(Reading *reading, Value value, const char *written)
+static void include_folder(Loader *loader, Value value, const char *written)
 {
-	Collector *collector = reading->collector;
+	Collector *collector = loader->collector;
 	const LaunchOptions *options = collector->options;
 	bool is_at_home = g_str_equal(written, "~") || g_str_has_prefix(written, "~/");
 	g_autofree char *spelled =
@@ -209,9 +209,9 @@ static void include_folder(Reading *reading, Value value, const char *written)
 		return;
 	const SourceFile *found = source_find(collector->source, path);
 	if (found->type == SOURCE_FOLDER)
-		add_once(collector, reading->settings->included, found->path);
+		add_once(collector, loader->settings->included, found->path);
 	else if (found->type != SOURCE_OUTSIDE)
-		note_fault(reading,
+		note_fault(loader,
 			   (SettingsFault){
 				   cause_of(value, "context.includeDirectories names a folder that "
 						   "is not there"),
@@ -221,73 +221,73 @@ static void include_folder(Reading *reading, Value value, const char *written)
 }
 
 /* Unlike the others, the lists of these two keys add up. */
-static void read_included(Reading *reading)
+static void read_included(Loader *loader)
 {
-	g_autoptr(GArray) values = find_values(reading, "context.includeDirectories");
+	g_autoptr(GArray) values = find_values(loader, "context.includeDirectories");
 	for (guint i = 0; i < values->len; i++) {
 		Value value = g_array_index(values, Value, i);
 		g_autoptr(GPtrArray) folders =
-			strings_of(reading, value, "context.includeDirectories has the wrong type");
+			strings_of(loader, value, "context.includeDirectories has the wrong type");
 		for (guint j = 0; j < folders->len; j++)
-			include_folder(reading, value, folders->pdata[j]);
-		reading->settings->repository_includes |= repository_may_choose(reading, value);
+			include_folder(loader, value, folders->pdata[j]);
+		loader->settings->repository_includes |= repository_may_choose(loader, value);
 	}
 }
 
-static void read_ignore_files(Reading *reading)
+static void read_ignore_files(Loader *loader)
 {
-	Collector *collector = reading->collector;
+	Collector *collector = loader->collector;
 	g_autoptr(GArray) values =
-		find_values(reading, "context.fileFiltering.customIgnoreFilePaths");
+		find_values(loader, "context.fileFiltering.customIgnoreFilePaths");
 	for (guint i = 0; i < values->len; i++) {
-		g_autoptr(GPtrArray) names = strings_of(reading, g_array_index(values, Value, i),
+		g_autoptr(GPtrArray) names = strings_of(loader, g_array_index(values, Value, i),
 							"customIgnoreFilePaths has the wrong type");
 		for (guint j = 0; j < names->len; j++)
-			add_once(collector, reading->settings->ignore_files, names->pdata[j]);
+			add_once(collector, loader->settings->ignore_files, names->pdata[j]);
 	}
 }
 
-static bool is_word(const Reading *reading, const cJSON *value, const char *word)
+static bool is_word(const Loader *loader, const cJSON *value, const char *word)
 {
 	const char *written = cJSON_GetStringValue(value);
-	g_autofree char *expanded = written ? variables_expand(reading->collector, written) : NULL;
+	g_autofree char *expanded = written ? variables_expand(loader->collector, written) : NULL;
 	return g_strcmp0(expanded, word) == 0;
 }
 
 /* The client takes the string "false" for the same, so that a variable can set a switch. */
-static bool is_off(const Reading *reading, const cJSON *value)
+static bool is_off(const Loader *loader, const cJSON *value)
 {
-	return cJSON_IsFalse(value) || is_word(reading, value, "false");
+	return cJSON_IsFalse(value) || is_word(loader, value, "false");
 }
 
 /* A project cannot turn trust off, since its settings count only once it is trusted. */
-static bool needs_trust(const Reading *reading)
+static bool needs_trust(const Loader *loader)
 {
-	g_autoptr(GArray) values = find_values(reading, "security.folderTrust.enabled");
+	g_autoptr(GArray) values = find_values(loader, "security.folderTrust.enabled");
 	for (guint i = values->len; i-- > 0;)
 		if (g_array_index(values, Value, i).file->scope != SCOPE_PROJECT)
-			return !is_off(reading, g_array_index(values, Value, i).json);
+			return !is_off(loader, g_array_index(values, Value, i).json);
 	return true;
 }
 
-static void read_switches(Reading *reading)
+static void read_switches(Loader *loader)
 {
-	GeminiSettings *settings = reading->settings;
+	GeminiSettings *settings = loader->settings;
 	settings->imports_are_flat =
-		is_word(reading, find_strongest(reading, "context.importFormat").json, "flat");
+		is_word(loader, find_strongest(loader, "context.importFormat").json, "flat");
 	settings->respects_gitignore = !is_off(
-		reading, find_strongest(reading, "context.fileFiltering.respectGitIgnore").json);
+		loader, find_strongest(loader, "context.fileFiltering.respectGitIgnore").json);
 	settings->respects_geminiignore = !is_off(
-		reading, find_strongest(reading, "context.fileFiltering.respectGeminiIgnore").json);
-	settings->needs_trust = needs_trust(reading);
+		loader, find_strongest(loader, "context.fileFiltering.respectGeminiIgnore").json);
+	settings->needs_trust = needs_trust(loader);
 }
 
-static void decide_files(const Reading *reading)
+static void decide_files(const Loader *loader)
 {
-	const GeminiSettings *settings = reading->settings;
-	Collector *collector = reading->collector;
-	for (guint i = 0; i < reading->files->len; i++) {
-		const File *file = &g_array_index(reading->files, File, i);
+	const GeminiSettings *settings = loader->settings;
+	Collector *collector = loader->collector;
+	for (guint i = 0; i < loader->files->len; i++) {
+		const File *file = &g_array_index(loader->files, File, i);
 		Decision *decision =
 			collector_propose(collector, file->scope, KIND_SETTINGS, file->path);
 		if (!decision)
@@ -313,14 +313,14 @@ GeminiSettings *gemini_settings_load(Collector *collector)
 	};
 	g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(File));
 	g_array_set_clear_func(files, file_clear);
-	Reading reading = { collector, settings, files };
-	add_files(&reading);
-	read_names(&reading);
-	read_markers(&reading);
-	read_ignore_files(&reading);
-	read_included(&reading);
-	read_switches(&reading);
-	decide_files(&reading);
+	Loader loader = { collector, settings, files };
+	add_files(&loader);
+	read_names(&loader);
+	read_markers(&loader);
+	read_ignore_files(&loader);
+	read_included(&loader);
+	read_switches(&loader);
+	decide_files(&loader);
 	return settings;
 }
 

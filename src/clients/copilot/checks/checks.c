@@ -1,5 +1,6 @@
 #include "checks.h"
 
+#include "../../file_checks.h"
 #include "../../link_checks.h"
 #include "../../text_checks/text_checks.h"
 #include "../names.h"
@@ -20,41 +21,43 @@ static void check_import(Checker *checker, const Decision *import)
 		check_secret_loaded(checker, import);
 	if (privacy_is_strict(privacy_of(checker->options, import)))
 		return;
-	bool is_sure = decision_origin(import)->kind == KIND_INSTRUCTIONS ||
+	bool is_ours = decision_origin(import)->kind == KIND_INSTRUCTIONS ||
 		       checker->options->client_is_named;
-	if (import->code == DECISION_MISSING && is_sure && document_name_is_markdown(import->file))
-		checker_excuse_if_ignored(
-			checker, checker_report_miss(checker, FINDING_IMPORT_MISSING, import),
-			import->file);
-	else if (import->code == DECISION_TOO_DEEP || import->code == DECISION_OVER_BUDGET ||
-		 import->code == DECISION_OVER_LIMIT)
-		checker_report_miss(checker, FINDING_IMPORT_REFUSED, import);
-}
-
-static void check_file(Checker *checker, const Decision *file)
-{
-	switch (file->code) {
-	case DECISION_BROKEN_LINK:
-		check_secret_loaded(checker, file);
-		check_broken_link(checker, file);
+	bool is_surely_meant = is_ours && document_name_is_markdown(import->file);
+	switch (import->code) {
+	case DECISION_MISSING:
+		if (is_surely_meant)
+			checker_excuse_if_ignored(
+				checker,
+				checker_report_miss(checker, FINDING_IMPORT_MISSING, import),
+				import->file);
 		break;
-	case DECISION_NOT_A_FILE:
+	case DECISION_FILE_TYPE:
 	case DECISION_UNREADABLE:
 	case DECISION_TOO_LARGE:
+		if (is_surely_meant)
+			checker_report_miss(checker, FINDING_IMPORT_REFUSED, import);
+		break;
+	case DECISION_TOO_DEEP:
+	case DECISION_OVER_BUDGET:
 	case DECISION_OVER_LIMIT:
-		checker_report_miss(checker, FINDING_FILE_UNREADABLE, file);
-		break;
-	case DECISION_LOADS:
-	case DECISION_PRIVATE:
-		check_secret_loaded(checker, file);
-		check_leads_outside(checker, file);
-		break;
-	case DECISION_EXTERNAL:
-		check_leads_outside(checker, file);
+		checker_report_miss(checker, FINDING_IMPORT_REFUSED, import);
 		break;
 	default:
 		break;
 	}
+}
+
+static void check_file(Checker *checker, const Decision *file)
+{
+	DecisionCode code = file->code;
+	if (code == DECISION_LOADS || code == DECISION_PRIVATE || code == DECISION_BROKEN_LINK)
+		check_secret_loaded(checker, file);
+	if (code == DECISION_LOADS || code == DECISION_PRIVATE || code == DECISION_EXTERNAL)
+		check_leads_outside(checker, file);
+	if (code == DECISION_LOADS)
+		check_utf8(checker, file);
+	check_unreadable(checker, file);
 }
 
 void copilot_check(Checker *checker)

@@ -55,13 +55,24 @@ static GHashTable *find_shared_rules(const Checker *checker)
 	return rules;
 }
 
+/* Claude Code splits an item of a list at its commas and trims it. Copilot CLI takes it whole. */
+static bool copilot_has_pattern(const Difference *difference, const char *pattern)
+{
+	const PatternList *paths = difference->copilot->decision->document->paths;
+	for (size_t i = 0; paths && i < pattern_list_length(paths); i++)
+		if (strcmp(pattern_list_get(paths, i)->written, pattern) == 0)
+			return true;
+	return false;
+}
+
 static char *advise(const Comparison *comparison, const Difference *difference, const char *pattern)
 {
 	const char *folder = path_below(comparison->checker->options->repository,
 					difference->claude->decision->base);
 	const char *rewriting =
-		folder ? rewriter_advise(comparison->rewriter, folder, pattern, difference->path)
-		       : NULL;
+		folder && copilot_has_pattern(difference, pattern)
+			? rewriter_advise(comparison->rewriter, folder, pattern, difference->path)
+			: NULL;
 	return g_strdup(rewriting ? rewriting : OWN_PATTERNS_ADVICE);
 }
 

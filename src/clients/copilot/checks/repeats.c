@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-/* Claude Code takes this for the name of a part, and drops it. Copilot CLI finds no such file. */
+/* Claude Code drops this from a path, as a heading's name. Copilot CLI finds no such file. */
 #define CLAUDE_ONLY "#claude-only"
 
 static bool is_of_claude_md(const Decision *import)
@@ -21,24 +21,36 @@ static bool is_in_repository(const Checker *checker, const Decision *decision)
 	return path_below(checker->options->repository, decision_origin(decision)->spelled);
 }
 
-/* How well the file suits as the one to change. */
-static int rank(const Checker *checker, const Decision *decision)
+/* How well a file suits as the one to change, from the worst. */
+typedef enum {
+	RANK_OUTSIDE,
+	RANK_AGENTS_MD,
+	RANK_CLAUDE_MD,
+	RANK_INSTRUCTIONS,
+	RANK_GITHUB_RULE,
+	RANK_CLAUDE_RULE,
+	RANK_IMPORT,
+	RANK_IMPORT_OF_CLAUDE_MD,
+} Rank;
+
+static Rank rank(const Checker *checker, const Decision *decision)
 {
 	if (!is_in_repository(checker, decision))
-		return 0;
+		return RANK_OUTSIDE;
 	if (decision->importer)
-		return is_of_claude_md(decision) ? 7 : 6;
+		return is_of_claude_md(decision) ? RANK_IMPORT_OF_CLAUDE_MD : RANK_IMPORT;
 	if (decision->kind == KIND_RULE)
-		return copilot_is_among(CLAUDE_RULES, decision->spelled) ? 5 : 4;
+		return copilot_is_among(CLAUDE_RULES, decision->spelled) ? RANK_CLAUDE_RULE
+									 : RANK_GITHUB_RULE;
 	if (decision->kind == KIND_INSTRUCTIONS)
-		return 3;
-	return decision->kind == KIND_CLAUDE_MD ? 2 : 1;
+		return RANK_INSTRUCTIONS;
+	return decision->kind == KIND_CLAUDE_MD ? RANK_CLAUDE_MD : RANK_AGENTS_MD;
 }
 
 /* Puts the one to change first. Of two that suit alike, it is the one that fewer paths get. */
 static void order(const Checker *checker, const Decision **blamed, const Decision **kept)
 {
-	int lead = rank(checker, *blamed) - rank(checker, *kept);
+	int lead = (int)rank(checker, *blamed) - (int)rank(checker, *kept);
 	if (lead == 0)
 		lead = (int)(*blamed)->phase - (int)(*kept)->phase;
 	if (lead == 0)

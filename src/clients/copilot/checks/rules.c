@@ -125,12 +125,12 @@ static void check_patterns(Checker *checker, const Decision *rule, GHashTable *u
 	g_autofree char *owner = copilot_folder_of(rule->spelled);
 	const char *folder = path_below(checker->options->repository, owner);
 	const PatternList *paths = rule->document->paths;
-	bool is_settled = !folder || checker_has_gaps(checker);
-	bool is_explained = is_settled;
+	bool knows_all_files = folder && !checker_has_gaps(checker);
+	bool may_be_unmatched = knows_all_files;
 	for (size_t i = 0, suspects = 0; i < pattern_list_length(paths); i++) {
 		const Pattern *pattern = pattern_list_get(paths, i);
 		bool is_used = g_hash_table_contains(used, pattern);
-		is_explained |= is_used;
+		may_be_unmatched &= !is_used;
 		if (*pattern->written == '!' && is_used)
 			checker_report_at(
 				checker, FINDING_PATTERN_MISREAD, rule->real, pattern->range,
@@ -139,10 +139,10 @@ static void check_patterns(Checker *checker, const Decision *rule, GHashTable *u
 					       pattern->written),
 				g_strdup(
 					"remove it, and list only the paths that the rule is for"));
-		else if (!is_used && !is_settled && suspects++ < MAX_SUSPECTS_A_RULE)
-			is_explained |= check_dead_pattern(checker, rule, pattern, folder);
+		else if (!is_used && knows_all_files && suspects++ < MAX_SUSPECTS_A_RULE)
+			may_be_unmatched &= !check_dead_pattern(checker, rule, pattern, folder);
 	}
-	if (!is_explained && path_below(checker->options->launch_dir, owner))
+	if (may_be_unmatched && path_below(checker->options->launch_dir, owner))
 		report_unmatched(checker, rule);
 }
 
