@@ -17,6 +17,7 @@ library_sources += files(
   'markdown/markdown_dialect.c',
   'markdown/markdown_inlines.c',
   'markdown/markdown_limits.c',
+  'markdown/markdown_passages.c',
   'markdown/markdown_tree.c',
   'markdown/mentions.c',
   'markdown/snippets.c',

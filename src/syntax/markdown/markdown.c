@@ -1,6 +1,7 @@
 #include "ctxfs/syntax/markdown.h"
 
 #include "../offset_map.h"
+#include "markdown_passages.h"
 #include "markdown_tree.h"
 #include "mentions.h"
 
@@ -90,7 +91,7 @@ Markdown *markdown_parse_at(GBytes *body, size_t offset, int first_line, GError 
 {
 	g_autoptr(Markdown) markdown = g_new0(Markdown, 1);
 	markdown->mentions = mentions_new();
-	if (text_find(text_span(body), "<!--") || mentions_possible(text_span(body))) {
+	if (markdown_may_matter(text_span(body))) {
 		g_autoptr(OffsetMap) map = offset_map_new(NULL);
 		g_autoptr(GBytes) source = normalize_line_ends(body, offset, map);
 		g_autoptr(MarkdownTree) tree = markdown_tree_new(text_span(source), error);

@@ -57,9 +57,11 @@ static void tally_inlines(Tally *tally, Span line)
 bool markdown_within_limits(Span source, GError **error)
 {
 	Tally tally = { 0 };
+	bool may_have_too_many = source.length > MAX_MARKUP / 2 || text_find(source, "![");
 	for (Span line; text_next_line(&source, &line); tally.lines++) {
 		tally_markers(&tally, line);
-		tally_inlines(&tally, line);
+		if (may_have_too_many)
+			tally_inlines(&tally, line);
 	}
 	return limit_check("Markdown", tally.lines, MAX_LINES, "lines", error) &&
 	       limit_check("Markdown", tally.marker_column, MAX_MARKER_COLUMN,

@@ -3,6 +3,7 @@
 #include "markdown_dialect.h"
 #include "markdown_inlines.h"
 #include "markdown_limits.h"
+#include "markdown_passages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,21 +28,29 @@ static const char *line_start(const MarkdownTree *tree, size_t number)
 }
 
 /*
- * Sets the root from `text`, which is the source or a respelling of it. `corrections` maps line
- * numbers to the corrections of markdown_dialect.h.
+ * Sets the root from the `passages` of `text`, which is the source or a respelling of it.
+ * `corrections` maps line numbers to the corrections of markdown_dialect.h.
  */
-static void parse(MarkdownTree *tree, Span text, GHashTable *corrections)
+static void parse(MarkdownTree *tree, const char *text, const GArray *passages,
+		  GHashTable *corrections)
 {
-	g_autoptr(GString) copy = g_string_sized_new(text.length);
-	Span rest = text;
-	Span line;
-	for (int number = 1; text_next_line(&rest, &line); number++) {
-		size_t start = copy->len;
-		markdown_dialect_append(copy, line, line.data - text.data);
-		const char *correction = g_hash_table_lookup(corrections, GINT_TO_POINTER(number));
-		if (correction)
-			g_string_insert(copy, start + strcspn(copy->str + start, "<"), correction);
-		g_string_append_c(copy, '\n');
+	g_autoptr(GString) copy = g_string_new(NULL);
+	int number = 1;
+	for (guint i = 0; i < passages->len; i++) {
+		const Passage *passage = &g_array_index(passages, Passage, i);
+		for (; number < passage->first_line; number++)
+			g_string_append_c(copy, '\n');
+		Span rest = { text + passage->offset, passage->length };
+		for (Span line; text_next_line(&rest, &line); number++) {
+			size_t start = copy->len;
+			markdown_dialect_append(copy, line, line.data - text);
+			const char *correction =
+				g_hash_table_lookup(corrections, GINT_TO_POINTER(number));
+			if (correction)
+				g_string_insert(copy, start + strcspn(copy->str + start, "<"),
+						correction);
+			g_string_append_c(copy, '\n');
+		}
 	}
 	g_clear_pointer(&tree->root, cmark_node_free);
 	tree->root = cmark_parse_document(copy->str, copy->len, CMARK_OPT_DEFAULT);
@@ -137,16 +146,17 @@ MarkdownTree *markdown_tree_new(Span source, GError **error)
 	tree->source = source;
 	tree->starts = index_lines(source);
 
+	g_autoptr(GArray) passages = markdown_find_passages(source);
 	g_autoptr(GHashTable) corrections = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	parse(tree, source, corrections);
+	parse(tree, source.data, passages, corrections);
 	find_corrections(tree, tree->root, corrections);
 	if (g_hash_table_size(corrections))
-		parse(tree, source, corrections);
+		parse(tree, source.data, passages, corrections);
 
 	g_autoptr(GString) respelled = g_string_new(NULL);
 	respell_blocks(tree, tree->root, respelled);
 	if (respelled->len)
-		parse(tree, (Span){ respelled->str, respelled->len }, corrections);
+		parse(tree, respelled->str, passages, corrections);
 	return tree;
 }
 

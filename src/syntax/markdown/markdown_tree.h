@@ -15,7 +15,10 @@ typedef struct {
 	cmark_node *root;
 } MarkdownTree;
 
-/* Parses `source`, which must outlive the result. Fails only past ctxfs's limits. */
+/*
+ * Parses `source`, which must outlive the result. Blocks that have no @ and no comment may be
+ * missing from the tree. Fails only past ctxfs's limits.
+ */
 MarkdownTree *markdown_tree_new(Span source, GError **error);
 
 /* Frees `tree`, but not its source. */

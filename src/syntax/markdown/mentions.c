@@ -40,16 +40,6 @@ GPtrArray *mentions_new(void)
 	return g_ptr_array_new_with_free_func(free_mention);
 }
 
-bool mentions_possible(Span text)
-{
-	const char *end = text.data + text.length;
-	for (const char *at = text.data; (at = memchr(at, '@', end - at)); at++) {
-		if (at == text.data || !g_ascii_isalnum(at[-1]))
-			return true;
-	}
-	return false;
-}
-
 /* `written` is the mention in the source, from its @ on. */
 static void add(Finder *finder, MentionKind kind, Span written, Span path)
 {

@@ -8,9 +8,6 @@
 /* An empty array that frees the Mentions put in it. */
 GPtrArray *mentions_new(void);
 
-/* False only if `text` can hold no mention. Far cheaper than parsing it. */
-bool mentions_possible(Span text);
-
 /*
  * Adds each path once. `map` leads from the tree's source to the file, in which it starts on
  * `first_line`. Fails only past ctxfs's limits.

@@ -164,6 +164,47 @@ static void imports_are_limited(void **state G_GNUC_UNUSED)
 	assert_refused(g_string_append(input, "@more")->str);
 }
 
+/* What is found in `text` below `first_line`, which is left out of the description. */
+static char *describe_below(const char *first_line, const char *text)
+{
+	g_autofree char *input = g_strconcat(first_line, text, NULL);
+	g_autoptr(Markdown) markdown = parse(input, NULL);
+	g_autofree char *found = mentions(input);
+	Span kept = text_skip(text_span(markdown->text), strlen(first_line));
+	g_autoptr(GPtrArray) comments = markdown_find_comment_lines(text_of(input));
+	return g_strdup_printf("%s|%u|%.*s", found, comments->len, (int)kept.length, kept.data);
+}
+
+/* After a <?, cmark is given every line, and otherwise only those that can matter. */
+static void passing_over_lines_changes_nothing(void **state G_GNUC_UNUSED)
+{
+	static const char *const starts[] = { "",     "",   "",   "",    " ", "  ",
+					      "    ", "\t", "- ", "1. ", "> " };
+	static const char *const lines[] = {
+		"",      "",      "",          "",           "",
+		"",      "words", "words",     "@a",         "x @b",
+		"`",     "` @c",  "[x @d][r]", "![ @e ][r]", "[r]: x",
+		"[r",    "]: x",  "```",       "````",       "~~~",
+		"```\t", "<!--",  "-->",       "a > b",      "<!-- c --> @f",
+		"<!-->", "<div>", "<b>",       "<pre>",      "</pre>",
+		"<!x",   "<?",    "?>",        "===",        "-",
+		"# @g",  "me@h",  "\f",
+	};
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	for (int round = 0; round < 20000; round++) {
+		g_autoptr(GString) text = g_string_new(NULL);
+		for (int left = g_rand_int_range(random, 1, 16); left > 0; left--)
+			g_string_append_printf(
+				text, "%s%s\n%s",
+				starts[g_rand_int_range(random, 0, G_N_ELEMENTS(starts))],
+				lines[g_rand_int_range(random, 0, G_N_ELEMENTS(lines))],
+				g_rand_int_range(random, 0, 3) ? "" : "\n");
+		g_autofree char *in_part = describe_below("words\n\n", text->str);
+		g_autofree char *whole = describe_below("<?x?>\n\n", text->str);
+		assert_string_equal(in_part, whole);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -176,6 +217,7 @@ int main(void)
 		cmocka_unit_test(lines_count_from_the_first_line),
 		cmocka_unit_test(limits_apply_only_where_there_is_something_to_find),
 		cmocka_unit_test(imports_are_limited),
+		cmocka_unit_test(passing_over_lines_changes_nothing),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
