@@ -24,12 +24,23 @@ static Span first_block(const char *start, const char *end)
 	return (Span){ start, end - start };
 }
 
+/* A thread keeps its counters, since the next text will have many of the same words. */
+static SegmentCounter *counter_for(TokenFamily family, Vocabulary vocabulary)
+{
+	static GPrivate counters[] = {
+		[TOKENS_V4_7] = G_PRIVATE_INIT(g_free), [TOKENS_V3] = G_PRIVATE_INIT(g_free)
+	};
+	if (!g_private_get(&counters[family]))
+		g_private_set(&counters[family], segment_counter_new(vocabulary));
+	return g_private_get(&counters[family]);
+}
+
 size_t tokens_count(TokenFamily family, const char *text, size_t length)
 {
 	static const char padding[SEGMENT_PADDING];
 
 	Vocabulary vocabulary = family == TOKENS_V3 ? vocabulary_v3() : vocabulary_v4_7();
-	g_autoptr(SegmentCounter) counter = segment_counter_new(vocabulary, length);
+	SegmentCounter *counter = counter_for(family, vocabulary);
 	g_autoptr(GString) clean = g_string_sized_new(MIN(length, BLOCK_BYTES) + sizeof(padding));
 	size_t tokens = 0;
 	for (size_t done = 0; done < length;) {

@@ -7,10 +7,8 @@
 #include <string.h>
 
 enum {
-	CACHE_KEY_BYTES = SEGMENT_PADDING,
-	CACHE_MIN_BITS = 4,
-	CACHE_MAX_BITS = 12,
-	TEXT_BYTES_PER_CACHE_ENTRY = 16,
+	CACHE_KEY_BYTES = 14,
+	CACHE_BITS = 13,
 };
 
 /* The markers that a segment takes. */
@@ -28,30 +26,22 @@ typedef struct {
 
 typedef struct {
 	/* The segment's bytes, filled up with NUL. */
-	uint64_t key[2];
-	uint32_t marks;
-	uint32_t tokens;
+	Octet head;
+	Octet tail : (CACHE_KEY_BYTES - sizeof(Octet)) * CHAR_BIT;
+	Octet marks : CHAR_BIT;
+	Octet tokens : CHAR_BIT;
 } CacheEntry;
 
 struct SegmentCounter {
+	CacheEntry cache[1 << CACHE_BITS];
 	Vocabulary vocabulary;
-	unsigned cache_bits;
-	CacheEntry cache[];
 };
 
-SegmentCounter *segment_counter_new(Vocabulary vocabulary, size_t expected_bytes)
+SegmentCounter *segment_counter_new(Vocabulary vocabulary)
 {
-	unsigned bits = g_bit_storage(expected_bytes / TEXT_BYTES_PER_CACHE_ENTRY);
-	bits = CLAMP(bits, CACHE_MIN_BITS, CACHE_MAX_BITS);
-	SegmentCounter *counter = g_malloc0(sizeof(SegmentCounter) + (sizeof(CacheEntry) << bits));
+	SegmentCounter *counter = g_new0(SegmentCounter, 1);
 	counter->vocabulary = vocabulary;
-	counter->cache_bits = bits;
 	return counter;
-}
-
-void segment_counter_free(SegmentCounter *counter)
-{
-	g_free(counter);
 }
 
 static bool is_ascii(const char *at)
@@ -130,10 +120,10 @@ static size_t tile(const Vocabulary *vocabulary, Segment segment)
 	return tiling.parts;
 }
 
-/* Most segments have occurred before in the same text, so the latest short ones are remembered. */
+/* Most segments have occurred before, so the latest short ones are remembered. */
 static inline size_t count_segment(SegmentCounter *counter, Segment segment)
 {
-	static const uint8_t mask_source[2 * CACHE_KEY_BYTES] = { [0 ... CACHE_KEY_BYTES - 1] =
+	static const uint8_t mask_source[2 * SEGMENT_PADDING] = { [0 ... SEGMENT_PADDING - 1] =
 									  0xFF };
 	const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
 
@@ -141,15 +131,13 @@ static inline size_t count_segment(SegmentCounter *counter, Segment segment)
 	if (length > CACHE_KEY_BYTES)
 		return tile(&counter->vocabulary, segment);
 
-	uint64_t key[2], mask[2];
-	memcpy(key, segment.start, sizeof(key));
-	memcpy(mask, &mask_source[CACHE_KEY_BYTES - length], sizeof(mask));
-	uint64_t head = key[0] & mask[0], tail = key[1] & mask[1];
+	const uint8_t *mask = &mask_source[SEGMENT_PADDING - length];
+	Octet head = octet_load(segment.start) & octet_load(mask);
+	Octet tail = octet_load(segment.start + sizeof(Octet)) & octet_load(mask + sizeof(Octet));
 	uint64_t hash = (head + tail + ((uint64_t)segment.marks << 32)) * golden_ratio;
-	CacheEntry *entry = &counter->cache[hash >> (64 - counter->cache_bits)];
-	if (entry->key[0] != head || entry->key[1] != tail || entry->marks != segment.marks)
-		*entry = (CacheEntry){ { head, tail },
-				       segment.marks,
+	CacheEntry *entry = &counter->cache[hash >> (64 - CACHE_BITS)];
+	if (entry->head != head || entry->tail != tail || entry->marks != segment.marks)
+		*entry = (CacheEntry){ head, tail, segment.marks,
 				       tile(&counter->vocabulary, segment) };
 	return entry->tokens;
 }

@@ -15,12 +15,8 @@ enum {
 /* What segments have cost so far. For one thread. */
 typedef struct SegmentCounter SegmentCounter;
 
-/* A counter, which the caller frees. `expected_bytes`, the text to come, only sizes its cache. */
-SegmentCounter *segment_counter_new(Vocabulary vocabulary, size_t expected_bytes);
-
-/* Frees `counter` with its cache. */
-void segment_counter_free(SegmentCounter *counter);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SegmentCounter, segment_counter_free)
+/* A counter, which the caller frees with g_free(). */
+SegmentCounter *segment_counter_new(Vocabulary vocabulary);
 
 /* The tokens in `clean`, which is the result of clean_append() followed by the padding. */
 size_t segment_counter_count(SegmentCounter *counter, const char *clean);

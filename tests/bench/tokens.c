@@ -6,6 +6,8 @@
  */
 #include "tokens_plain.h"
 
+#include "ctxfs/base/text.h"
+
 #include <err.h>
 #include <stdio.h>
 #include <time.h>
@@ -24,29 +26,39 @@ static double processor_time_s(void)
 	return (double)clock() / CLOCKS_PER_SEC;
 }
 
+typedef struct {
+	const PlainCounter *plain;
+	TokenFamily family;
+	const GPtrArray *texts;
+	char **names;
+	Times best;
+} Contest;
+
 /*
  * Each counter has a pass of its own, so that neither drives the other's tables out of the cache.
+ * A round needs a new thread, since the counter remembers the words that its thread has seen.
  */
-static Times time_round(const PlainCounter *plain, TokenFamily family, const GPtrArray *texts,
-			char **names)
+static void *time_round(void *data)
 {
+	Contest *contest = data;
+	const GPtrArray *texts = contest->texts;
 	g_autofree size_t *expected = g_new(size_t, texts->len);
 	double start_s = processor_time_s();
 	for (guint i = 0; i < texts->len; i++) {
-		GBytes *text = texts->pdata[i];
-		expected[i] = plain_counter_count(plain, g_bytes_get_data(text, NULL),
-						  g_bytes_get_size(text));
+		Span text = text_span(texts->pdata[i]);
+		expected[i] = plain_counter_count(contest->plain, text.data, text.length);
 	}
 	double middle_s = processor_time_s();
 	for (guint i = 0; i < texts->len; i++) {
-		GBytes *text = texts->pdata[i];
-		size_t tokens =
-			tokens_count(family, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+		Span text = text_span(texts->pdata[i]);
+		size_t tokens = tokens_count(contest->family, text.data, text.length);
 		if (tokens != expected[i])
-			errx(1, "counts differ for '%s': %zu, but %zu by the plain walk", names[i],
-			     tokens, expected[i]);
+			errx(1, "counts differ for '%s': %zu, but %zu by the plain walk",
+			     contest->names[i], tokens, expected[i]);
 	}
-	return (Times){ middle_s - start_s, processor_time_s() - middle_s };
+	contest->best.fast_s = MIN(contest->best.fast_s, processor_time_s() - middle_s);
+	contest->best.plain_s = MIN(contest->best.plain_s, middle_s - start_s);
+	return NULL;
 }
 
 static GBytes *read_file(const char *name)
@@ -80,11 +92,10 @@ int main(int argc, char **argv)
 		errx(2, "no text to count; usage: tokens-bench [--model NAME] FILE...");
 
 	g_autoptr(PlainCounter) plain = plain_counter_new(family);
-	Times best = { G_MAXDOUBLE, G_MAXDOUBLE };
-	for (int round = 0; round < ROUNDS; round++) {
-		Times times = time_round(plain, family, texts, names);
-		best = (Times){ MIN(best.plain_s, times.plain_s), MIN(best.fast_s, times.fast_s) };
-	}
+	Contest contest = { plain, family, texts, names, { G_MAXDOUBLE, G_MAXDOUBLE } };
+	for (int round = 0; round < ROUNDS; round++)
+		g_thread_join(g_thread_new("round", time_round, &contest));
+	Times best = contest.best;
 	double megabytes = (double)bytes / 1e6;
 	printf("%.1f %.1f %.2f\n", megabytes / best.plain_s, megabytes / best.fast_s,
 	       best.plain_s / best.fast_s);

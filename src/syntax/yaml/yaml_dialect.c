@@ -6,7 +6,8 @@
 
 /* A plane for private use, which is plain text to libyaml. */
 enum {
-	STAND_IN_BASE = 0x100000
+	STAND_IN_BASE = 0x100000,
+	STAND_IN_FIRST_BYTE = 0xf4, /* in UTF-8 */
 };
 
 /* YAML 1.1, which libyaml reads, ends a line at U+0085, U+2028 and U+2029 too. */
@@ -97,9 +98,11 @@ GString *yaml_dialect_hide(Span text, OffsetMap *map)
 
 char *yaml_dialect_reveal(Span text)
 {
+	if (text_ascii_length(text) == text.length && !memchr(text.data, '\0', text.length))
+		return g_strndup(text.data, text.length);
 	/* A tag's %XX escapes can spell anything. */
 	g_autofree char *valid = g_utf8_make_valid(text.data, text.length);
-	if (g_str_is_ascii(valid))
+	if (!strchr(valid, STAND_IN_FIRST_BYTE))
 		return g_steal_pointer(&valid);
 
 	GString *revealed = g_string_sized_new(text.length);

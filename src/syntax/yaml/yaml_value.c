@@ -94,6 +94,8 @@ YamlValueType yaml_plain_type(const char *text)
 	static const char *const nulls[] = { "", "~", "null", "Null", "NULL", NULL };
 	static const char *const booleans[] = { "true",  "True",  "TRUE", "false",
 						"False", "FALSE", NULL };
+	if (g_ascii_isalpha(*text) && !strchr("nNtTfF", *text))
+		return YAML_VALUE_STRING;
 	if (g_strv_contains(nulls, text))
 		return YAML_VALUE_NULL;
 	if (g_strv_contains(booleans, text))
