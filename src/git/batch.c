@@ -1,29 +1,16 @@
 #include "batch.h"
 
-#include "ctxfs/base/error.h"
 #include "spawn.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 /* On a socket, since a write to a pipe would raise SIGPIPE if git had died. */
 static bool start(GitBatch *batch, const char *repository, const char *const *arguments,
 		  GError **error)
 {
-	int ends[2];
-	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) < 0)
-		return error_set(error, "cannot run git: %s", g_strerror(errno));
-	fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-	bool started = git_spawn(repository, arguments, (int[]){ ends[1], ends[1], -1 },
-				 &batch->pid, error);
-	close(ends[1]);
-	if (started)
-		batch->answers = fdopen(ends[0], "r");
-	else
-		close(ends[0]);
-	return started;
+	int socket = git_spawn_on_socket(repository, arguments, &batch->pid, error);
+	batch->answers = socket < 0 ? NULL : fdopen(socket, "r");
+	return batch->answers != NULL;
 }
 
 FILE *git_batch_send(GitBatch *batch, const char *repository, const char *const *arguments,

@@ -4,8 +4,10 @@
 #include "ctxfs/base/path.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -108,18 +110,50 @@ static GStrv environment_for(const char *repository)
 	return environment;
 }
 
+/* Held while git starts, and while there is a descriptor that it would inherit by mistake. */
+static GMutex spawning;
+
 bool git_spawn(const char *repository, const char *const *arguments, const int stdio[3], GPid *pid,
 	       GError **error)
 {
 	g_auto(GStrv) command = make_command(repository, arguments);
 	g_auto(GStrv) environment = environment_for(repository);
-	GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD;
+	/* All of ctxfs's descriptors close on exec. Told so, GLib need not copy this process. */
+	GSpawnFlags flags =
+		G_SPAWN_SEARCH_PATH | G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_DO_NOT_REAP_CHILD;
 	if (stdio[STDERR_FILENO] < 0)
 		flags |= G_SPAWN_STDERR_TO_DEV_NULL;
 	g_autoptr(GError) failure = NULL;
+	g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&spawning);
 	return g_spawn_async_with_fds(NULL, command, environment, flags, NULL, NULL, pid, stdio[0],
 				      stdio[1], stdio[2], &failure) ||
 	       error_set(error, "cannot run git: %s", failure->message);
+}
+
+/* macOS has no SOCK_CLOEXEC. */
+static bool open_socket_pair(int ends[2], GError **error)
+{
+	g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&spawning);
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) < 0)
+		return error_set(error, "cannot run git: %s", g_strerror(errno));
+	fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+	fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+	return true;
+}
+
+int git_spawn_on_socket(const char *repository, const char *const *arguments, GPid *pid,
+			GError **error)
+{
+	int ends[2];
+	if (!open_socket_pair(ends, error))
+		return -1;
+	bool has_started =
+		git_spawn(repository, arguments, (int[]){ ends[1], ends[1], -1 }, pid, error);
+	close(ends[1]);
+	if (has_started)
+		return ends[0];
+	close(ends[0]);
+	return -1;
 }
 
 int git_wait(GPid pid)

@@ -14,5 +14,9 @@
 bool git_spawn(const char *repository, const char *const *arguments, const int stdio[3], GPid *pid,
 	       GError **error);
 
+/* The same, with a socket for its input and output. Returns the other end of that, or -1. */
+int git_spawn_on_socket(const char *repository, const char *const *arguments, GPid *pid,
+			GError **error);
+
 /* Waits for the end of `pid`. Returns its status as waitpid() gives it, or -1. */
 int git_wait(GPid pid);
