@@ -130,6 +130,25 @@ static Conversation *compact_after_access(const Context *context)
 	return conversation;
 }
 
+/* A reference to the listing of the skills that the access brings. */
+static Extras *list_skills(const Context *context)
+{
+	const Launch *launch = context->launch;
+	g_autoptr(GPtrArray) skills = launch->options->with_extras && launch->lists_skills
+					      ? context_loaded(context, KIND_SKILL)
+					      : NULL;
+	if (!skills || skills->len == 0)
+		return extras_new();
+	g_autoptr(GBytes) key = g_bytes_new(skills->pdata, skills->len * sizeof(*skills->pdata));
+	Extras *listing = g_hash_table_lookup(context->key.plan->listings, key);
+	if (!listing) {
+		listing = extras_new();
+		launch->options->client->list_skills(launch, skills, listing);
+		g_hash_table_insert(context->key.plan->listings, g_steal_pointer(&key), listing);
+	}
+	return g_array_ref(listing);
+}
+
 Context *context_new(const Launch *launch, const ContextKey *key)
 {
 	Context *context = g_rc_box_new0(Context);
@@ -145,11 +164,7 @@ Context *context_new(const Launch *launch, const ContextKey *key)
 	if (launch->options->after_compact)
 		context->compacted = compact_after_access(context);
 	context->layers = collect(context, is_layer);
-	context->extras = extras_new();
-	if (launch->options->with_extras && launch->lists_skills) {
-		g_autoptr(GPtrArray) skills = context_loaded(context, KIND_SKILL);
-		launch->options->client->list_skills(launch, skills, context->extras);
-	}
+	context->extras = list_skills(context);
 	return context;
 }
 

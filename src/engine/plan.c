@@ -11,6 +11,9 @@ Plan *plan_new(GPtrArray *decisions)
 	plan->notable = g_ptr_array_new();
 	plan->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	plan->by_file = g_hash_table_new(g_str_hash, g_str_equal);
+	plan->listings =
+		g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+				      (GDestroyNotify)g_array_unref);
 	const char *last_folder = NULL;
 	for (guint i = 0; i < decisions->len; i++) {
 		Decision *decision = decisions->pdata[i];
@@ -38,6 +41,7 @@ Plan *plan_ref(Plan *plan)
 static void plan_clear(void *data)
 {
 	Plan *plan = data;
+	g_hash_table_unref(plan->listings);
 	g_hash_table_unref(plan->by_file);
 	g_hash_table_unref(plan->folders);
 	g_ptr_array_unref(plan->notable);

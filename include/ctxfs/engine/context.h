@@ -19,6 +19,7 @@ typedef struct {
 	GPtrArray *notable;   /* those of them that have no patterns, and load or are near misses */
 	GHashTable *by_file;  /* the name of each that can load -> its Decision */
 	GHashTable *folders;  /* that those files are in */
+	GHashTable *listings; /* the Extras that its contexts share, by the skills that they list */
 } Plan;
 
 /* A plan with one reference, which takes over `decisions`. Their strings are the launch's. */

@@ -315,8 +315,6 @@ static const char *name_at(const GPtrArray *skills, guint index)
 
 void listing_on_access(const ListingInputs *inputs, GPtrArray *joining, Extras *extras)
 {
-	if (joining->len == 0)
-		return;
 	/* The sort is stable, and the plan has the nested ones last. */
 	g_ptr_array_sort(joining, skills_compare);
 
