@@ -91,11 +91,6 @@ Span text_of(const char *string)
 	return (Span){ string, strlen(string) };
 }
 
-Span text_skip(Span text, size_t count)
-{
-	return (Span){ text.data + count, text.length - count };
-}
-
 bool text_is_space(gunichar c)
 {
 	if (c < 0x80)
@@ -103,9 +98,14 @@ bool text_is_space(gunichar c)
 	return c == 0xfeff || g_unichar_isspace(c);
 }
 
+static bool is_space_at(const char *at)
+{
+	return text_is_space((guchar)*at < 0x80 ? (guchar)*at : g_utf8_get_char(at));
+}
+
 Span text_trim_start(Span text)
 {
-	while (text.length && text_is_space(g_utf8_get_char(text.data)))
+	while (text.length && is_space_at(text.data))
 		text = text_skip(text, g_utf8_next_char(text.data) - text.data);
 	return text;
 }
@@ -114,8 +114,9 @@ Span text_trim(Span text)
 {
 	text = text_trim_start(text);
 	while (text.length) {
-		const char *last = g_utf8_prev_char(text.data + text.length);
-		if (!text_is_space(g_utf8_get_char(last)))
+		const char *last = text.data + text.length - 1;
+		last = (guchar)*last < 0x80 ? last : g_utf8_prev_char(last + 1);
+		if (!is_space_at(last))
 			break;
 		text.length = last - text.data;
 	}
@@ -125,12 +126,6 @@ Span text_trim(Span text)
 Span text_skip_bom(Span text)
 {
 	return text_starts_with(text, BOM) ? text_skip(text, strlen(BOM)) : text;
-}
-
-bool text_starts_with(Span text, const char *prefix)
-{
-	size_t length = strlen(prefix);
-	return text.length >= length && memcmp(text.data, prefix, length) == 0;
 }
 
 bool text_ends_with(Span text, const char *suffix)

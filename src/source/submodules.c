@@ -50,18 +50,19 @@ static bool looks_checked_out(Source *source, const char *folder)
 static char *find_suspect(Source *source, const char *work_tree, const char *path)
 {
 	GHashTable *values = load_gitmodules(source, work_tree);
-	if (!values)
+	const char *relative = values ? path_below(work_tree, path) : NULL;
+	if (!relative)
 		return NULL;
-	g_autoptr(GPtrArray) chain = path_chain(path);
-	for (guint i = 0; i < chain->len; i++) {
-		const char *folder = chain->pdata[i];
-		const char *relative = path_below(work_tree, folder);
-		if (!relative || !*relative ||
-		    !(g_hash_table_contains(values, relative) ||
-		      g_hash_table_contains(values, "\\")))
-			continue;
-		return looks_checked_out(source, folder) ? find_suspect(source, folder, path)
-							 : g_strdup(folder);
+	bool may_be_any = g_hash_table_contains(values, "\\");
+	g_autofree char *folder = g_strdup(path);
+	char *inside = folder + (relative - path);
+	for (size_t length = 0; relative[length]; inside[length] = relative[length]) {
+		length += 1 + strcspn(relative + length + 1, "/");
+		inside[length] = '\0';
+		if (may_be_any || g_hash_table_contains(values, inside))
+			return looks_checked_out(source, folder)
+				       ? find_suspect(source, folder, path)
+				       : g_steal_pointer(&folder);
 	}
 	return NULL;
 }

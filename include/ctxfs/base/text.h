@@ -5,6 +5,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <string.h>
 
 /* A part of a text, not ended by NUL. It does not own its bytes. */
 typedef struct {
@@ -46,7 +47,10 @@ size_t text_utf16_length(Span text);
 Span text_of(const char *string);
 
 /* `text` without its first `count` bytes, which it must have. */
-Span text_skip(Span text, size_t count);
+static inline Span text_skip(Span text, size_t count)
+{
+	return (Span){ text.data + count, text.length - count };
+}
 
 /* `text` without the white space at its start. */
 Span text_trim_start(Span text);
@@ -55,7 +59,11 @@ Span text_trim_start(Span text);
 Span text_skip_bom(Span text);
 
 /* Whether the first bytes of `text` are `prefix`. */
-bool text_starts_with(Span text, const char *prefix);
+static inline bool text_starts_with(Span text, const char *prefix)
+{
+	size_t length = strlen(prefix);
+	return text.length >= length && memcmp(text.data, prefix, length) == 0;
+}
 
 /* Whether the last bytes of `text` are `suffix`. */
 bool text_ends_with(Span text, const char *suffix);
