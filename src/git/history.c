@@ -3,6 +3,7 @@
 #include "ctxfs/git/git.h"
 #include "ctxfs/git/objects.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define MAX_COMMITS "1000" /* first parents only */
@@ -15,13 +16,14 @@ enum {
 
 /* One version of a folder. */
 typedef struct {
-	GBytes *bytes;       /* records of "MODE NAME", a NUL, and an object's name in binary */
-	GHashTable *records; /* by name */
+	GBytes *bytes;      /* records of "MODE NAME", a NUL, and an object's name in binary */
+	GPtrArray *records; /* in git's order */
 } Tree;
 
 struct GitHistory {
 	char *repository;
 	GitObjects *objects;
+	GitJob *commits_job; /* from git_history_prepare() until the commits are needed */
 	GPtrArray *roots;  /* the name of each commit's tree, the latest first; NULL until needed */
 	GHashTable *trees; /* by name */
 	GHashTable *versions; /* a path -> what list_versions() gives */
@@ -33,7 +35,7 @@ struct GitHistory {
 static void tree_free(void *data)
 {
 	Tree *tree = data;
-	g_hash_table_unref(tree->records);
+	g_ptr_array_unref(tree->records);
 	g_bytes_unref(tree->bytes);
 	g_free(tree);
 }
@@ -73,15 +75,23 @@ GitHistory *git_history_new(const char *repository)
 	return history;
 }
 
+void git_history_prepare(GitHistory *history)
+{
+	if (history->roots || history->commits_job)
+		return;
+	history->commits_job =
+		git_start(history->repository, GIT_ARGUMENTS("rev-list", "--first-parent", "-n",
+							     MAX_COMMITS, "HEAD", "--"));
+}
+
 static void list_commits(GitHistory *history)
 {
-	const char *repository = history->repository;
+	git_history_prepare(history);
 	history->roots = g_ptr_array_new_with_free_func(g_free);
-	GitJob *job = git_start(repository, GIT_ARGUMENTS("rev-list", "--first-parent", "-n",
-							  MAX_COMMITS, "HEAD", "--"));
-	g_autoptr(GBytes) shallow =
-		git_run(repository, GIT_ARGUMENTS("rev-parse", "--is-shallow-repository"), NULL);
-	g_autoptr(GBytes) commits = git_finish(job, NULL); /* fails before the first commit */
+	g_autoptr(GBytes) shallow = git_run(
+		history->repository, GIT_ARGUMENTS("rev-parse", "--is-shallow-repository"), NULL);
+	/* This fails before the first commit. */
+	g_autoptr(GBytes) commits = git_finish(g_steal_pointer(&history->commits_job), NULL);
 	if (shallow && g_str_has_prefix(g_bytes_get_data(shallow, NULL), "true"))
 		history->gap = HISTORY_SHALLOW;
 	if (commits)
@@ -90,6 +100,7 @@ static void list_commits(GitHistory *history)
 
 void git_history_free(GitHistory *history)
 {
+	g_clear_pointer(&history->commits_job, git_abandon);
 	g_hash_table_unref(history->versions);
 	g_hash_table_unref(history->trees);
 	g_clear_pointer(&history->roots, g_ptr_array_unref);
@@ -102,15 +113,14 @@ void git_history_free(GitHistory *history)
 static Tree *tree_new(GBytes *bytes, size_t hash_bytes)
 {
 	Tree *tree = g_new(Tree, 1);
-	*tree = (Tree){ bytes, g_hash_table_new(g_str_hash, g_str_equal) };
+	*tree = (Tree){ bytes, g_ptr_array_new() };
 	size_t size = 0;
 	const char *record = g_bytes_get_data(bytes, &size);
 	while (size > 0) {
 		size_t length = strnlen(record, size) + 1 + hash_bytes;
-		const char *space = length <= size ? strchr(record, ' ') : NULL;
-		if (!space)
+		if (length > size || !strchr(record, ' '))
 			break;
-		g_hash_table_insert(tree->records, (char *)space + 1, (char *)record);
+		g_ptr_array_add(tree->records, (char *)record);
 		record += length;
 		size -= length;
 	}
@@ -137,13 +147,45 @@ static const Tree *load_tree(GitHistory *history, const char *name)
 	return tree;
 }
 
+static bool is_folder(const char *record)
+{
+	return *record == '4';
+}
+
+/* Git sorts by name, as if that of a folder ended in a slash. So does `wanted`. */
+static int compare_with_record(const void *wanted, const void *element)
+{
+	const char *record = *(const char *const *)element;
+	const char *name = strchr(record, ' ') + 1;
+	size_t length = strlen(name);
+	int order = strncmp(wanted, name, length);
+	return order ? order : strcmp((const char *)wanted + length, is_folder(record) ? "/" : "");
+}
+
+static const char *search_tree(const Tree *tree, const char *wanted)
+{
+	const GPtrArray *records = tree->records;
+	const char *const *found = records->len
+					   ? bsearch(wanted, records->pdata, records->len,
+						     sizeof(*records->pdata), compare_with_record)
+					   : NULL;
+	return found ? *found : NULL;
+}
+
+static const char *find_record(const Tree *tree, const char *name)
+{
+	const char *record = search_tree(tree, name);
+	g_autofree char *as_folder = record ? NULL : g_strconcat(name, "/", NULL);
+	return record ? record : search_tree(tree, as_folder);
+}
+
 /* The entry `name` of the tree `folder`, in `commit`. */
 static PastFile find_entry(GitHistory *history, guint commit, const char *folder, const char *name)
 {
 	static const char digits[] = "0123456789abcdef";
 	const Tree *tree = load_tree(history, folder);
-	const char *record = tree ? g_hash_table_lookup(tree->records, name) : NULL;
-	PastFile file = { .is_folder = record && *record == '4', .commit = commit };
+	const char *record = tree ? find_record(tree, name) : NULL;
+	PastFile file = { .is_folder = record && is_folder(record), .commit = commit };
 	const guchar *hash = record ? (const guchar *)record + strlen(record) + 1 : NULL;
 	for (size_t i = 0; hash && i < MIN(history->hash_bytes, sizeof(file.object) / 2); i++) {
 		file.object[2 * i] = digits[hash[i] / 16];

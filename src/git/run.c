@@ -5,6 +5,7 @@
 #include "spawn.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -103,6 +104,13 @@ GBytes *git_finish(GitJob *job, GError **error)
 			close(job->stdio[i]);
 	g_free(job);
 	return output;
+}
+
+void git_abandon(GitJob *job)
+{
+	if (!job->error)
+		kill(job->pid, SIGKILL);
+	g_bytes_unref(git_finish(job, NULL));
 }
 
 GBytes *git_run(const char *repository, const char *const *arguments, GError **error)

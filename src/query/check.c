@@ -120,6 +120,12 @@ Findings *findings_new(const Survey *survey, CheckFilter filter, FixUse fixes, G
 	Survey sharing = *survey; /* each fix that is tried runs the checks again */
 	sharing.history = history ? history : survey->history;
 	survey = &sharing;
+	FileList *files =
+		source_files(resolver_source(survey->resolver), survey->options->repository, error);
+	if (!files)
+		return NULL;
+	if (file_list_is_from_git(files))
+		git_history_prepare(survey->history);
 	bool is_disabled[FINDING_COUNT] = { 0 };
 	if (!read_codes(filter.disabled, is_disabled, error))
 		return NULL;

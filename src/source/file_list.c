@@ -60,8 +60,7 @@ static void file_list_clear(void *data)
 {
 	FileList *list = data;
 	derived_clear(&list->derived);
-	if (list->search)
-		g_bytes_unref(git_finish(list->search, NULL));
+	g_clear_pointer(&list->search, git_abandon);
 	g_clear_pointer(&list->objects, git_objects_free);
 	g_clear_pointer(&list->conversions, git_conversions_free);
 	g_hash_table_unref(list->submodules);

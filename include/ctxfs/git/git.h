@@ -25,6 +25,9 @@ GitJob *git_start(const char *repository, const char *const *arguments);
  */
 GBytes *git_finish(GitJob *job, GError **error);
 
+/* Ends and frees `job`, whose output is not needed after all. */
+void git_abandon(GitJob *job);
+
 /* git_start() and then git_finish(). */
 GBytes *git_run(const char *repository, const char *const *arguments, GError **error);
 

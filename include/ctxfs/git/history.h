@@ -28,6 +28,9 @@ GitHistory *git_history_new(const char *repository);
 void git_history_free(GitHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GitHistory, git_history_free)
 
+/* Has git list the commits while the caller does something else, in case they are needed. */
+void git_history_prepare(GitHistory *history);
+
 /* `path`, which is relative to the repository, in the latest commit that has it. */
 PastFile git_history_find(GitHistory *history, const char *path);
 
