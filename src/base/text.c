@@ -199,11 +199,6 @@ size_t text_utf16_length(Span text)
 	return units;
 }
 
-bool text_is_one_of(char c, const char *set)
-{
-	return c != '\0' && strchr(set, c) != NULL;
-}
-
 size_t text_columns_at(const char *character)
 {
 	if ((unsigned char)*character < 0x80)
@@ -214,8 +209,8 @@ size_t text_columns_at(const char *character)
 
 size_t text_columns(const char *text)
 {
-	size_t width = 0;
-	for (; *text; text = (guchar)*text < 0x80 ? text + 1 : g_utf8_next_char(text))
+	size_t width = text_ascii_length(text_of(text));
+	for (text += width; *text; text = (guchar)*text < 0x80 ? text + 1 : g_utf8_next_char(text))
 		width += text_columns_at(text);
 	return width;
 }

@@ -46,12 +46,26 @@ Span content_span(const Content *content)
 	return text_span(content->bytes);
 }
 
+static GBytes *counted_bytes(const Content *content)
+{
+	return content->portable ? content->portable : content->bytes;
+}
+
 size_t content_tokens(Content *content, TokenFamily family)
 {
-	Span text = text_span(content->portable ? content->portable : content->bytes);
-	if (!content->tokens[family])
+	if (!content->tokens[family]) {
+		Span text = text_span(counted_bytes(content));
 		content->tokens[family] = tokens_count(family, text.data, text.length);
+	}
 	return content->tokens[family];
+}
+
+void content_take_counts(Content *content, const Content *other)
+{
+	for (size_t family = 0; family < G_N_ELEMENTS(content->tokens); family++)
+		if (!content->tokens[family] && other->tokens[family] &&
+		    g_bytes_equal(counted_bytes(content), counted_bytes(other)))
+			content->tokens[family] = other->tokens[family];
 }
 
 size_t content_lines(Content *content)

@@ -43,6 +43,7 @@ static bool is_same_layer(Comparison *comparison, const Decision *before, const 
 		    after->content)
 			return is_same;
 	bool is_same =
+		g_bytes_equal(before->content->bytes, after->content->bytes) ||
 		same_but_for_line_ends(content_span(before->content), content_span(after->content));
 	g_hash_table_insert(comparison->compared[is_same], before->content, after->content);
 	return is_same;
@@ -134,12 +135,24 @@ static gboolean group_equal(const void *a, const void *b)
 	       one->after == other->after;
 }
 
+/* Most layers are the same on both sides, and need to be counted only on the first. */
+static void pass_on_counts(const Comparison *comparison, const Context *before)
+{
+	for (guint i = 0; i < before->layers->len; i++) {
+		const Content *content = context_layer(before, i)->content;
+		Content *same = g_hash_table_lookup(comparison->compared[true], content);
+		if (same)
+			content_take_counts(same, content);
+	}
+}
+
 static DiffGroup *find_group(Comparison *comparison, const Pair *pair, bool moved)
 {
 	DiffGroup wanted = { .change = find_change(comparison, pair, moved) };
 	if (!wanted.change)
 		return NULL;
 	wanted.before = context_cost(pair->before).total;
+	pass_on_counts(comparison, pair->before);
 	wanted.after = context_cost(pair->after).total;
 	DiffGroup *group = g_hash_table_lookup(comparison->groups, &wanted);
 	if (!group) {

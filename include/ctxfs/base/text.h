@@ -87,7 +87,21 @@ bool text_next_line(Span *rest, Span *line);
 int text_line_at(Span text, const char *position);
 
 /* Whether `c` is one of the characters of `set`. Unlike for strchr(), NUL never is. */
-bool text_is_one_of(char c, const char *set);
+static inline bool text_is_one_of(char c, const char *set)
+{
+	while (*set && *set != c)
+		set++;
+	return *set;
+}
+
+/* How many of the first bytes of `text` are in `set`. */
+static inline size_t text_count_leading(Span text, const char *set)
+{
+	size_t count = 0;
+	while (count < text.length && text_is_one_of(text.data[count], set))
+		count++;
+	return count;
+}
 
 /* The columns that `text` takes in a terminal. */
 size_t text_columns(const char *text);

@@ -36,6 +36,9 @@ Span content_span(const Content *content);
 size_t content_tokens(Content *content, TokenFamily family);
 size_t content_lines(Content *content);
 
+/* Saves counting the tokens of `content`, if `other` has the same text and has been counted. */
+void content_take_counts(Content *content, const Content *other);
+
 /* How a file was saved, where that makes the client misread it. */
 typedef enum {
 	ENCODING_SOUND,

@@ -228,9 +228,8 @@ static void *find_commands(void *data)
 {
 	const Document *document = data;
 	GPtrArray *commands = g_ptr_array_new();
-	const GArray *snippets =
-		names_a_tool(text_span(document->text)) ? prose_snippets(document) : NULL;
-	for (guint i = 0; snippets && i < snippets->len; i++) {
+	const GArray *snippets = prose_snippets(document);
+	for (guint i = 0; i < snippets->len; i++) {
 		Snippet *snippet = &g_array_index(snippets, Snippet, i);
 		if ((names_a_tool(snippet->text) || changes_folder(snippet->text)) &&
 		    is_shell_code(snippet))

@@ -69,7 +69,8 @@ static Tally tally_line(Span line)
 	bool after_letter = false;
 	for (const char *at = line.data, *end = at + line.length; at < end;) {
 		if (!(*at & 0x80)) {
-			after_letter = g_ascii_isalpha(*at++);
+			at += text_ascii_length((Span){ at, end - at });
+			after_letter = g_ascii_isalpha(at[-1]);
 			run = 0;
 			continue;
 		}

@@ -58,25 +58,36 @@ void destinations_add(Destinations *destinations, const Decision *file, const Do
 		g_hash_table_insert(destinations->by_name, (char *)file->real, destination);
 }
 
-static GHashTable *index_lines(const Paragraphs *all)
+/* Has `index` give `value` for each sentence of `all`, or for NULL the line of its first paragraph.
+ */
+static GHashTable *index_sentences(GHashTable *index, const Paragraphs *all, void *value)
 {
-	GHashTable *lines = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint i = all->paragraphs->len; i-- > 0;) {
 		const Paragraph *paragraph = &g_array_index(all->paragraphs, Paragraph, i);
 		for (guint j = 0; j < paragraph->sentence_count; j++)
-			g_hash_table_insert(lines,
+			g_hash_table_insert(index,
 					    all->sentences->pdata[paragraph->first_sentence + j],
-					    GINT_TO_POINTER(paragraph->range.line));
+					    value ? value : GINT_TO_POINTER(paragraph->range.line));
 	}
-	return lines;
+	return index;
+}
+
+static GHashTable *index_lines(const Paragraphs *all)
+{
+	return index_sentences(g_hash_table_new(g_str_hash, g_str_equal), all, NULL);
+}
+
+static const Paragraphs *paragraphs_of(Destination *destination)
+{
+	if (!destination->paragraphs)
+		destination->paragraphs = paragraphs_new(destination->file->document);
+	return destination->paragraphs;
 }
 
 static GHashTable *lines_of(Destination *destination)
 {
-	if (!destination->lines) {
-		destination->paragraphs = paragraphs_new(destination->file->document);
-		destination->lines = index_lines(destination->paragraphs);
-	}
+	if (!destination->lines)
+		destination->lines = index_lines(paragraphs_of(destination));
 	return destination->lines;
 }
 
@@ -90,14 +101,18 @@ static int line_in(Destination *destination, const char *sentence)
 /* Has `index` give `destination` for each of its sentences, but for those that `was` has. */
 static void add_sentences(GHashTable *index, Destination *destination, const Document *was)
 {
-	if (was && g_bytes_equal(was->text, destination->file->document->text))
+	if (!was) {
+		index_sentences(index, paragraphs_of(destination), destination);
 		return;
-	g_autoptr(Paragraphs) old = was ? paragraphs_new(was) : NULL;
-	g_autoptr(GHashTable) old_lines = old ? index_lines(old) : NULL;
+	}
+	if (g_bytes_equal(was->text, destination->file->document->text))
+		return;
+	g_autoptr(Paragraphs) old = paragraphs_new(was);
+	g_autoptr(GHashTable) old_lines = index_lines(old);
 	GHashTableIter sentences;
 	g_hash_table_iter_init(&sentences, lines_of(destination));
 	for (void *sentence; g_hash_table_iter_next(&sentences, &sentence, NULL);)
-		if (!old_lines || !g_hash_table_contains(old_lines, sentence))
+		if (!g_hash_table_contains(old_lines, sentence))
 			g_hash_table_insert(index, sentence, destination);
 }
 

@@ -14,9 +14,10 @@
 
 typedef struct {
 	Paragraphs *result;
-	Paragraph open;    /* its line is 0 between paragraphs */
-	GString *sentence; /* so far */
-	size_t words;      /* of the open paragraph */
+	Paragraph open; /* its line is 0 between paragraphs */
+	char *sentence; /* the one in hand, in the result's strings */
+	size_t length;  /* of that, so far */
+	size_t words;   /* of the open paragraph */
 	bool has_letters;
 	Span fence; /* that has opened the block, or empty */
 } Cutter;
@@ -57,14 +58,6 @@ static void blank_comments(GString *body, Span loaded)
 	}
 }
 
-static size_t count_leading(Span text, const char *set)
-{
-	size_t count = 0;
-	while (count < text.length && text_is_one_of(text.data[count], set))
-		count++;
-	return count;
-}
-
 static bool is_word_end(Span text, size_t length)
 {
 	return length > 0 && (length == text.length || g_ascii_isspace(text.data[length]));
@@ -73,7 +66,7 @@ static bool is_word_end(Span text, size_t length)
 /* The length of the bullet, number or task box that `line` starts with; or 0. */
 static size_t item_mark_length(Span line)
 {
-	size_t digits = count_leading(line, "0123456789");
+	size_t digits = text_count_leading(line, "0123456789");
 	size_t length = digits ? digits + 1 : 1;
 	if (line.length >= length && text_is_one_of(line.data[digits], digits ? ".)" : "-*+") &&
 	    is_word_end(line, length))
@@ -92,7 +85,7 @@ static Line strip_marks(Span whole)
 {
 	Line line = { .text = text_trim(whole) };
 	for (;;) {
-		size_t level = count_leading(line.text, "#");
+		size_t level = text_count_leading(line.text, "#");
 		size_t length = item_mark_length(line.text);
 		line.is_item |= length > 0;
 		if (level <= MAX_HEADING_LEVEL && is_word_end(line.text, level)) {
@@ -114,17 +107,21 @@ static Line strip_marks(Span whole)
 
 static void end_sentence(Cutter *cutter)
 {
-	if (cutter->sentence->len == 0)
+	if (cutter->length == 0)
 		return;
-	g_ptr_array_add(cutter->result->sentences,
-			g_string_chunk_insert(cutter->result->strings, cutter->sentence->str));
+	cutter->sentence[cutter->length] = '\0';
+	for (const char *at = cutter->sentence; *at && !cutter->has_letters;
+	     at = g_utf8_next_char(at))
+		cutter->has_letters = g_unichar_isalnum(g_utf8_get_char(at));
+	g_ptr_array_add(cutter->result->sentences, cutter->sentence);
 	cutter->open.sentence_count++;
-	g_string_truncate(cutter->sentence, 0);
+	cutter->sentence += cutter->length + 1;
+	cutter->length = 0;
 }
 
 static void end_paragraph(Cutter *cutter)
 {
-	bool is_import = cutter->words == 1 && *cutter->sentence->str == '@';
+	bool is_import = cutter->words == 1 && cutter->length > 0 && *cutter->sentence == '@';
 	end_sentence(cutter);
 	if (cutter->has_letters && !is_import)
 		g_array_append_val(cutter->result->paragraphs, cutter->open);
@@ -133,14 +130,16 @@ static void end_paragraph(Cutter *cutter)
 	cutter->has_letters = false;
 }
 
-/* Whether `sentence` ends in a full stop or the like, perhaps inside quotes or emphasis. */
-static bool has_stop(const GString *sentence)
+/* Whether the sentence in hand ends in a full stop or the like, perhaps inside quotes or emphasis.
+ */
+static bool has_stop(const Cutter *cutter)
 {
-	size_t end = sentence->len;
-	while (end > 0 && sentence->len - end < MAX_CLOSERS &&
-	       text_is_one_of(sentence->str[end - 1], "*_)\"'"))
-		end--;
-	return end > 0 && text_is_one_of(sentence->str[end - 1], ".!?");
+	for (size_t closers = 0; closers < cutter->length && closers <= MAX_CLOSERS; closers++) {
+		char c = cutter->sentence[cutter->length - 1 - closers];
+		if (c != '*' && c != '_' && c != ')' && c != '"' && c != '\'')
+			return c == '.' || c == '!' || c == '?';
+	}
+	return false;
 }
 
 /* These need no space after them. */
@@ -149,51 +148,48 @@ static bool is_wide_stop(gunichar c)
 	return c == 0x3002 || c == 0xff01 || c == 0xff1f;
 }
 
-/* How many of the first bytes of `text` are ASCII and no white space. Most words are all such. */
-static size_t count_plain(Span text)
+static bool is_visible_ascii(char c)
 {
-	size_t count = 0;
-	while (count < text.length && (guchar)text.data[count] > ' ' &&
-	       (guchar)text.data[count] < 0x80)
-		count++;
-	return count;
+	return (guchar)c > ' ' && (guchar)c < 0x80;
 }
 
-/* Adds a part of a word, or all of it. */
-static void add_piece(Cutter *cutter, Span piece)
+/* Adds the word that `text` starts with, which may be empty, and returns what follows it. */
+static Span add_word(Cutter *cutter, Span text)
 {
-	g_string_append_len(cutter->sentence, piece.data, (gssize)piece.length);
-	for (const char *at = piece.data; !cutter->has_letters && at < piece.data + piece.length;
-	     at = g_utf8_next_char(at))
-		cutter->has_letters = g_unichar_isalnum(g_utf8_get_char(at));
+	const char *at = text.data, *end = at + text.length;
+	for (;;) {
+		char *out = cutter->sentence + cutter->length;
+		while (at < end && is_visible_ascii(*at))
+			*out++ = *at++;
+		cutter->length = out - cutter->sentence;
+		gunichar c = at < end && *at && *at != ' ' ? g_utf8_get_char(at) : 0;
+		if (!c || text_is_space(c))
+			return (Span){ at, end - at };
+		cutter->length += g_unichar_to_utf8(c, out);
+		at = g_utf8_next_char(at);
+		if (is_wide_stop(c) && !cutter->fence.length)
+			end_sentence(cutter);
+	}
 }
 
 /* A fenced block is one sentence, since its lines mean little alone. */
 static void add_text(Cutter *cutter, Span text)
 {
-	bool is_prose = cutter->fence.length == 0;
-	bool in_word = false;
-	const char *end = text.data + text.length;
-	for (Span piece = { text.data, 0 }; (piece.data += piece.length) <= end;) {
-		const char *at = piece.data;
-		gunichar c = at < end && *at ? g_utf8_get_char(at) : ' ';
-		bool is_space = text_is_space(c);
-		size_t plain = count_plain((Span){ at, end - at });
-		piece.length = plain ? plain : (size_t)g_unichar_to_utf8(c, NULL);
-		if (!is_space) {
-			add_piece(cutter, piece);
-			cutter->words += !in_word;
+	while (text.length) {
+		Span rest = add_word(cutter, text);
+		if (rest.data > text.data) {
+			cutter->words++;
+			if (!cutter->fence.length && has_stop(cutter))
+				end_sentence(cutter);
 		}
-		if (is_prose &&
-		    (is_space ? in_word && has_stop(cutter->sentence) : is_wide_stop(c)))
-			end_sentence(cutter);
-		in_word = !is_space;
+		text = rest.length ? text_skip(rest, g_utf8_next_char(rest.data) - rest.data)
+				   : rest;
 	}
 }
 
 static Span find_fence(Span text)
 {
-	size_t length = MAX(count_leading(text, "`"), count_leading(text, "~"));
+	size_t length = MAX(text_count_leading(text, "`"), text_count_leading(text, "~"));
 	bool is_code_span = length && *text.data == '`' && text_find(text_skip(text, length), "`");
 	return (Span){ text.data, length >= MIN_FENCE && !is_code_span ? length : 0 };
 }
@@ -208,7 +204,7 @@ static void extend(Cutter *cutter, TextRange line)
 
 static void add_code(Cutter *cutter, Span whole, TextRange range)
 {
-	Span text = text_trim(text_skip(whole, count_leading(whole, " \t>")));
+	Span text = text_trim(text_skip(whole, text_count_leading(whole, " \t>")));
 	Span fence = find_fence(text);
 	extend(cutter, range);
 	if (fence.length < MAX(cutter->fence.length, text.length) ||
@@ -224,7 +220,7 @@ static void add_prose(Cutter *cutter, Span whole, TextRange range)
 {
 	Line line = strip_marks(whole);
 	Span fence = find_fence(line.text);
-	bool is_blank = count_leading(line.text, "-=*_ \t") == line.text.length;
+	bool is_blank = text_count_leading(line.text, "-=*_ \t") == line.text.length;
 	bool stands_alone = line.is_heading || text_starts_with(line.text, "|");
 	if (is_blank || stands_alone || line.is_item || fence.length)
 		end_paragraph(cutter);
@@ -241,17 +237,17 @@ static void add_prose(Cutter *cutter, Span whole, TextRange range)
 
 Paragraphs *paragraphs_new(const Document *document)
 {
-	Paragraphs *result = g_new(Paragraphs, 1);
-	*result = (Paragraphs){ g_array_new(FALSE, FALSE, sizeof(Paragraph)), g_ptr_array_new(),
-				g_string_chunk_new(4096) };
 	size_t offset = document->front_matter->body_offset;
 	Span text = text_skip(text_span(document->text), offset);
 	g_autoptr(GString) body = g_string_new_len(text.data, (gssize)text.length);
 	if (document->markdown)
 		blank_comments(body, text_span(document->markdown->text));
 
-	g_autoptr(GString) sentence = g_string_new(NULL);
-	Cutter cutter = { result, .sentence = sentence };
+	Paragraphs *result = g_new(Paragraphs, 1);
+	/* At worst, each byte is a sentence, and a NUL follows it. */
+	*result = (Paragraphs){ g_array_new(FALSE, FALSE, sizeof(Paragraph)), g_ptr_array_new(),
+				g_malloc(2 * body->len + 1) };
+	Cutter cutter = { result, .sentence = result->strings };
 	Span rest = { body->str, body->len }, line;
 	for (int number = document->front_matter->body_line; markdown_next_line(&rest, &line);
 	     number++) {
@@ -267,6 +263,6 @@ void paragraphs_free(Paragraphs *paragraphs)
 {
 	g_array_unref(paragraphs->paragraphs);
 	g_ptr_array_unref(paragraphs->sentences);
-	g_string_chunk_free(paragraphs->strings);
+	g_free(paragraphs->strings);
 	g_free(paragraphs);
 }

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
 	GArray *paragraphs;   /* of Paragraph, in order */
 	GPtrArray *sentences; /* without white space or the marks of headings, lists and quotes */
-	GStringChunk *strings;
+	char *strings;        /* holds the sentences */
 } Paragraphs;
 
 /* Cuts up `document`. The caller frees the result. */

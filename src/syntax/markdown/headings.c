@@ -16,24 +16,16 @@ static GString *with_plain_line_ends(Span text, GArray *lines)
 	return plain;
 }
 
-static size_t count_leading(Span text, char c)
-{
-	size_t count = 0;
-	while (count < text.length && text.data[count] == c)
-		count++;
-	return count;
-}
-
 static bool is_underline(Span line)
 {
 	return line.length &&
-	       MAX(count_leading(line, '='), count_leading(line, '-')) == line.length;
+	       MAX(text_count_leading(line, "="), text_count_leading(line, "-")) == line.length;
 }
 
 /* The title of `## Title ##`; its data is NULL if `line` is not of that form. */
 static Span title_between_marks(Span line)
 {
-	size_t marks = count_leading(line, '#');
+	size_t marks = text_count_leading(line, "#");
 	if (marks == 0 || marks > 6 || (marks < line.length && !g_ascii_isspace(line.data[marks])))
 		return (Span){ 0 };
 	Span title = text_skip(line, marks);

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define USUAL_LINE_BYTES 256
+
 /* A part of the text that was kept, between two comments. */
 typedef struct {
 	size_t offset;    /* in the text */
@@ -149,9 +151,16 @@ bool markdown_next_line(Span *rest, Span *line)
 {
 	if (rest->length == 0)
 		return false;
+	/* A little at a time, since a text may have only one of the two kinds of line end. */
 	size_t length = 0;
-	while (length < rest->length && rest->data[length] != '\n' && rest->data[length] != '\r')
-		length++;
+	for (const char *end = NULL; !end && length < rest->length;) {
+		const char *start = rest->data + length;
+		size_t size = MIN(rest->length - length, USUAL_LINE_BYTES);
+		const char *feed = memchr(start, '\n', size);
+		end = memchr(start, '\r', feed ? (size_t)(feed - start) : size);
+		end = end ? end : feed;
+		length += end ? (size_t)(end - start) : size;
+	}
 	*line = (Span){ rest->data, length };
 	*rest = text_skip(*rest, length);
 	*rest = text_skip(*rest, text_starts_with(*rest, "\r\n") ? 2 : MIN(rest->length, 1));

@@ -35,21 +35,12 @@ static void add(Reader *reader, SnippetKind kind, Span text, Span label)
 		g_array_append_val(reader->snippets, snippet);
 }
 
-/* How many of the first bytes of `text` are in `set`. */
-static size_t count_leading(Span text, const char *set)
-{
-	size_t count = 0;
-	while (count < text.length && text_is_one_of(text.data[count], set))
-		count++;
-	return count;
-}
-
 /* The first run of exactly `length` backticks in `text`, or NULL. */
 static const char *find_backticks(Span text, size_t length)
 {
 	for (const char *run; (run = memchr(text.data, '`', text.length));) {
 		text = text_skip(text, run - text.data);
-		size_t found = count_leading(text, "`");
+		size_t found = text_count_leading(text, "`");
 		if (found == length)
 			return run;
 		text = text_skip(text, found);
@@ -60,7 +51,7 @@ static const char *find_backticks(Span text, size_t length)
 /* Each function that is named read_… returns what is left of the line. */
 static Span read_code_span(Reader *reader, Span rest)
 {
-	size_t length = count_leading(rest, "`");
+	size_t length = text_count_leading(rest, "`");
 	rest = text_skip(rest, length);
 	const char *end = find_backticks(rest, length);
 	if (!end) {
@@ -155,13 +146,13 @@ static void scan_prose(Reader *reader)
 /* The run of backticks or tildes that starts `text`, if it is long enough for a fence. */
 static Span fence_of(Span text)
 {
-	size_t length = MAX(count_leading(text, "`"), count_leading(text, "~"));
+	size_t length = MAX(text_count_leading(text, "`"), text_count_leading(text, "~"));
 	return (Span){ text.data, length < MIN_FENCE ? 0 : length };
 }
 
 static void scan_fenced(Reader *reader)
 {
-	Span text = text_trim(text_skip(reader->line, count_leading(reader->line, " \t>")));
+	Span text = text_trim(text_skip(reader->line, text_count_leading(reader->line, " \t>")));
 	Span fence = fence_of(text);
 	if (fence.length == text.length && fence.length >= reader->fence.length &&
 	    *fence.data == *reader->fence.data)
@@ -173,7 +164,7 @@ static void scan_fenced(Reader *reader)
 static void scan_unfenced(Reader *reader)
 {
 	Span markers = { reader->line.data,
-			 count_leading(reader->line, " \t\r>-+*#|.)0123456789") };
+			 text_count_leading(reader->line, " \t\r>-+*#|.)0123456789") };
 	Span text = text_skip(reader->line, markers.length);
 	if (!text.length || text_trim(markers).length) /* another paragraph starts */
 		reader->open_backticks = 0;
