@@ -211,7 +211,7 @@ bool exact_glob_next_part(Span *rest, Span *part)
  * Each token turns one such table into the next, so nothing is tried twice.
  */
 
-static void take_tokens(const GArray *tokens, Span path, bool *reached);
+static void take_tokens(const Token *token, const Token *end, Span path, bool *reached);
 
 static void take_text(const GString *text, Span path, bool *reached)
 {
@@ -245,16 +245,17 @@ static void take_choice(const GPtrArray *branches, Span path, bool *reached)
 	g_autofree bool *after = g_malloc(size);
 	memset(reached, 0, size);
 	for (guint i = 0; i < branches->len; i++) {
-		take_tokens(branches->pdata[i], path, memcpy(after, before, size));
+		const GArray *branch = branches->pdata[i];
+		const Token *first = (const Token *)(void *)branch->data;
+		take_tokens(first, first + branch->len, path, memcpy(after, before, size));
 		for (size_t end = 0; end < size; end++)
 			reached[end] |= after[end];
 	}
 }
 
-static void take_tokens(const GArray *tokens, Span path, bool *reached)
+static void take_tokens(const Token *token, const Token *end, Span path, bool *reached)
 {
-	for (guint i = 0; i < tokens->len && memchr(reached, true, path.length + 1); i++) {
-		const Token *token = &g_array_index(tokens, Token, i);
+	for (; token < end && memchr(reached, true, path.length + 1); token++) {
 		if (token->kind == TOKEN_TEXT)
 			take_text(token->text, path, reached);
 		else if (token->kind == TOKEN_SET)
@@ -266,12 +267,29 @@ static void take_tokens(const GArray *tokens, Span path, bool *reached)
 	}
 }
 
-static bool fits(const ExactGlob *glob, Span path)
+/* Most globs are only stars between two texts, and need no table. */
+static bool fits_tokens(const Token *first, const Token *end, Span path)
 {
+	if (first < end && first->kind == TOKEN_TEXT)
+		return text_starts_with(path, first->text->str) &&
+		       fits_tokens(first + 1, end, text_skip(path, first->text->len));
+	if (first < end && end[-1].kind == TOKEN_TEXT)
+		return text_ends_with(path, end[-1].text->str) &&
+		       fits_tokens(first, end - 1,
+				   (Span){ path.data, path.length - end[-1].text->len });
+	if ((end - first == 1 && first->kind == TOKEN_REST) ||
+	    (end - first == 2 && first->kind == TOKEN_FOLDERS && first[1].kind == TOKEN_STAR))
+		return true;
 	g_autofree bool *reached = g_new0(bool, path.length + 1);
 	reached[0] = true;
-	take_tokens(glob->tokens, path, reached);
-	return reached[path.length] != glob->negated;
+	take_tokens(first, end, path, reached);
+	return reached[path.length];
+}
+
+static bool fits(const ExactGlob *glob, Span path)
+{
+	const Token *first = (const Token *)(void *)glob->tokens->data;
+	return fits_tokens(first, first + glob->tokens->len, path) != glob->negated;
 }
 
 bool exact_glob_matches(const ExactGlob *glob, Span path)
