@@ -96,6 +96,7 @@ static void list_commits(GitHistory *history)
 		history->gap = HISTORY_SHALLOW;
 	if (commits)
 		choose_commits(history, g_bytes_get_data(commits, NULL));
+	git_objects_announce(history->objects, history->roots);
 }
 
 void git_history_free(GitHistory *history)
@@ -212,6 +213,19 @@ static void add_version(GArray *versions, PastFile file)
 		g_array_append_val(versions, file);
 }
 
+/* Asks git at once for each of `folders`, which are PastFiles, that has not been read. */
+static void announce(GitHistory *history, const GArray *folders)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	for (guint i = 0; i < folders->len && history->tree_bytes < MAX_TREE_BYTES; i++) {
+		PastFile *folder = &g_array_index(folders, PastFile, i);
+		if (folder->is_folder && !g_hash_table_contains(history->trees, folder->object) &&
+		    !g_ptr_array_find_with_equal_func(names, folder->object, g_str_equal, NULL))
+			g_ptr_array_add(names, folder->object);
+	}
+	git_objects_announce(history->objects, names);
+}
+
 /* The PastFiles of `path`, the latest first. Most folders have few, or none. */
 static const GArray *list_versions(GitHistory *history, const char *path)
 {
@@ -229,6 +243,7 @@ static const GArray *list_versions(GitHistory *history, const char *path)
 	}
 	g_autofree char *parent = g_strndup(path, slash - path);
 	const GArray *folders = list_versions(history, parent);
+	announce(history, folders);
 	for (guint i = 0; i < folders->len; i++) {
 		const PastFile *folder = &g_array_index(folders, PastFile, i);
 		if (folder->is_folder)

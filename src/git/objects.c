@@ -8,10 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* So few always fit in the socket, also while git waits for its answers to be read. */
+#define MAX_ANNOUNCED_BYTES 4096
+
 struct GitObjects {
 	char *repository;
 	GitBatch batch;
-	bool is_partial; /* false until an object is missed */
+	GQueue announced; /* the names that git has been sent, and whose answers are not yet read */
+	bool is_partial;  /* false until an object is missed */
 };
 
 GitObjects *git_objects_new(const char *repository)
@@ -24,6 +28,7 @@ GitObjects *git_objects_new(const char *repository)
 void git_objects_close(GitObjects *objects)
 {
 	git_batch_stop(&objects->batch);
+	g_queue_clear_full(&objects->announced, g_free);
 }
 
 void git_objects_free(GitObjects *objects)
@@ -53,13 +58,41 @@ static void explain_absence(GitObjects *objects, const char *object, GError **er
 			  object);
 }
 
+static FILE *send_request(GitObjects *objects, const char *lines, GError **error)
+{
+	return git_batch_send(&objects->batch, objects->repository,
+			      GIT_ARGUMENTS("cat-file", "--batch"), lines, strlen(lines), error);
+}
+
+void git_objects_announce(GitObjects *objects, const GPtrArray *names)
+{
+	if (objects->announced.length > 0)
+		git_objects_close(objects);
+	g_autoptr(GString) lines = g_string_new(NULL);
+	for (guint i = 0; i < names->len && lines->len < MAX_ANNOUNCED_BYTES; i++) {
+		g_string_append_printf(lines, "%s\n", (char *)names->pdata[i]);
+		g_queue_push_tail(&objects->announced, g_strdup(names->pdata[i]));
+	}
+	if (lines->len > 0 && !send_request(objects, lines->str, NULL))
+		git_objects_close(objects);
+}
+
+/* The stream whose next answer is about `object`; or NULL, with `error` set. */
+static FILE *ask_for(GitObjects *objects, const char *object, GError **error)
+{
+	g_autofree char *next = g_queue_pop_head(&objects->announced);
+	if (g_strcmp0(next, object) == 0)
+		return objects->batch.answers;
+	if (next)
+		git_objects_close(objects);
+	g_autofree char *line = g_strconcat(object, "\n", NULL);
+	return send_request(objects, line, error);
+}
+
 static GBytes *read_object(GitObjects *objects, const char *object, const char *type,
 			   size_t max_bytes, GError **error)
 {
-	g_autofree char *request = g_strconcat(object, "\n", NULL);
-	FILE *answers = git_batch_send(&objects->batch, objects->repository,
-				       GIT_ARGUMENTS("cat-file", "--batch"), request,
-				       strlen(request), error);
+	FILE *answers = ask_for(objects, object, error);
 	if (!answers)
 		return NULL;
 	ssize_t size = read_header(answers, type);

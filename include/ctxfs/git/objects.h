@@ -33,3 +33,9 @@ GBytes *git_objects_read_tree(GitObjects *objects, const char *tree, size_t max_
 
 /* Ends the git that is running, and closes its descriptor. The next read starts another. */
 void git_objects_close(GitObjects *objects);
+
+/*
+ * Says that the objects `names` are read next, in this order. Git then works on without waiting for
+ * each request. To read any other object first is slow, but gives the right answer.
+ */
+void git_objects_announce(GitObjects *objects, const GPtrArray *names);
