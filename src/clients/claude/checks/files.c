@@ -1,7 +1,7 @@
 /* Files that do not load, or not as they are written. */
 #include "checks.h"
 
-#include "../../link_checks.h"
+#include "../../file_checks.h"
 #include "../explain/advice.h"
 #include "../explain/explain.h"
 #include "../names.h"
@@ -127,20 +127,12 @@ void check_file(Checker *checker, const Decision *decision)
 	case DECISION_DENIED:
 		checker_report_miss(checker, FINDING_FILE_DENIED, decision);
 		break;
-	case DECISION_BROKEN_LINK:
-		check_broken_link(checker, decision);
-		break;
-	case DECISION_NOT_A_FILE:
-	case DECISION_UNREADABLE:
-	case DECISION_TOO_LARGE:
-	case DECISION_OVER_LIMIT:
-		checker_report_miss(checker, FINDING_FILE_UNREADABLE, decision);
-		break;
 	case DECISION_VOID:
 		if (decision->kind == KIND_SETTINGS)
 			checker_report_miss(checker, FINDING_SETTINGS_VOID, decision);
 		break;
 	default:
+		check_unreadable(checker, decision);
 		break;
 	}
 }
@@ -167,16 +159,10 @@ static void check_names_in(Checker *checker, const char *folder)
 		const char *name = g_array_index(listing->entries, ListingEntry, i).name;
 		g_autofree char *path = path_join(folder, name);
 		g_autofree char *right = strchr(name, '.') ? name_correct(path) : NULL;
-		if (!right || !may_be_loaded(checker, path) ||
-		    source_find(checker->source, right)->type != SOURCE_ABSENT ||
-		    is_known(checker, path))
-			continue;
-		checker_report(
-			checker, FINDING_FILE_MISNAMED, path, 0,
-			g_strdup("this file does not load at launch: Claude Code looks for exact "
-				 "names, in their letter case and place"),
-			display_printf("rename it to %s",
-				       display_relative(checker->options, right)));
+		if (right && source_find(checker->source, path)->type == SOURCE_FILE &&
+		    source_find(checker->source, right)->type == SOURCE_ABSENT &&
+		    !is_known(checker, path))
+			check_misnamed(checker, path, right);
 	}
 }
 
