@@ -93,7 +93,9 @@ LayerSet *layer_set_new(const Context *context, bool is_top, GStringChunk *names
 	for (guint i = 0; is_top && i < context->layers->len; i++)
 		if (context_layer(context, i)->phase == PHASE_LAUNCH)
 			add_decision(set, context, context_layer(context, i), names);
-	if (context_guard(context)->effect == EFFECT_DENY)
+	const Loss *loss = &context->key.loss;
+	if (context_guard(context)->effect == EFFECT_DENY ||
+	    (loss->first && loss->code == DECISION_PATH_REFUSED))
 		return set;
 
 	const char *top = context->launch->options->launch_dir;

@@ -141,6 +141,15 @@ def test_log_follows_the_names_in_the_settings_and_the_imports(repo):
         ["src/AGENTS.md"], ["old/OLD.md", "src/AGENTS.md"], ["old/OLD.md"]]
 
 
+def test_log_sees_a_folder_become_ignored(repo):
+    for files in {"src/GEMINI.md": "Tabs.\n", "src/a.c": ""}, {".geminiignore": "src/\n"}, {".geminiignore": ""}:
+        repo.write(files)
+        repo.commit()
+    layers = [entry["layers"] for entry in repo.json_lines("log", *GEMINI)]
+    assert [(bool(layer["before"]), bool(layer["after"])) for [layer] in layers] == [
+        (False, True), (True, False), (False, True)]
+
+
 @pytest.mark.parametrize("files", [
     {"GEMINI.md": "@.env\n", ".env": f"KEY={SECRET} @{SECRET}\n"},
     {"GEMINI.md": "@a.md\n", "a.md": "@.git/token\n", ".git/token": SECRET},
