@@ -167,31 +167,14 @@ bool collector_read_with(Collector *collector, Decision *decision, const SourceF
 	return !document->problem || refuse(decision, DECISION_OVER_LIMIT, document->problem);
 }
 
-/* The copy of `original`, where the copies start at the index `first` of `decisions`. */
-static const Decision *copy_of(const GPtrArray *decisions, guint first, const Decision *original)
-{
-	return original ? decisions->pdata[first + original->place] : NULL;
-}
-
-bool collector_copy(Collector *collector, const Collector *other)
+bool collector_borrow(Collector *collector, const Collector *other)
 {
 	if (collector->exhausted || collector->candidates + other->candidates >= MAX_CANDIDATES ||
 	    collector->bytes_read + other->bytes_read > MAX_MIB << 20)
 		return false;
 	collector->candidates += other->candidates;
 	collector->bytes_read += other->bytes_read;
-	GPtrArray *decisions = collector->decisions;
-	guint first = decisions->len;
-	for (guint i = 0; i < other->decisions->len; i++) {
-		Decision *original = other->decisions->pdata[i];
-		original->place = i;
-		Decision *copy = g_memdup2(original, sizeof(*original));
-		copy->document = copy->document ? document_ref(copy->document) : NULL;
-		copy->content = copy->content ? content_ref(copy->content) : NULL;
-		copy->importer = copy_of(decisions, first, copy->importer);
-		copy->twin = copy_of(decisions, first, copy->twin);
-		g_ptr_array_add(decisions, copy);
-	}
+	g_ptr_array_extend(collector->decisions, other->decisions, NULL, NULL);
 	return true;
 }
 

@@ -81,11 +81,11 @@ static void collect_plan(const Context *context, OutcomeFilter keep, GArray *out
 	collect_with_matches(context, context->key.plan->notable, keep, outcomes);
 }
 
-/* The same, after the launch's. */
-static GArray *collect(const Context *context, OutcomeFilter keep)
+/* The same, after some decisions of the launch. */
+static GArray *collect(const Context *context, const GPtrArray *at_launch, OutcomeFilter keep)
 {
 	GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
-	collect_launch(context->launch->notable, keep, outcomes);
+	collect_launch(at_launch, keep, outcomes);
 	collect_plan(context, keep, outcomes);
 	return outcomes;
 }
@@ -163,7 +163,7 @@ Context *context_new(const Launch *launch, const ContextKey *key)
 			decision_cut(key->loss.first, key->loss.kept_bytes, key->loss.kept_parts);
 	if (launch->options->after_compact)
 		context->compacted = compact_after_access(context);
-	context->layers = collect(context, is_layer);
+	context->layers = collect(context, launch->layers, is_layer);
 	context->extras = list_skills(context);
 	return context;
 }
@@ -279,7 +279,7 @@ GPtrArray *context_loaded(const Context *context, Kind kind)
 
 GArray *context_near_misses(const Context *context)
 {
-	g_autoptr(GArray) all = collect(context, is_near_miss);
+	g_autoptr(GArray) all = collect(context, context->launch->notable, is_near_miss);
 	for (guint i = 0; context->parts && i < context->parts->len; i++)
 		collect_plan(context->parts->pdata[i], is_near_miss, all);
 	GArray *misses = g_array_new(FALSE, FALSE, sizeof(Outcome));

@@ -42,6 +42,8 @@ static const struct {
 void decision_free(void *data)
 {
 	Decision *decision = data;
+	if (decision->lender)
+		return;
 	g_clear_pointer(&decision->document, document_unref);
 	g_clear_pointer(&decision->content, content_unref);
 	g_clear_pointer(&decision->inlined, g_ptr_array_unref);
@@ -52,6 +54,7 @@ Decision *decision_cut(const Decision *layer, size_t bytes, guint parts)
 {
 	Decision *cut = g_memdup2(layer, sizeof(*layer));
 	cut->cut = true;
+	cut->lender = NULL;
 	cut->twin = layer;
 	cut->document = document_ref(layer->document);
 	cut->content = content_new_start(layer->content, bytes);

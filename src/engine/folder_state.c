@@ -21,16 +21,24 @@ static size_t base_length(const Decision *decision)
 
 static void index_patterns(FolderState *folder)
 {
+	const GPtrArray *decisions = folder->plan->decisions;
 	g_autoptr(GArray) lists = g_array_new(FALSE, FALSE, sizeof(BasedList));
-	folder->scoped = g_ptr_array_new();
-	for (guint i = 0; i < folder->plan->decisions->len; i++) {
-		Decision *decision = folder->plan->decisions->pdata[i];
-		if (!decision->base || !path_below(decision->base, folder->path))
+	g_array_set_size(lists, decisions->len);
+	folder->scoped = g_ptr_array_sized_new(decisions->len);
+	const char *base = NULL; /* of the last that was taken; thousands may have the same */
+	size_t length = 0;
+	for (guint i = 0; i < decisions->len; i++) {
+		Decision *decision = decisions->pdata[i];
+		if (!decision->base ||
+		    (decision->base != base && !path_below(decision->base, folder->path)))
 			continue;
-		BasedList list = { decision->document->paths, base_length(decision) };
-		g_array_append_val(lists, list);
+		length = decision->base == base ? length : base_length(decision);
+		base = decision->base;
+		g_array_index(lists, BasedList, folder->scoped->len) =
+			(BasedList){ decision->document->paths, length };
 		g_ptr_array_add(folder->scoped, decision);
 	}
+	g_array_set_size(lists, folder->scoped->len);
 	folder->patterns = pattern_folder_new(lists, folder->path,
 					      folder->parent ? folder->parent->patterns : NULL);
 }
@@ -95,7 +103,7 @@ FolderState *folder_state_new(const Launch *launch, Source *source, GStringChunk
 	if (client->guard_filter_new)
 		folder->guard_filter = client->guard_filter_new(
 			launch, is_nested ? parent->guard_filter : NULL, path);
-	folder->holds_layers = g_hash_table_contains(folder->plan->folders, path);
+	folder->holds_layers = plan_may_have_layer_in(folder->plan, path);
 	source_take_notes(source, outer_notes);
 	return folder;
 }

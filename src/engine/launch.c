@@ -31,10 +31,13 @@ const Launch *launch_new(Source *source, const LaunchOptions *options, GStringCh
 				.decisions = launch->decisions };
 	options->client->decide_launch(launch, &collector);
 	launch->notable = g_ptr_array_new();
+	launch->layers = g_ptr_array_new();
 	for (guint i = 0; i < launch->decisions->len; i++) {
 		Decision *decision = launch->decisions->pdata[i];
 		if (decision_is_notable(decision))
 			g_ptr_array_add(launch->notable, decision);
+		if (decision_is_layer(decision))
+			g_ptr_array_add(launch->layers, decision);
 	}
 	return launch;
 }
@@ -54,6 +57,7 @@ static void launch_clear(void *data)
 	g_ptr_array_unref(launch->hooks);
 	g_array_unref(launch->agent_texts);
 	g_array_unref(launch->extras);
+	g_ptr_array_unref(launch->layers);
 	g_ptr_array_unref(launch->notable);
 	g_ptr_array_unref(launch->decisions);
 	g_string_chunk_free(((LaunchWithStrings *)data)->strings);

@@ -138,7 +138,7 @@ static void find_loss(Resolver *resolver, const FolderState *state, Access acces
 	const Launch *launch = resolver->launch;
 	Collector collector = { resolver->source, launch->options, resolver->strings,
 				.phase = PHASE_ACCESS };
-	if (!key->outside && g_hash_table_size(state->plan->by_file) > 0)
+	if (!key->outside && plan_may_have_layer_in(state->plan, NULL))
 		launch->options->client->find_loss(launch, &collector, access, key);
 }
 
@@ -159,7 +159,7 @@ static Context *resolve_in(Resolver *resolver, const FolderState *state, Target 
 	ContextKey key = { state->plan, .target = target };
 	key.outside = state->is_outside || (access.real && !launch_works_at(launch, access.real));
 	if (state->holds_layers && launch->options->client->skips_self)
-		key.self = g_hash_table_lookup(state->plan->by_file, access.path);
+		key.self = plan_find_layer(state->plan, access.path);
 	if (launch->options->client->find_guards)
 		launch->options->client->find_guards(launch, state->guard_filter, access, &key);
 	if (launch->options->client->find_loss)

@@ -100,10 +100,13 @@ LayerSet *layer_set_new(const Context *context, bool is_top, GStringChunk *names
 
 	const char *top = context->launch->options->launch_dir;
 	const GPtrArray *decisions = context->key.plan->decisions;
+	const char *top_base = NULL; /* the last of a rule that the top folder has already */
 	for (guint i = 0; i < decisions->len; i++) {
 		const Decision *decision = decisions->pdata[i];
-		if (decision_is_layer(decision) &&
-		    (is_top || !decision->base || !path_below(decision->base, top)))
+		if (!is_top && decision->base &&
+		    (decision->base == top_base || path_below(decision->base, top)))
+			top_base = decision->base;
+		else if (decision_is_layer(decision))
 			add_decision(set, context, decision, names);
 	}
 	return set;

@@ -1,4 +1,4 @@
-"""How time and memory grow with ten times the files, and with ten times the set-up."""
+"""How time and memory grow with ten times the files, with ten times the set-up, and with both."""
 
 import os
 import statistics
@@ -102,10 +102,11 @@ def growth_row(name, usual, *larger):
 
 
 def measure(ctxfs, work, scratch):
-    sizes = [make_size(ctxfs, work, scratch, *times) for times in ((1, 1), (10, 1), (1, 10))]
-    heading("Ten times the size", "command", "usual size", "files: time", "memory", "set-up: time", "memory")
+    sizes = [make_size(ctxfs, work, scratch, *times) for times in ((1, 1), (10, 1), (1, 10), (10, 10))]
+    heading("Ten times the size", "command", "usual size", "files: time", "memory", "set-up: time", "memory",
+            "both: time", "memory")
     for name in commands(sizes[0]):
         growth_row(name, *(run_command(ctxfs, size, *commands(size)[name]) for size in sizes))
     growth_row("`lsp`, from a keystroke to its findings", *(type_in_editor(ctxfs, size) for size in sizes))
     growth_row("the mount, reading every context", *(read_mount(ctxfs, size, scratch / "mount") for size in sizes))
-    row("target", "", *["≤ 10×"] * 4)
+    row("target", "", *["≤ 10×"] * 6)

@@ -59,10 +59,10 @@ bool collector_read_with(Collector *collector, Decision *decision, const SourceF
 			 const SourceReader *reader);
 
 /*
- * Adds a copy of each decision of `other`, as if it had made them. They may refer only to each
- * other, and have nothing inlined. Returns false, and adds none, if a limit could be reached.
+ * Adds the decisions of `other`, as if it had made them. They must belong to a plan that lends
+ * them. Returns false, and adds none, if a limit could be reached.
  */
-bool collector_copy(Collector *collector, const Collector *other);
+bool collector_borrow(Collector *collector, const Collector *other);
 
 /* Gives `code` and `cause` to each decision from the index `first` on that would load. */
 void collector_veto(Collector *collector, guint first, DecisionCode code, Cause cause);

@@ -3,6 +3,7 @@
 
 #include "ctxfs/engine/conversation.h"
 #include "ctxfs/engine/launch.h"
+#include "ctxfs/engine/plan.h"
 
 /* What was asked about. */
 typedef enum {
@@ -12,22 +13,6 @@ typedef enum {
 	TARGET_LAUNCH,   /* no path at all */
 	TARGET_PATHS,    /* several, in one conversation: see task.h */
 } Target;
-
-/* The decisions of an access, shared by the folders that have the same instruction files. */
-typedef struct {
-	GPtrArray *decisions; /* of Decision */
-	GPtrArray *notable;   /* those of them that have no patterns, and load or are near misses */
-	GHashTable *by_file;  /* the name of each that can load -> its Decision */
-	GHashTable *folders;  /* that those files are in */
-	GHashTable *listings; /* the Extras that its contexts share, by the skills that they list */
-} Plan;
-
-/* A plan with one reference, which takes over `decisions`. Their strings are the launch's. */
-Plan *plan_new(GPtrArray *decisions);
-
-/* Takes a reference, and drops one. */
-Plan *plan_ref(Plan *plan);
-void plan_unref(Plan *plan);
 
 /* A scoped decision, and the pattern by which it matches. */
 typedef struct {

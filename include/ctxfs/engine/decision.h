@@ -79,7 +79,8 @@ struct Decision {
 	Phase phase;
 	Scope scope;
 	Kind kind;
-	guint place;         /* among the decisions of its plan, if it has one */
+	guint place;         /* grows along the decisions of its plan, if it has one */
+	struct Plan *lender; /* which owns it, if it is in several plans; else NULL */
 	const char *file;    /* the layer's name, as the client has it */
 	const char *spelled; /* the name that it was reached by */
 	const char *real;    /* NULL if nothing is there */

@@ -24,6 +24,7 @@ typedef struct {
 	const LaunchOptions *options;
 	GPtrArray *decisions; /* of Decision, in the order of the context */
 	GPtrArray *notable; /* those of them that load or are near misses; the engine fills it in */
+	GPtrArray *layers;  /* those that are layers, likewise */
 	Extras *extras;     /* empty unless the options ask for them */
 	Extras *agent_texts;     /* the listing of agents, and the prompt of a main one; likewise */
 	GPtrArray *hooks;        /* of GuardHook: those whose output joins the context at launch */

@@ -143,8 +143,8 @@ static const Decision *find_layer(Follower *follower, const char *path)
 	if (!document_name_is_markdown(path))
 		return NULL;
 	const Context *context = context_at_root(follower, path);
-	const Decision *layer = g_hash_table_lookup(context->key.plan->by_file, path);
-	if (layer && decision_is_layer(layer))
+	const Decision *layer = plan_find_layer(context->key.plan, path);
+	if (layer)
 		return layer;
 	for (guint i = 0; i < context->layers->len; i++)
 		if (strcmp(context_layer(context, i)->file, path) == 0)

@@ -142,23 +142,42 @@ static long number_of(const Decision *rule)
 	return end && strchr("-_. ", *end) ? number : -1;
 }
 
+static GString folder_of(const Decision *rule)
+{
+	return (GString){ .str = (char *)rule->spelled,
+			  .len = path_name(rule->spelled) - rule->spelled };
+}
+
+/* A series is the rules of one folder that load at the same time. */
+static guint series_hash(const void *rule)
+{
+	GString folder = folder_of(rule);
+	return g_string_hash(&folder);
+}
+
+static gboolean series_equal(const void *a, const void *b)
+{
+	const Decision *one = a, *other = b;
+	GString folders[] = { folder_of(one), folder_of(other) };
+	return one->phase == other->phase && !one->base == !other->base &&
+	       g_string_equal(&folders[0], &folders[1]);
+}
+
 static void check_order_in(Checker *checker, const Context *context, GHashTable *reported)
 {
-	/* From a folder and a phase to the rule with the highest number so far. */
-	g_autoptr(GHashTable) highest = NULL;
+	g_autoptr(GHashTable) highest =
+		NULL; /* the rule of each series with the highest number so far */
 	for (guint i = 0; i < context->layers->len; i++) {
 		const Decision *rule = context_layer(context, i);
-		if (rule->kind != KIND_RULE || number_of(rule) < 0)
+		long number = rule->kind == KIND_RULE ? number_of(rule) : -1;
+		if (number < 0)
 			continue;
 		if (!highest)
-			highest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-		g_autofree char *folder = g_path_get_dirname(rule->spelled);
-		g_autofree char *key =
-			g_strdup_printf("%d %d %s", rule->phase, rule->base != NULL, folder);
-		const Decision *earlier = g_hash_table_lookup(highest, key);
-		if (!earlier || number_of(earlier) <= number_of(rule))
-			g_hash_table_insert(highest, g_steal_pointer(&key), (void *)rule);
-		else if (g_hash_table_add(reported, g_steal_pointer(&folder)))
+			highest = g_hash_table_new(series_hash, series_equal);
+		const Decision *earlier = g_hash_table_lookup(highest, rule);
+		if (!earlier || number_of(earlier) <= number)
+			g_hash_table_add(highest, (void *)rule);
+		else if (g_hash_table_add(reported, g_path_get_dirname(rule->spelled)))
 			checker_report(
 				checker, FINDING_RULE_ORDER, rule->spelled, 0,
 				display_printf("here this loads after %s: Claude Code takes rules "

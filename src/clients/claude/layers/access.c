@@ -76,6 +76,18 @@ static void visit_rules_above(Loader *loader)
 	}
 }
 
+static void drop_what_launch_loaded(const Layers *layers, GPtrArray *decisions)
+{
+	for (guint i = 0; i < decisions->len; i++) {
+		Decision *decision = decisions->pdata[i];
+		if (decision->code != DECISION_LOADS || decision->lender)
+			continue;
+		decision->twin = g_hash_table_lookup(layers->loaded, decision->file);
+		if (decision->twin)
+			decision->code = DECISION_AT_LAUNCH;
+	}
+}
+
 /* A round of visit_rules_above() alone, in which every file decided about counts as visited. */
 static Loader visit_rules_apart(const Loader *like)
 {
@@ -98,27 +110,18 @@ static gboolean is_visited_by(void *name, G_GNUC_UNUSED void *decision, void *lo
 /*
  * These come out the same for every access, unless it has reached one of the files in another way.
  * The first access is always of the launch folder, whose notes hold for all. Nothing may be visited
- * afterwards, since `loader` does not know of the copies.
+ * afterwards, since `loader` does not know of what it has borrowed.
  */
 static void load_rules_above(Layers *layers, Loader *loader)
 {
-	if (!layers->above.visited)
+	if (!layers->lender) {
 		layers->above = visit_rules_apart(loader);
-	if (g_hash_table_find(loader->visited, is_visited_by, &layers->above) ||
-	    !collector_copy(&loader->collector, &layers->above.collector))
-		visit_rules_above(loader);
-}
-
-static void drop_what_launch_loaded(const Layers *layers, GPtrArray *decisions)
-{
-	for (guint i = 0; i < decisions->len; i++) {
-		Decision *decision = decisions->pdata[i];
-		if (decision->code != DECISION_LOADS)
-			continue;
-		decision->twin = g_hash_table_lookup(layers->loaded, decision->file);
-		if (decision->twin)
-			decision->code = DECISION_AT_LAUNCH;
+		drop_what_launch_loaded(layers, layers->above.collector.decisions);
+		layers->lender = plan_new_lender(layers->above.collector.decisions);
 	}
+	if (g_hash_table_find(loader->visited, is_visited_by, &layers->above) ||
+	    !collector_borrow(&loader->collector, &layers->above.collector))
+		visit_rules_above(loader);
 }
 
 void access_load_layers(Layers *layers, Collector *collector, const char *folder,

@@ -100,9 +100,9 @@ Layers *layers_load(Collector *collector, const Config *config, const Permission
 
 void layers_free(Layers *layers)
 {
-	if (layers->above.visited) {
+	if (layers->lender) {
 		loader_end(&layers->above);
-		g_ptr_array_unref(layers->above.collector.decisions);
+		plan_unref(layers->lender);
 	}
 	g_hash_table_unref(layers->loaded);
 	agents_md_free(layers->agents_md);

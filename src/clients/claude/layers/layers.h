@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agents_md.h"
+#include "ctxfs/engine/plan.h"
 
 /* Which of the launch's layers an agent is given. */
 typedef enum {
@@ -17,6 +18,7 @@ typedef struct {
 	AgentsMd *agents_md;
 	GHashTable *loaded; /* the name of each launch layer -> its Decision */
 	Loader above; /* has visited the rules that all accesses visit, once there has been one */
+	Plan *lender; /* of those decisions */
 } Layers;
 
 /* Adds the decisions about the layers to `collector`. The caller frees the result. */
