@@ -13,6 +13,7 @@ typedef struct {
 	GRegex *home;         /* NULL if the home folder has no name to hide */
 	GHashTable *layers;   /* by tokens and name, as a layer may be cut for some paths */
 	GHashTable *reasons;  /* by the layer's index and the reason's text */
+	GHashTable *outcomes; /* the reasons again, by each layer's decision and pattern */
 	GHashTable *groups;   /* by the bytes of their reasons */
 	GHashTable *contexts; /* the groups again, by each context that was seen */
 } Mapper;
@@ -101,7 +102,7 @@ static guint layer_index(Mapper *mapper, const Context *context, const Decision 
 	return add_indexed(mapper->layers, g_steal_pointer(&key), mapper->map->layers, &layer);
 }
 
-static guint reason_index(Mapper *mapper, const Context *context, const Outcome *outcome)
+static guint add_reason(Mapper *mapper, const Context *context, const Outcome *outcome)
 {
 	guint layer = layer_index(mapper, context, outcome->decision);
 	g_autofree char *text = explain_outcome(context, outcome);
@@ -111,6 +112,28 @@ static guint reason_index(Mapper *mapper, const Context *context, const Outcome 
 		return index;
 	MapReason reason = { layer, keep_without_home(mapper, text) };
 	return add_indexed(mapper->reasons, g_steal_pointer(&key), mapper->map->reasons, &reason);
+}
+
+static guint outcome_hash(const void *data)
+{
+	const Outcome *outcome = data;
+	return g_direct_hash(outcome->decision) * 31 + g_direct_hash(outcome->pattern);
+}
+
+static gboolean outcome_equal(const void *a, const void *b)
+{
+	const Outcome *one = a, *other = b;
+	return one->decision == other->decision && one->pattern == other->pattern;
+}
+
+static guint reason_index(Mapper *mapper, const Context *context, const Outcome *layer)
+{
+	guint index = 0;
+	if (!find_index(mapper->outcomes, layer, &index)) {
+		index = add_reason(mapper, context, layer);
+		g_hash_table_insert(mapper->outcomes, (void *)layer, GUINT_TO_POINTER(index));
+	}
+	return index;
 }
 
 static guint group_index(Mapper *mapper, const Context *context)
@@ -189,7 +212,8 @@ CostMap *cost_map_new(const Survey *survey, const Budget *budget, GError **error
 	g_autoptr(GHashTable) groups = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
 							     (GDestroyNotify)g_bytes_unref, NULL);
 	g_autoptr(GHashTable) contexts = g_hash_table_new(NULL, NULL);
-	Mapper mapper = { map, budget, home, layers, reasons, groups, contexts };
+	g_autoptr(GHashTable) outcomes = g_hash_table_new(outcome_hash, outcome_equal);
+	Mapper mapper = { map, budget, home, layers, reasons, outcomes, groups, contexts };
 	if (!survey_run(survey, visit, &mapper, error))
 		return NULL;
 	describe_survey(&mapper, survey);
