@@ -6,6 +6,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import struct
 import subprocess
 import termios
@@ -88,6 +89,12 @@ class Repository:
 
     def git(self, *words):
         return self.call("git", "-c", "user.name=dev", "-c", "user.email=dev@example.invalid", *words).stdout
+
+    def before_git(self, script):
+        """Has `script`, some lines of shell, run before each git command from now on."""
+        self.write({"~/bin/git": f'#!/bin/sh\n{script}\nexec {shutil.which("git")} "$@"\n'})
+        (self / "~/bin/git").chmod(0o755)
+        self.env["PATH"] = f"{self / '~/bin'}{os.pathsep}{self.env['PATH']}"
 
     def commit(self):
         self.git("add", "-A")

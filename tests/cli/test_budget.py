@@ -183,9 +183,7 @@ def test_a_baseline_keeps_its_mode(gated):
 
 
 def test_a_slow_run_shows_progress_on_a_terminal(repo):
-    repo.write({"~/bin/git": f'#!/bin/sh\nsleep 2\nexec {shutil.which("git")} "$@"\n'})
-    (repo / "~/bin/git").chmod(0o755)
-    repo.env["PATH"] = f"{repo / '~/bin'}:{repo.env['PATH']}"
+    repo.before_git("sleep 2")
     assert "ctxfs: listing the repository's files" in repo.run_on_terminal("budget")
     assert repo.run("budget").stderr == ""
 

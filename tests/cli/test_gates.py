@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 
 import pytest
 from support import scoped, unwrapped
@@ -328,11 +327,8 @@ def test_variables_of_another_repository_change_nothing(repo, variable):
 
 def break_git(repo, word):
     """Makes every git command with `word` fail."""
-    repo.write({"~/bin/git": f'#!/bin/sh\ncase " $* " in *" {word} "*)\n'
-                             'printf "fatal: no\\nTo fix it, call:\\n\\n\\tthe remedy\\n" >&2; exit 128;;\n'
-                             f'esac\nexec {shutil.which("git")} "$@"\n'})
-    (repo / "~/bin/git").chmod(0o755)
-    repo.env["PATH"] = f"{repo / '~/bin'}:{repo.env['PATH']}"
+    repo.before_git(f'case " $* " in *" {word} "*)\n'
+                    'printf "fatal: no\\nTo fix it, call:\\n\\n\\tthe remedy\\n" >&2; exit 128;;\nesac')
 
 
 @pytest.mark.parametrize(("word", "command", "status"), [

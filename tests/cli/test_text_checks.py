@@ -143,12 +143,26 @@ def test_staged_and_since_judge_their_own_files(repo):
     assert stale(repo, "--staged", "--since", "HEAD") == ["lib/b.ts"]
 
 
-def test_git_is_asked_for_history_only_if_a_path_is_in_doubt(repo):
+def test_old_folders_are_read_only_if_a_path_is_in_doubt(repo):
+    repo.write({"src/a.ts": ""})
+    repo.commit()
     repo.env["GIT_TRACE"] = str(repo / "~/trace")
     for text, asks in [("`src/a.ts` and `user.name`", False), ("`src/b.ts`", True)]:
         repo.write({"CLAUDE.md": text, "src/a.ts": ""})
         repo.run("check")
-        assert ("rev-list" in (repo / "~/trace").read_text()) == asks
+        assert ("cat-file" in (repo / "~/trace").read_text()) == asks
+
+
+def test_old_paths_are_found_among_names_that_git_sorts_around_a_folder(repo):
+    gone = ["src/a/gone.ts", "src/a-b/gone.ts", "src/a.b/gone.ts", "src/a.ts", "src/a0/gone.ts", "src/a-.ts"]
+    repo.write({"src/keep.ts": "", **dict.fromkeys(gone, "")})
+    repo.commit()
+    for path in gone:
+        (repo / path).unlink()
+    repo.write({"CLAUDE.md": "".join(f"Read `{path}`.\n\n" for path in [*gone, "src/a1/gone.ts", "src/a/never.ts"])})
+    repo.commit()
+    found = [finding["message"].split()[0] for finding in repo.json_lines("check") if finding["code"] == "path-stale"]
+    assert sorted(found) == sorted(gone)
 
 
 @pytest.mark.parametrize(("option", "word"), [("--depth=1", "shallow"), ("--filter=tree:0", "partial")])

@@ -1,6 +1,5 @@
 """The server follows the disk with no word from the editor, and asks git only when it must."""
 
-import os
 import random
 import shutil
 
@@ -125,9 +124,7 @@ def test_a_keystroke_does_not_run_git(repo, launch):
     repo.write({"CLAUDE.md": text, "CLAUDE.local.md": "Mine.\n", "src/old.c": "", RULE: scoped("gone/**")})
     repo.commit()
     (repo / "src/old.c").unlink()
-    repo.write({"~/bin/git": f'#!/bin/sh\necho "$*" >>"$HOME/calls"\nexec {shutil.which("git")} "$@"\n'})
-    (repo / "~/bin/git").chmod(0o755)
-    repo.env["PATH"] = f"{repo / '~/bin'}{os.pathsep}{repo.env['PATH']}"
+    repo.before_git('echo "$*" >>"$HOME/calls"')
     editor = launch().start()
     assert len(editor.type("CLAUDE.md", text)) == 2
     calls = (repo / "~/calls").read_text()

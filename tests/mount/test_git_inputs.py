@@ -1,7 +1,6 @@
 """The mount follows what git reads, and keeps no failure that has passed."""
 
 import resource
-import shutil
 
 import pytest
 from support import unwrapped
@@ -90,10 +89,8 @@ def test_a_lack_of_descriptors_passes(repo, mount, change, words):
 
 @pytest.mark.parametrize("words", [[], ["--project-only"]], ids=["plain", "project only"])
 def test_a_failure_of_git_passes(repo, mount, words):
-    repo.write({"~/bin/git": f'#!/bin/sh\n[ ! -e ~/broken/now ] || exit 128\nexec {shutil.which("git")} "$@"\n',
-                "CLAUDE.md": "(root)", "d/.claude/skills/s/SKILL.md": SKILL, "d/f": ""})
-    (repo / "~/bin/git").chmod(0o755)
-    repo.env["PATH"] = f"{repo / '~/bin'}:{repo.env['PATH']}"
+    repo.write({"CLAUDE.md": "(root)", "d/.claude/skills/s/SKILL.md": SKILL, "d/f": ""})
+    repo.before_git("[ ! -e ~/broken/now ] || exit 128")
     mounted = mount(*words)
     read_as_shown(mounted, "d/f", *words)
     repo.write({"~/broken/now": ""})
@@ -102,3 +99,16 @@ def test_a_failure_of_git_passes(repo, mount, words):
     assert ("cannot be read" in while_broken) == bool(words)
     (repo / "~/broken/now").unlink()
     assert read_as_shown(mounted, "d/f", *words) != while_broken
+
+
+def test_git_inherits_only_its_three_streams(repo, mount):
+    repo.write({"CLAUDE.md": "Read `d/gone.c`.", "d/.claude/skills/s/SKILL.md": SKILL, "d/f": "", "d/gone.c": ""})
+    repo.commit()
+    (repo / "d/gone.c").rename(repo / "d/moved.c")
+    repo.commit()
+    repo.before_git("ls /proc/self/fd >>~/descriptors")
+    mount("--project-only").text("d/f.context")
+    repo.run("check")
+    repo.run("diff", "HEAD~1", "HEAD")
+    listed = (repo / "~/descriptors").read_text().split()
+    assert set(listed) == {"0", "1", "2", "3"}  # the last is the folder that ls reads
