@@ -144,6 +144,12 @@ def test_a_failed_command_counts_only_as_far_as_it_must_have_run(repo, talk, res
     assert ([miss["path"] for miss in answer["misses"]], answer["not_known"]["shell_commands"]) == (["src/a"], 1)
 
 
+def test_the_start_of_a_background_command_proves_no_condition(repo, talk):
+    command = "echo > src/a; test -f x && echo > src/b"
+    answer = replay(repo, talk.answer(("Bash", {"command": command, "run_in_background": True})).results())
+    assert ([miss["path"] for miss in answer["misses"]], answer["not_known"]["shell_commands"]) == (["src/a"], 1)
+
+
 def test_a_command_starts_where_the_last_one_ended(repo, talk):
     talk.answer(("Bash", {"command": "cd src"})).cwd = repo / "src"
     assert misses(repo, talk.results().shell("echo > a.c")) == [("src/a.c", "src/CLAUDE.md", "shell-write")]

@@ -34,6 +34,9 @@ bool json_pick_next(Span *rest, Span *item, const JsonField *fields, void *into)
 /* Whether `raw` is the string `text`, written without escapes. */
 bool json_raw_is(Span raw, const char *text);
 
+/* Whether `raw` is `true`. */
+bool json_raw_is_true(Span raw);
+
 /* A new string with the text of `raw`, or NULL if it is no string. One thread at a time only. */
 char *json_raw_string(Span raw);
 

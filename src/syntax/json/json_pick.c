@@ -128,6 +128,11 @@ bool json_raw_is(Span raw, const char *text)
 	       memcmp(raw.data + 1, text, length) == 0;
 }
 
+bool json_raw_is_true(Span raw)
+{
+	return text_starts_with(raw, "true");
+}
+
 char *json_raw_string(Span raw)
 {
 	if (raw.length < 2 || *raw.data != '"')

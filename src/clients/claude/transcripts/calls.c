@@ -21,12 +21,14 @@ static const FileTool tools[] = {
 struct Call {
 	const FileTool *tool;
 	char *argument; /* a path or a command */
+	bool in_background;
 };
 
 const JsonField call_input_fields[] = {
 	JSON_FIELD("file_path", CallInput, path, NULL),
 	JSON_FIELD("notebook_path", CallInput, path, NULL),
 	JSON_FIELD("command", CallInput, command, NULL),
+	JSON_FIELD("run_in_background", CallInput, in_background, NULL),
 	{ .offset = 0 },
 };
 
@@ -37,7 +39,8 @@ Call *call_new(Span name, const CallInput *input)
 			continue;
 		char *argument =
 			json_raw_string(tool->type == EVENT_SHELL ? input->command : input->path);
-		return argument ? g_memdup2(&(Call){ tool, argument }, sizeof(Call)) : NULL;
+		Call call = { tool, argument, json_raw_is_true(input->in_background) };
+		return argument ? g_memdup2(&call, sizeof(call)) : NULL;
 	}
 	return NULL;
 }
@@ -54,7 +57,8 @@ bool call_send_events(const Call *call, const char *folder, CallResult result, E
 	if (result == CALL_REFUSED)
 		return true;
 	if (call->tool->type == EVENT_SHELL) {
-		shell_read(call->argument, folder, result, visit, data);
+		bool is_open = call->in_background && result == CALL_DONE;
+		shell_read(call->argument, folder, is_open ? CALL_STARTED : result, visit, data);
 		return true;
 	}
 	if (result == CALL_FAILED)

@@ -11,13 +11,14 @@ typedef struct Call Call;
 typedef enum {
 	CALL_PENDING, /* it is yet to be made */
 	CALL_DONE,
+	CALL_STARTED, /* a command runs in the background, so its exit status is not known */
 	CALL_FAILED,  /* a command ran, and its exit status was not 0 */
 	CALL_REFUSED, /* nothing was done */
 } CallResult;
 
 /* The raw members of a call's input that matter. */
 typedef struct {
-	Span path, command;
+	Span path, command, in_background;
 } CallInput;
 
 /* Picks them into a struct that starts with a CallInput. */

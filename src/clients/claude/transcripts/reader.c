@@ -49,11 +49,6 @@ static guint64 hash_of(Span raw)
 	return hash;
 }
 
-static bool is_true(Span raw)
-{
-	return raw.length && *raw.data == 't';
-}
-
 static void emit(const TranscriptReader *reader, Event event)
 {
 	reader->visit(&event, reader->data);
@@ -174,7 +169,7 @@ static void read_answer(TranscriptReader *reader, const Record *record)
 
 static CallResult result_of(const Block *block)
 {
-	if (!is_true(block->is_error))
+	if (!json_raw_is_true(block->is_error))
 		return CALL_DONE;
 	return text_starts_with(block->content, "\"Exit code ") ? CALL_FAILED : CALL_REFUSED;
 }
@@ -183,7 +178,7 @@ static CallResult result_of(const Block *block)
 static void read_prompt(TranscriptReader *reader, const Record *record)
 {
 	guint step = step_of(reader, record->parent, reader->steps);
-	if (g_hash_table_size(reader->calls) == 0 && !is_true(record->is_meta))
+	if (g_hash_table_size(reader->calls) == 0 && !json_raw_is_true(record->is_meta))
 		reader->message_hash = 0; /* a gateway may give the next answer the same id */
 	if (step == reader->steps)
 		return;
@@ -332,7 +327,7 @@ bool reader_read_line(TranscriptReader *reader, Span line)
 	if (!record_parse(line, &record))
 		return false;
 	/* Old clients wrote the records of subagents into the main transcript, all mixed. */
-	if (is_true(record.is_sidechain) && !reader->file->agent) {
+	if (json_raw_is_true(record.is_sidechain) && !reader->file->agent) {
 		reader->facts->unknown++;
 		return true;
 	}

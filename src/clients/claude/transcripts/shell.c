@@ -251,8 +251,8 @@ static bool has_surely_run(const Reader *reader)
 		return !is_conditional && reader->index + 1 < reader->outline.count;
 	if (reader->result == CALL_PENDING || !is_conditional)
 		return true;
-	return reader->condition == JOINT_AND &&
-	       (reader->follows_success || reader->index >= reader->outline.last_chain);
+	bool is_proven = reader->result == CALL_DONE && reader->index >= reader->outline.last_chain;
+	return reader->condition == JOINT_AND && (reader->follows_success || is_proven);
 }
 
 static void read_command(const SimpleCommand *command, void *data)
