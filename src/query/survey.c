@@ -211,10 +211,17 @@ bool survey_run_some(const Survey *survey, GHashTable *paths, SurveyVisitor visi
 	return run_over(&part, paths, visit, data, error);
 }
 
+static bool is_hidden(const char *path)
+{
+	return *path == '.' || strstr(path, "/.");
+}
+
 /* The first by name; but people know their source files better than their dot files. */
 bool is_better_example(const char *path, const char *example)
 {
-	if (!example || (*path == '.') != (*example == '.'))
-		return !example || *example == '.';
-	return strcmp(path, example) < 0;
+	if (!example)
+		return true;
+	bool is_first = strcmp(path, example) < 0;
+	return is_first ? !is_hidden(path) || is_hidden(example)
+			: is_hidden(example) && !is_hidden(path);
 }
