@@ -22,8 +22,10 @@
 #include "ctxfs/base/word_list.h"
 #include "ctxfs/clients/claude.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define GROUP_MAX_COMMANDS 6
 
@@ -163,8 +165,17 @@ static bool must_not_fail(int argc, char **argv)
 	return false;
 }
 
+/* A file that got the number of a closed stream would be taken for it, by git and by the daemon. */
+static void fill_standard_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", O_RDWR);
+}
+
 int main(int argc, char **argv)
 {
+	fill_standard_streams();
 	const Command *command = argc > 1 ? find_command(argv[1], 0) : NULL;
 	ExitStatus status = output_finish(dispatch(command, argc, argv));
 	return must_not_fail(argc, argv) ? EXIT_YES : (int)status;

@@ -136,7 +136,6 @@ static bool is_gone(const char *repository)
 
 MountResult mount_run(const MountConfig *config, GError **error)
 {
-	process_fill_standard_streams();
 	signal(SIGXFSZ, SIG_IGN); /* so that a write past `ulimit -f` fails, and can be undone */
 	g_autoptr(Mountpoint) point =
 		connect_check_device(error) ? mountpoint_claim(config, error) : NULL;

@@ -4,16 +4,6 @@
 #include <glib.h>
 #include <unistd.h>
 
-void process_fill_standard_streams(void)
-{
-	int null = -1;
-	do
-		null = open("/dev/null", O_RDWR);
-	while (null >= 0 && null <= STDERR_FILENO);
-	if (null >= 0)
-		close(null);
-}
-
 void process_detach(int keep, int keep_too)
 {
 	setsid();

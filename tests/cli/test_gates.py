@@ -4,7 +4,7 @@ import os
 import re
 
 import pytest
-from support import scoped, unwrapped
+from support import CTXFS, scoped, unwrapped
 
 GATES = [["budget"], ["budget", "--project-only"], ["check"], ["check", "--project-only"], ["diff"]]
 LONG = "Many words here. " * 200
@@ -383,3 +383,10 @@ def test_the_files_are_those_that_git_lists(repo, more, ending):
     listed = repo.git("ls-files", "-zco", "--exclude-standard").split("\0")
     assert set(repo.run("reach", repo / "~/.claude/CLAUDE.md").stdout.splitlines()) == {
         name for name in listed if (repo / name).is_file()}
+
+
+@pytest.mark.parametrize("command", ["budget", "check", "diff", "log"])
+def test_a_closed_standard_input_does_not_disturb_git(repo, command):
+    repo.write({"CLAUDE.md": "Use tabs.\n"})
+    repo.commit()
+    assert repo.call("sh", "-c", f'exec "$0" {command} <&-', CTXFS).stdout == repo.run(command).stdout
