@@ -148,9 +148,10 @@ static const Tree *load_tree(GitHistory *history, const char *name)
 	return tree;
 }
 
+/* Some old tools wrote the mode with a zero in front. */
 static bool is_folder(const char *record)
 {
-	return *record == '4';
+	return record[strspn(record, "0")] == '4';
 }
 
 /* Git sorts by name, as if that of a folder ended in a slash. So does `wanted`. */

@@ -153,6 +153,21 @@ def test_old_folders_are_read_only_if_a_path_is_in_doubt(repo):
         assert ("cat-file" in (repo / "~/trace").read_text()) == asks
 
 
+def test_an_old_folder_may_have_a_zero_before_its_mode(repo):
+    repo.write({"a/gone.c": "", "a.c": "", "z.c": ""})
+    repo.commit()
+    records = [("100644 a.c", "a.c"), ("040000 a", "a"), ("100644 z.c", "z.c")]
+    (repo / "~/tree").write_bytes(b"".join(
+        record.encode() + b"\0" + bytes.fromhex(repo.git("rev-parse", f"HEAD:{path}").strip())
+        for record, path in records))
+    tree = repo.git("hash-object", "-w", "--literally", "-t", "tree", repo / "~/tree").strip()
+    repo.git("update-ref", "HEAD", repo.git("commit-tree", "-m", "Old", tree).strip())
+    repo.git("rm", "-qrf", "a", "a.c")
+    repo.write({"CLAUDE.md": "Read `a/gone.c` and `./a.c`.\n"})
+    repo.commit()
+    assert [finding["code"] for finding in repo.json_lines("check")] == ["path-stale"] * 2
+
+
 def test_old_paths_are_found_among_names_that_git_sorts_around_a_folder(repo):
     gone = ["src/a/gone.ts", "src/a-b/gone.ts", "src/a.b/gone.ts", "src/a.ts", "src/a0/gone.ts", "src/a-.ts"]
     repo.write({"src/keep.ts": "", **dict.fromkeys(gone, "")})
