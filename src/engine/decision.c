@@ -42,7 +42,7 @@ static const struct {
 void decision_free(void *data)
 {
 	Decision *decision = data;
-	if (decision->lender)
+	if (decision->lender) /* which frees it later */
 		return;
 	g_clear_pointer(&decision->document, document_unref);
 	g_clear_pointer(&decision->content, content_unref);

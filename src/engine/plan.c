@@ -69,6 +69,7 @@ static void plan_clear(void *data)
 	g_hash_table_unref(plan->by_file);
 	g_hash_table_unref(plan->folders);
 	g_ptr_array_unref(plan->notable);
+	/* A plan that borrows nothing owns all its decisions, also those that it has lent. */
 	for (guint i = 0; !plan->lender && i < plan->decisions->len; i++)
 		((Decision *)plan->decisions->pdata[i])->lender = NULL;
 	g_ptr_array_unref(plan->decisions);

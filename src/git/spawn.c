@@ -118,7 +118,7 @@ bool git_spawn(const char *repository, const char *const *arguments, const int s
 {
 	g_auto(GStrv) command = make_command(repository, arguments);
 	g_auto(GStrv) environment = environment_for(repository);
-	/* All of ctxfs's descriptors close on exec. Told so, GLib need not copy this process. */
+	/* What ctxfs opens is closed on exec. Told so, GLib need not copy this process. */
 	GSpawnFlags flags =
 		G_SPAWN_SEARCH_PATH | G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_DO_NOT_REAP_CHILD;
 	if (stdio[STDERR_FILENO] < 0)

@@ -214,5 +214,5 @@ def test_denied_paths_cost_what_show_says(repo):
 
 
 def test_the_example_of_a_group_is_no_dot_file_if_it_has_another(repo):
-    repo.write({"CLAUDE.md": "All.", "web/CLAUDE.md": "Web.", "web/.gitignore": "", "web/.cache/a": "", "web/app.ts": ""})
+    repo.write({"CLAUDE.md": "All.", "web/CLAUDE.md": "Web.", "web/.cache/a": "", "web/app.ts": ""})
     assert repo.json_lines("budget")[0]["example"] == "web/app.ts"

@@ -140,7 +140,10 @@ struct Client {
 	 * Explanations. Each string is new, on one line, and fit for a terminal.
 	 */
 
-	/* The reason and the fix of `outcome`, or NULL where decision_codes.def says it all. */
+	/*
+	 * The reason and the fix of `outcome`, or NULL where decision_codes.def says it all. The
+	 * reason why a layer loads depends only on its decision, its pattern and the launch.
+	 */
 	char *(*explain)(const Context *context, const Outcome *outcome);
 	char *(*advise)(Source *source, const Context *context, const Outcome *outcome);
 

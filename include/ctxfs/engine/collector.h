@@ -64,5 +64,8 @@ bool collector_read_with(Collector *collector, Decision *decision, const SourceF
  */
 bool collector_borrow(Collector *collector, const Collector *other);
 
-/* Gives `code` and `cause` to each decision from the index `first` on that would load. */
+/*
+ * Gives `code` and `cause` to each decision from the index `first` on that would load. A borrowed
+ * one changes in all plans, so a cause that does not hold for all paths must not reach those.
+ */
 void collector_veto(Collector *collector, guint first, DecisionCode code, Cause cause);

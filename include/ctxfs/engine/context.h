@@ -59,7 +59,7 @@ typedef struct {
 	const Launch *launch;
 	ContextKey key;
 	GArray *layers;          /* of Outcome, in the order in which the model gets them */
-	Extras *extras;          /* those that the access adds to the launch's */
+	Extras *extras;          /* that the access adds; shared, unless it is a task's */
 	Conversation *compacted; /* what a compaction leaves of the access, if the options ask */
 	Decision *cut; /* stands for the first layer of the loss, if some of that arrives */
 

@@ -58,23 +58,21 @@ void destinations_add(Destinations *destinations, const Decision *file, const Do
 		g_hash_table_insert(destinations->by_name, (char *)file->real, destination);
 }
 
-/* Has `index` give `value` for each sentence of `all`, or for NULL the line of its first paragraph.
- */
-static GHashTable *index_sentences(GHashTable *index, const Paragraphs *all, void *value)
+static char **sentences_of(const Paragraphs *all, const Paragraph *paragraph)
 {
-	for (guint i = all->paragraphs->len; i-- > 0;) {
-		const Paragraph *paragraph = &g_array_index(all->paragraphs, Paragraph, i);
-		for (guint j = 0; j < paragraph->sentence_count; j++)
-			g_hash_table_insert(index,
-					    all->sentences->pdata[paragraph->first_sentence + j],
-					    value ? value : GINT_TO_POINTER(paragraph->range.line));
-	}
-	return index;
+	return (char **)all->sentences->pdata + paragraph->first_sentence;
 }
 
 static GHashTable *index_lines(const Paragraphs *all)
 {
-	return index_sentences(g_hash_table_new(g_str_hash, g_str_equal), all, NULL);
+	GHashTable *lines = g_hash_table_new(g_str_hash, g_str_equal);
+	for (guint i = all->paragraphs->len; i-- > 0;) {
+		const Paragraph *paragraph = &g_array_index(all->paragraphs, Paragraph, i);
+		for (guint j = 0; j < paragraph->sentence_count; j++)
+			g_hash_table_insert(lines, sentences_of(all, paragraph)[j],
+					    GINT_TO_POINTER(paragraph->range.line));
+	}
+	return lines;
 }
 
 static const Paragraphs *paragraphs_of(Destination *destination)
@@ -101,19 +99,18 @@ static int line_in(Destination *destination, const char *sentence)
 /* Has `index` give `destination` for each of its sentences, but for those that `was` has. */
 static void add_sentences(GHashTable *index, Destination *destination, const Document *was)
 {
-	if (!was) {
-		index_sentences(index, paragraphs_of(destination), destination);
+	if (was && g_bytes_equal(was->text, destination->file->document->text))
 		return;
+	g_autoptr(Paragraphs) old = was ? paragraphs_new(was) : NULL;
+	g_autoptr(GHashTable) old_lines = old ? index_lines(old) : NULL;
+	const Paragraphs *all = paragraphs_of(destination);
+	for (guint i = 0; i < all->paragraphs->len; i++) {
+		const Paragraph *paragraph = &g_array_index(all->paragraphs, Paragraph, i);
+		char **sentences = sentences_of(all, paragraph);
+		for (guint j = 0; j < paragraph->sentence_count; j++)
+			if (!old_lines || !g_hash_table_contains(old_lines, sentences[j]))
+				g_hash_table_insert(index, sentences[j], destination);
 	}
-	if (g_bytes_equal(was->text, destination->file->document->text))
-		return;
-	g_autoptr(Paragraphs) old = paragraphs_new(was);
-	g_autoptr(GHashTable) old_lines = index_lines(old);
-	GHashTableIter sentences;
-	g_hash_table_iter_init(&sentences, lines_of(destination));
-	for (void *sentence; g_hash_table_iter_next(&sentences, &sentence, NULL);)
-		if (!g_hash_table_contains(old_lines, sentence))
-			g_hash_table_insert(index, sentence, destination);
 }
 
 static Destination *find_first(Destinations *destinations, const char *sentence, bool only_gained)
@@ -149,8 +146,7 @@ static Destination *find_elsewhere(const Search *search, const char *sentence, b
 /* Returns false if all of `paragraph` stays. Else it went where its longest sentence did. */
 static bool follow(Search *search, const Paragraph *paragraph, Departure *departure)
 {
-	char **sentences =
-		(char **)search->paragraphs->sentences->pdata + paragraph->first_sentence;
+	char **sentences = sentences_of(search->paragraphs, paragraph);
 	const char *longest = NULL;
 	Destination *to = NULL;
 	for (guint i = 0; i < paragraph->sentence_count; i++) {

@@ -130,8 +130,7 @@ static void end_paragraph(Cutter *cutter)
 	cutter->has_letters = false;
 }
 
-/* Whether the sentence in hand ends in a full stop or the like, perhaps inside quotes or emphasis.
- */
+/* Whether the sentence ends in a full stop or the like, perhaps inside quotes or emphasis. */
 static bool has_stop(const Cutter *cutter)
 {
 	for (size_t closers = 0; closers < cutter->length && closers <= MAX_CLOSERS; closers++) {
