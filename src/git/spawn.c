@@ -124,7 +124,7 @@ bool git_spawn(const char *repository, const char *const *arguments, const int s
 	if (stdio[STDERR_FILENO] < 0)
 		flags |= G_SPAWN_STDERR_TO_DEV_NULL;
 	g_autoptr(GError) failure = NULL;
-	g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&spawning);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&spawning);
 	return g_spawn_async_with_fds(NULL, command, environment, flags, NULL, NULL, pid, stdio[0],
 				      stdio[1], stdio[2], &failure) ||
 	       error_set(error, "cannot run git: %s", failure->message);
@@ -133,7 +133,7 @@ bool git_spawn(const char *repository, const char *const *arguments, const int s
 /* macOS has no SOCK_CLOEXEC. */
 static bool open_socket_pair(int ends[2], GError **error)
 {
-	g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&spawning);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&spawning);
 	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) < 0)
 		return error_set(error, "cannot run git: %s", g_strerror(errno));
 	fcntl(ends[0], F_SETFD, FD_CLOEXEC);
