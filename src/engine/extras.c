@@ -1,5 +1,7 @@
 #include "ctxfs/engine/extras.h"
 
+#include "ctxfs/engine/privacy.h"
+
 #include <string.h>
 
 static void extra_clear(void *data)
@@ -23,6 +25,15 @@ void extras_add(Extras *extras, const Decision *decision, const char *name, Cont
 		g_array_append_val(extras, extra);
 	else
 		extra_clear(&extra);
+}
+
+void extras_find_withheld(const Extras *extras, const LaunchOptions *options, GPtrArray *withheld)
+{
+	for (guint i = 0; i < extras->len; i++) {
+		const Decision *decision = g_array_index(extras, Extra, i).decision;
+		if (privacy_withholds_text(options, decision))
+			g_ptr_array_add(withheld, (void *)decision);
+	}
 }
 
 size_t extras_tokens(const Extras *extras, TokenFamily family)

@@ -39,6 +39,9 @@ const Launch *launch_new(Source *source, const LaunchOptions *options, GStringCh
 		if (decision_is_layer(decision))
 			g_ptr_array_add(launch->layers, decision);
 	}
+	launch->withheld = g_ptr_array_new();
+	extras_find_withheld(launch->extras, options, launch->withheld);
+	extras_find_withheld(launch->agent_texts, options, launch->withheld);
 	return launch;
 }
 
@@ -55,6 +58,7 @@ static void launch_clear(void *data)
 	g_ptr_array_unref(launch->file_names);
 	g_ptr_array_unref(launch->working_dirs);
 	g_ptr_array_unref(launch->hooks);
+	g_ptr_array_unref(launch->withheld);
 	g_array_unref(launch->agent_texts);
 	g_array_unref(launch->extras);
 	g_ptr_array_unref(launch->layers);

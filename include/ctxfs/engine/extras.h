@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ctxfs/engine/decision.h"
+#include "ctxfs/engine/options.h"
 
 /* One such text. */
 typedef struct {
@@ -22,6 +23,9 @@ void extras_add(Extras *extras, const Decision *decision, const char *name, Cont
 
 /* The first that is a text of `decision`, or NULL. */
 const Extra *extras_find(const Extras *extras, const Decision *decision);
+
+/* Adds to `withheld` the decision of each one whose text the output must leave out. */
+void extras_find_withheld(const Extras *extras, const LaunchOptions *options, GPtrArray *withheld);
 
 /* The tokens of them all. */
 size_t extras_tokens(const Extras *extras, TokenFamily family);

@@ -27,6 +27,7 @@ typedef struct {
 	GPtrArray *layers;  /* those that are layers, likewise */
 	Extras *extras;     /* empty unless the options ask for them */
 	Extras *agent_texts;     /* the listing of agents, and the prompt of a main one; likewise */
+	GPtrArray *withheld;     /* the private decisions of those two; the engine fills it in */
 	GPtrArray *hooks;        /* of GuardHook: those whose output joins the context at launch */
 	GPtrArray *working_dirs; /* where the agent may work unasked */
 	GPtrArray *file_names;   /* that an access looks for, where settings choose them */

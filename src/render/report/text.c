@@ -131,20 +131,13 @@ static void add_notice(const Page *page, const Client *client, GPtrArray *names,
 static void add_withheld(const Page *page, const Context *context)
 {
 	const LaunchOptions *options = context->launch->options;
-	const Extras *const lists[] = { context->launch->extras, context->extras,
-					context->launch->agent_texts };
 	g_autoptr(GPtrArray) withheld = g_ptr_array_new();
 	g_autoptr(GPtrArray) files = context_files(context);
 	for (guint i = 0; i < files->len; i++)
 		if (privacy_withholds_text(options, files->pdata[i]))
 			g_ptr_array_add(withheld, files->pdata[i]);
-	for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
-		for (guint i = 0; i < lists[list]->len; i++) {
-			const Decision *decision = g_array_index(lists[list], Extra, i).decision;
-			if (privacy_withholds_text(options, decision))
-				g_ptr_array_add(withheld, (void *)decision);
-		}
-	}
+	g_ptr_array_extend(withheld, context->launch->withheld, NULL, NULL);
+	extras_find_withheld(context->extras, options, withheld);
 	const Privacy reasons[] = { PRIVACY_SECRET, PRIVACY_OUTSIDE };
 	for (size_t reason = 0; withheld->len && reason < G_N_ELEMENTS(reasons); reason++) {
 		g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
