@@ -68,7 +68,7 @@ def commands(size):
 def run_command(ctxfs, size, words, given=os.devnull):
     os.chdir(size.top)
     memory = peak_megabytes([ctxfs, *words], given)
-    return statistics.median(timer(ctxfs, *words, given=given)() for _ in range(1 if timing.counts_cpu else 3)), memory
+    return timer(ctxfs, *words, given=given)(), memory
 
 
 def clock_of(pid):
@@ -96,7 +96,10 @@ def type_in_editor(ctxfs, size):
         return medians(5, keystroke)[0], peak_megabytes_of(editor.server.pid)
 
 
-def growth_row(name, usual, *larger):
+def growth_row(name, sizes, run, rounds=5):
+    """`run` gives the seconds and megabytes for one size. The sizes take turns, since a machine's speed drifts."""
+    samples = [[run(size) for size in sizes] for _ in range(1 if timing.counts_cpu else rounds)]
+    usual, *larger = ([statistics.median(kind) for kind in zip(*of_size)] for of_size in zip(*samples))
     factors = [f"{large[kind] / usual[kind]:.1f}×" for large in larger for kind in (0, 1)]
     row(name, f"{milliseconds(usual[0])}, {usual[1]:.0f} MB", *factors)
 
@@ -106,7 +109,7 @@ def measure(ctxfs, work, scratch):
     heading("Ten times the size", "command", "usual size", "files: time", "memory", "set-up: time", "memory",
             "both: time", "memory")
     for name in commands(sizes[0]):
-        growth_row(name, *(run_command(ctxfs, size, *commands(size)[name]) for size in sizes))
-    growth_row("`lsp`, from a keystroke to its findings", *(type_in_editor(ctxfs, size) for size in sizes))
-    growth_row("the mount, reading every context", *(read_mount(ctxfs, size, scratch / "mount") for size in sizes))
+        growth_row(name, sizes, lambda size, name=name: run_command(ctxfs, size, *commands(size)[name]))
+    growth_row("`lsp`, from a keystroke to its findings", sizes, lambda size: type_in_editor(ctxfs, size), 3)
+    growth_row("the mount, reading every context", sizes, lambda size: read_mount(ctxfs, size, scratch / "mount"), 3)
     row("target", "", *["≤ 10×"] * 6)
