@@ -245,6 +245,14 @@ def test_a_missing_script_or_target_is_named_with_the_nearest(repo, text, neares
     assert f'"{nearest}"' in finding["fix"] if nearest else "nearest" not in finding["fix"]
 
 
+def test_a_package_without_scripts_is_not_where_a_command_runs(repo):
+    repo.write({".claude/package.json": '{"type": "commonjs"}', RULE: "`npm run biuld`"})
+    assert check(repo, "command-stale") == []
+    repo.write({"package.json": '{"scripts": {"build": "x"}}'})
+    (finding,) = check(repo, "command-stale")
+    assert finding["message"].startswith("package.json ") and '"build"' in finding["fix"]
+
+
 @pytest.mark.parametrize(
     "text",
     ["`npm run build`", "`npm run storybook`", "`npm run gone --prefix ../x`", "`npm -w a run gone`", "`npm run env`",

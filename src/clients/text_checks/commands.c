@@ -87,7 +87,8 @@ static const TaskList *find_list(const Search *search, TaskKind kind)
 		return tasks_of_folder(search->tasks, kind, search->folder);
 	const GPtrArray *folders = search->prose->folders;
 	const TaskList *list = NULL;
-	for (guint i = 0; i < folders->len && !list; i++)
+	/* A package.json without scripts may only set the type of the modules in its folder. */
+	for (guint i = 0; i < folders->len && (!list || !g_hash_table_size(list->names)); i++)
 		list = tasks_of_folder(search->tasks, kind, folders->pdata[i]);
 	return list;
 }
