@@ -9,6 +9,7 @@ library_sources += files(
   'configuration.c',
   'cost_map.c',
   'diff.c',
+  'diff_grouping.c',
   'drift.c',
   'finding_set.c',
   'fix/draft.c',

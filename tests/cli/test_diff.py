@@ -88,6 +88,17 @@ def test_a_moved_file_loses_its_rules(committed, target, edit, stage):
     assert f"{target}, moved from db/a.sql" in committed.run("diff", *revisions, status=1).stdout
 
 
+@pytest.mark.parametrize("also_leaves", [False, True])
+def test_a_move_between_places_with_the_same_layers_is_not_singled_out(committed, also_leaves):
+    committed.git("mv", "db/a.sql", "db/c.sql")
+    if also_leaves:
+        committed.git("mv", "db/b.sql", "web/b.sql")
+    committed.write({RULE: scoped("/db/**", text="State every single transaction.\n")})
+    groups = committed.json_lines("diff", status=1)
+    moved = [("db/b.sql", 1)] if also_leaves else []
+    assert [(group.get("moved_from"), group["files"]) for group in groups] == [*moved, (None, 2 - also_leaves)]
+
+
 def test_markdown_keeps_names_as_code(committed):
     committed.write({".claude/rules/`@all <b>.md": "New.\n"})
     text = committed.run("diff", "--format", "markdown", status=1).stdout

@@ -252,6 +252,13 @@ def test_diff_says_how_to_fetch_an_older_revision(repo, omitted):
     assert changed(repo, "HEAD^", cwd=there) == {"CLAUDE.md"}
 
 
+def test_a_blobless_clone_need_not_tell_a_move_that_cannot_matter(repo):
+    commit(repo, ".", {"db/a.sql": LONG, "CLAUDE.md": "One."})
+    repo.git("mv", "db", "data")
+    commit(repo, ".", {"data/a.sql": LONG + "More."})
+    assert repo.run("diff", "HEAD^", "HEAD", cwd=clone(repo, "--filter=blob:none")).stderr == ""
+
+
 def test_a_move_that_a_blobless_clone_cannot_tell_is_counted(repo):
     commit(repo, ".", {"db/a.sql": LONG, "db/b.sql": "Same.", ".claude/rules/r.md": scoped("/db/**")})
     repo.git("mv", "db", "data")
@@ -346,7 +353,8 @@ def break_git(repo, word):
     ("hash-object", ["diff"], 2),
 ])
 def test_a_failure_of_git_reaches_the_user_with_its_remedy(repo, word, command, status):
-    commit(repo, ".", {"CLAUDE.md": "@gone.md", "web/.claude/skills/s/SKILL.md": SKILL, "a": "A."})
+    commit(repo, ".", {"CLAUDE.md": "@gone.md", "web/.claude/skills/s/SKILL.md": SKILL, "a": "A.",
+                       ".claude/rules/r.md": scoped("/a")})
     (repo / "a").rename(repo / "b")
     break_git(repo, word)
     message = repo.run(*command, status=status).stderr

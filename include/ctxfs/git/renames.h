@@ -21,7 +21,10 @@ typedef struct {
 	GitJob *job;    /* NULL until git_start_renames() */
 } RenameSearch;
 
-/* Sets git to work, so that the caller can do something else. git_find_renames() must follow. */
+/*
+ * Sets git to work, so that the caller can do something else. git_find_renames() must follow, or
+ * git_abandon() if there is a job.
+ */
 void git_start_renames(RenameSearch *search);
 
 /*
