@@ -118,6 +118,9 @@ static gunichar *decode_to_nfc(const uint8_t *text, size_t length, gunichar *out
 	for (size_t done = 0, marks = 0; done < length;) {
 		utf8proc_int32_t c;
 		done += decode(text + done, length - done, &c);
+		/* utf8proc 2.8 drops this vowel after a Hangul syllable, though NFC keeps it. */
+		if (c == 0x11A7)
+			stretch = out = normalise(stretch, out);
 		*out++ = c;
 		ascii &= c < ASCII_END;
 		marks = c >= ASCII_END && character_is_mark(c) ? marks + 1 : 0;

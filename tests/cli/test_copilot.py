@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -329,6 +330,13 @@ def test_a_rule_with_the_wrong_suffix_is_found(repo):
 def test_a_sound_set_up_raises_nothing(repo, files):
     set_up(repo, files)
     assert findings(repo, *COPILOT) == []
+
+
+def test_korean_is_sent_in_normal_form_with_every_letter(repo):
+    text = " ".join(f"{start}{chr(jamo)}" for start in ("\u1112", "\uac00") for jamo in range(0x1100, 0x1200))
+    repo.write({"AGENTS.md": text})
+    [layer] = repo.show("a.c", *COPILOT)["layers"]
+    assert layer["content"] == unicodedata.normalize("NFC", text)
 
 
 def test_hostile_text_is_answered(repo):

@@ -9,6 +9,11 @@ enum {
 	PIECE_MAX_BYTES = 1024,
 };
 
+/* It joins nothing, but utf8proc 2.8 drops it after a syllable. So it starts a piece. */
+enum {
+	HANGUL_VOWEL_O_YAE = 0x11a7
+};
+
 void sending_append_escaped(GString *out, Span text, const char *special)
 {
 	static const char *const entities[] = {
@@ -70,7 +75,8 @@ static GString *clean(Span text)
 		text = text_skip(text, g_utf8_next_char(text.data) - text.data);
 		if (is_dropped(c))
 			continue;
-		if (piece->len >= (may_combine(c) ? PIECE_MAX_BYTES : PIECE_BYTES))
+		if (c == HANGUL_VOWEL_O_YAE ||
+		    piece->len >= (may_combine(c) ? PIECE_MAX_BYTES : PIECE_BYTES))
 			append_normalized(out, piece);
 		g_string_append_unichar(piece, c);
 	}

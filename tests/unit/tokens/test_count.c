@@ -87,6 +87,7 @@ static const char *const fragments[] = {
 	"한국",
 	"\u1112",
 	"\u1161",
+	"\u11a7",
 	"\u11ab",
 	"하",
 	"\u0301",
