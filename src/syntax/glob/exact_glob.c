@@ -138,7 +138,8 @@ static void parse_choice(Parser *parser, GArray *tokens)
 
 static GArray *parse_branch(Parser *parser)
 {
-	GArray *tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+	/* With room for one, so that an empty branch too has a start and an end. */
+	GArray *tokens = g_array_sized_new(FALSE, FALSE, sizeof(Token), 1);
 	g_array_set_clear_func(tokens, token_clear);
 	while (!ends_branch(parser)) {
 		char c = *parser->at++;
