@@ -35,6 +35,11 @@ static void append_finding(const Findings *findings, const Finding *finding, GSt
 			       finding_code_describe(finding->code)->name, finding->fix);
 }
 
+static bool have_same_place(const Finding *one, const Finding *other)
+{
+	return one->line == other->line && strcmp(one->file, other->file) == 0;
+}
+
 static void append_others(const Findings *findings, const Fold *fold, GString *out)
 {
 	const GPtrArray *others = fold->others;
@@ -42,9 +47,16 @@ static void append_others(const Findings *findings, const Fold *fold, GString *o
 			       "  and %s more %s (%s in all): ", display_number(others->len).text,
 			       fold->are_alike ? "like it" : "with this code",
 			       display_number(others->len + 1).text);
-	for (guint i = 0; i < MIN(others->len, FIRST_PLACES); i++)
-		append_place(findings, others->pdata[i], g_string_append(out, i ? ", " : ""));
-	g_string_append(out, others->len > FIRST_PLACES ? ", ...\n" : "\n");
+	for (guint i = 0, named = 0; i < others->len && named <= FIRST_PLACES; i++) {
+		if (i > 0 && have_same_place(others->pdata[i - 1], others->pdata[i]))
+			continue;
+		g_string_append(out, named ? ", " : "");
+		if (named++ < FIRST_PLACES)
+			append_place(findings, others->pdata[i], out);
+		else
+			g_string_append(out, "...");
+	}
+	g_string_append_c(out, '\n');
 }
 
 /* Returns whether anything was folded. */

@@ -60,6 +60,11 @@ def test_a_repeated_finding_is_folded(repo):
     assert repo.run("check", "--all", status=1).stdout.count("[import-missing]") == len(found(repo)) == 40
 
 
+def test_a_fold_names_a_line_once(repo):
+    repo.write({"CLAUDE.md": "See @docs/a.md\nSee @docs/b.md @docs/c.md @docs/d.md\nSee @docs/e.md\n"})
+    assert "  and 4 more like it (5 in all): CLAUDE.md:2, CLAUDE.md:3\n" in repo.run("check", status=1).stdout
+
+
 def test_the_tail_of_one_code_is_folded(repo):
     events = ["stop", "sTop", "stOp", "stoP", "sTOp", "sToP", "stOP", "sTOP", "STop", "StOp", "StoP", "STOP"]
     hook = [{"hooks": [{"type": "command", "command": "true"}]}]
