@@ -18,6 +18,7 @@ library_sources += files(
   'claude/checks/rules.c',
   'claude/checks/seeming_guards.c',
   'claude/checks/settings.c',
+  'claude/checks/skill_hooks.c',
   'claude/checks/spelling.c',
   'claude/checks/unused.c',
   'claude/client.c',

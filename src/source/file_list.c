@@ -90,17 +90,24 @@ SourceType file_type_of_git_mode(const char *mode)
 	return g_str_has_prefix(mode, "16") ? SOURCE_FOLDER : SOURCE_FILE;
 }
 
+bool file_mode_is_executable(const char *mode)
+{
+	return g_str_has_prefix(mode, "1007");
+}
+
 /* Takes "TAG MODE OBJECT STAGE<tab>PATH" or "MODE TYPE OBJECT<tab>PATH", and cuts it up. */
 static RepoFile parse_record(char *record)
 {
 	char *second = strchr(record, ' ') + 1;
 	char *object = strchr(second, ' ') + 1;
 	char *tab = strchr(object, '\t');
+	const char *mode = g_ascii_isdigit(*record) ? record : second;
 	*(tab[-2] == ' ' ? tab - 2 : tab) = '\0';
 	return (RepoFile){
 		.path = tab + 1,
-		.type = file_type_of_git_mode(g_ascii_isdigit(*record) ? record : second),
+		.type = file_type_of_git_mode(mode),
 		.object = object,
+		.is_executable = file_mode_is_executable(mode),
 		.is_sparse = *record == 'S',
 	};
 }

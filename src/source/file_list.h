@@ -57,6 +57,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileList, file_list_unref)
 /* The type of a file with git's octal `mode`. A submodule is a folder. */
 SourceType file_type_of_git_mode(const char *mode);
 
+/* Whether that mode is of a file that can be executed. */
+bool file_mode_is_executable(const char *mode);
+
 /* Fills `tracked` from the `output` of `ls-files -zst` or `ls-tree -zr`, which it takes over. */
 void file_list_take_tracked(FileList *list, GBytes *output);
 

@@ -20,6 +20,7 @@ static bool edit_in_place(FileList *list, const GArray *changes)
 		    file_type_of_git_mode(change->mode) != SOURCE_FILE)
 			return false;
 		file->object = g_string_chunk_insert(list->strings, change->object);
+		file->is_executable = file_mode_is_executable(change->mode);
 	}
 	return true;
 }
@@ -47,6 +48,7 @@ static void change_files(FileList *list, GArray *changes)
 				  : g_string_chunk_insert(list->strings, change->path),
 			file_type_of_git_mode(change->mode),
 			.object = g_string_chunk_insert(list->strings, change->object),
+			.is_executable = file_mode_is_executable(change->mode),
 		};
 		list->has_submodules |= file.type == SOURCE_FOLDER;
 		g_array_append_val(list->tracked, file);

@@ -191,7 +191,7 @@ def test_a_hook_that_is_not_executable_lets_everything_pass(repo):
         ("python3 hooks/gate.py", {"args": []}, "", "name of a program"),
         ('cd "$CLAUDE_PROJECT_DIR" && python3 -u hooks/gone.py', {}, "", "blocks every call: hooks/gone.py is missing"),
         ("A=1 node $CLAUDE_PROJECT_DIR/hooks/gone.js", {}, "", "lets everything pass: hooks/gone.js is missing"),
-        ("${CLAUDE_PLUGIN_ROOT}/hooks/gate.py", {}, "", "only for a plugin"),
+        ("${CLAUDE_PLUGIN_ROOT}/hooks/gate.py", {}, "", "only for the hooks of plugins"),
         ("python3 hooks/gate.py", {}, "", "relative path"),
     ],
 )
@@ -220,6 +220,52 @@ def test_a_hook_that_may_well_start_is_no_finding(repo, command):
     repo.write({SETTINGS: hook(command), ".gitignore": "build/\n"})
     write_script(repo, "exit 0\n")
     assert codes(repo) == codes(repo, "--project-only") == []
+
+
+def skill_with_hook(command):
+    return f"---\ndescription: Guards.\nhooks: {json.dumps(hook(command)['hooks'])}\n---\nBe careful.\n"
+
+
+@pytest.mark.parametrize("command", ["${CLAUDE_SKILL_DIR}/gate.sh", "./gate.sh"])
+def test_the_advice_for_a_skills_own_script_works(repo, command):
+    """Which hooks of a skill run is held to the recordings by test_conformance.py."""
+    repo.write({".claude/skills/s/SKILL.md": skill_with_hook(command)})
+    write_script(repo, "#!/bin/sh\n", ".claude/skills/s/gate.sh")
+    (finding,) = findings(repo)
+    assert (finding["code"], finding["line"]) == ("hook-cannot-start", 3)
+    assert "lets everything pass" in finding["message"] and "${CLAUDE_PLUGIN_ROOT}" in finding["fix"]
+    repo.write({".claude/skills/s/SKILL.md": skill_with_hook("${CLAUDE_PLUGIN_ROOT}/gate.sh")})
+    assert codes(repo) == []
+
+
+@pytest.mark.parametrize("value", ["", "[]", "{}", "none", "[useState, useEffect]", "{pre: echo a, post: echo b}"])
+def test_a_skills_hooks_key_that_holds_no_hook_is_no_finding(repo, value):
+    repo.write({".claude/skills/s/SKILL.md": f"---\ndescription: Guards.\nhooks: {value}\n---\nBe careful.\n"})
+    assert codes(repo) == []
+
+
+def test_the_hooks_of_a_skill_that_is_private_or_for_another_folder_are_left_alone(repo):
+    text = skill_with_hook("./hunter2.sh")
+    repo.write({"~/notes/s.md": text, "app/.claude/skills/s/SKILL.md": text, "app/a.c": ""})
+    repo.link({".claude/skills/s/SKILL.md": repo / "~/notes/s.md"})
+    assert "hunter2" not in str(findings(repo))
+    assert "hook-cannot-start" in codes(repo, "--from", "app")
+
+
+def test_skills_are_checked_up_to_the_limit_of_hooks(repo):
+    entries = "".join(f"      - {{type: command, command: ./gone-{number}.sh}}\n" for number in range(500))
+    text = f"---\ndescription: Guards.\nhooks:\n  Stop:\n    - hooks:\n{entries}---\n"
+    repo.write({f".claude/skills/{name}/SKILL.md": text for name in "abc"})
+    assert codes(repo) == ["hook-cannot-start"] * 1000
+
+
+def test_a_script_that_loses_its_mode_is_a_new_finding(repo):
+    repo.write({SETTINGS: hook(f"$CLAUDE_PROJECT_DIR/{SCRIPT}")})
+    write_script(repo, "#!/bin/sh\n")
+    repo.commit()
+    (repo / SCRIPT).chmod(0o644)
+    repo.commit()
+    assert codes(repo, "--since", "HEAD~") == ["hook-cannot-start"] and codes(repo, "--since", "HEAD") == []
 
 
 def test_a_personal_hook_shows_no_more_than_its_script(repo):

@@ -48,6 +48,15 @@ def extras(expected: list[Json], answer: list[Json], root: Path) -> str | None:
     return _first_difference("extra", rows(expected), rows(answer))
 
 
+def skill_hook(runs: bool, findings: list[Json]) -> str | None:
+    """`check` must have a finding for a hook that does not run, and for one that runs none but about a broken other."""
+    messages = [each["message"] for each in findings if each["code"] in ("hook-dead", "hook-cannot-start", "hook-off")]
+    if not runs:
+        return None if messages else "the hook does not run, and check does not say so"
+    wrong = [message for message in messages if not message.endswith("drops it")]
+    return f"the hook runs, but check says {wrong}" if wrong else None
+
+
 def guards(expected: Json, answer: Json) -> str | None:
     """A hook is known by its program's name, which is all that ctxfs shows of a private one."""
     actions = [action for action in ("read", "edit") if action in expected]

@@ -1,7 +1,9 @@
 """Records the client's verdict on reading and on editing a path, and the hooks that it runs."""
 
+import contextlib
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import cases
@@ -62,18 +64,25 @@ def _outcome(talk: conversation.Conversation, calls: list[Json]) -> str:
     return "refused"
 
 
-def _observe(claude: str, case: cases.Case, path: str, *args: str) -> tuple[dict[str, str], list[Json]]:
-    """The outcome of each action, and the hooks that ran."""
+@contextlib.contextmanager
+def _with_hooks(claude: str, case: cases.Case, *args: str) -> Iterator[tuple[conversation.Conversation, Path]]:
+    """A conversation in which the case's hooks can be found, and the case's root."""
     case = case | {"env": case.get("env", {}) | {"PATH": f"$ROOT/hooks:{cases.PATH}"}}
     with client.laid_out(case) as root:
         _install_hooks(case, root / "hooks")
-        calls = [client.tool_call(tool, path, root) for tool in (["Write"] if "tool" in case else ["Read", "Edit"])]
         with conversation.start(claude, case, root, *args) as talk:
-            outcomes = {}
-            for count, call in enumerate(calls, 1):
-                if talk.agent:  # Each turn has a new subagent, which must read again before it edits.
-                    (root / "hooks/log").write_text("")
-                outcomes[ACTIONS[call["name"]]] = _outcome(talk, calls[:count] if talk.agent else [call])
+            yield talk, root
+
+
+def _observe(claude: str, case: cases.Case, path: str, *args: str) -> tuple[dict[str, str], list[Json]]:
+    """The outcome of each action, and the hooks that ran."""
+    with _with_hooks(claude, case, *args) as (talk, root):
+        calls = [client.tool_call(tool, path, root) for tool in (["Write"] if "tool" in case else ["Read", "Edit"])]
+        outcomes = {}
+        for count, call in enumerate(calls, 1):
+            if talk.agent:  # Each turn has a new subagent, which must read again before it edits.
+                (root / "hooks/log").write_text("")
+            outcomes[ACTIONS[call["name"]]] = _outcome(talk, calls[:count] if talk.agent else [call])
         return outcomes, _hooks_run(talk.requests[0], root / "hooks")
 
 
@@ -97,3 +106,11 @@ def record(claude: str, case: cases.Case, path: str) -> Json:
         else:
             verdicts[action] = ["allow"]
     return {**verdicts, "hooks": hooks}
+
+
+def skill_hook_runs(claude: str, case: cases.Case) -> bool:
+    """Whether a hook runs when the agent reads the case's first path, once the person has used the case's "skill"."""
+    with _with_hooks(claude, case) as (talk, root):
+        talk.say(f"/{case['skill']}")
+        talk.say("go", [client.tool_call("Read", case["paths"][0], root)])
+        return bool(_hooks_run(talk.requests[0], root / "hooks"))

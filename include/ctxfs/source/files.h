@@ -9,6 +9,7 @@ typedef struct {
 	const char *path;   /* relative to the repository */
 	SourceType type;    /* a file, a link, or a folder for a submodule */
 	const char *object; /* git's name for its content; NULL if it is not tracked */
+	bool is_executable; /* by its mode in git */
 	bool is_sparse;     /* a sparse checkout leaves it out of the work tree */
 } RepoFile;
 

@@ -19,9 +19,9 @@ void claude_check(Checker *checker)
 		check_unused,
 	};
 	static void (*const of_whole[])(Checker *) = {
-		check_patterns, check_rule_order,   check_names,        check_costs,
-		check_settings, check_excludes,     check_permissions,  check_seeming_guards,
-		check_hooks,    check_hook_scripts, check_shared_files, check_letter_case,
+		check_patterns, check_rule_order,  check_names,        check_costs,
+		check_settings, check_excludes,    check_permissions,  check_seeming_guards,
+		check_hooks,    check_skill_hooks, check_shared_files, check_letter_case,
 	};
 	const Settings *settings = claude_state(checker->launch)->config->settings;
 	for (guint i = 0; i < settings->len; i++) {

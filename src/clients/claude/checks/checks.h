@@ -28,11 +28,17 @@ void check_shared_files(Checker *checker);
 void check_permissions(Checker *checker);
 void check_seeming_guards(Checker *checker);
 void check_hooks(Checker *checker);
-void check_hook_scripts(Checker *checker);
+void check_skill_hooks(Checker *checker);
+
+/* Reports those of `hooks` that never run, or not as they are meant to. */
+void check_each_hook(Checker *checker, const Hooks *hooks);
+
+/* The same for the script of one. */
+void check_hook_script(Checker *checker, const Hook *hook);
+
+/* The same for the events in `hooks`, the value of that key in `json`, which is in `file`. */
+void check_hook_events(Checker *checker, const char *file, const JsonDocument *json,
+		       const cJSON *hooks);
 
 /* Whether `name` is no hook event, but was meant as one. check_hooks() reports those. */
 bool hook_event_is_miswritten(const char *name);
-
-/* Whether `hook` is of an event that exists, and is not in a plugin's file that is someone else's
- * or private. */
-bool hook_is_checked(const Checker *checker, const Hook *hook);

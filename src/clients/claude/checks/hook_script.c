@@ -9,6 +9,7 @@
 
 #define PROJECT_DIR "CLAUDE_PROJECT_DIR"
 #define PLUGIN_ROOT "CLAUDE_PLUGIN_ROOT"
+#define SKILL_DIR "CLAUDE_SKILL_DIR"
 
 /* What follows the variable `name` at the start of `word`, if that is a slash or nothing. */
 static const char *skip_variable(const char *word, const char *name)
@@ -61,8 +62,13 @@ static void resolve(HookScript *script, const char *word, const LaunchOptions *o
 	while (!starts[i].rest)
 		i++;
 	const char *rest = starts[i].rest;
-	if (!starts[i].folder) {
-		script->fault = PLUGIN_ROOT " is set only for a plugin's hooks";
+	if (skip_variable(word, SKILL_DIR)) {
+		script->fault = SKILL_DIR " is not set for hooks";
+		script->fix = plugin_root ? "start the path with ${" PLUGIN_ROOT
+					    "}: the skill's folder, or in a plugin the plugin's"
+					  : "start the path with ${" PROJECT_DIR "}";
+	} else if (!starts[i].folder) {
+		script->fault = PLUGIN_ROOT " is set only for the hooks of plugins and skills";
 		script->fix = "start the path with ${" PROJECT_DIR "}";
 	} else if (!strpbrk(rest, "$`*?[{(~\\%:")) {
 		script->path = path_resolve(starts[i].folder, rest + strspn(rest, "/"));

@@ -21,6 +21,6 @@ typedef struct {
 		*fix; /* in place of `path`, if the command cannot start as it is written */
 } HookScript;
 
-/* The script of the valid hook `entry`. `plugin_root` is NULL unless the hook is a plugin's. */
+/* The script of the valid hook `entry`. `plugin_root` is the `root` of its origin. */
 HookScript hook_script_find(const cJSON *entry, const LaunchOptions *options,
 			    const char *plugin_root);

@@ -2,10 +2,8 @@
  */
 #include "checks.h"
 
-#include "../launch.h"
 #include "ctxfs/base/path.h"
 #include "ctxfs/base/word_list.h"
-#include "ctxfs/git/git.h"
 #include "hook_script.h"
 
 #include <string.h>
@@ -78,22 +76,8 @@ static Finding *report_script(const Subject *subject, const char *fault, char *f
 	return report(subject, FINDING_HOOK_CANNOT_START, "cannot run", whole, fix);
 }
 
-/* Whether git has the file as one that other clones cannot execute. */
-static bool lacks_mode_in_git(const Checker *checker, const RepoFile *file, GHashTable *modes)
-{
-	if (!g_hash_table_contains(modes, file)) {
-		g_autoptr(GBytes) entry = git_run(
-			checker->options->repository,
-			GIT_ARGUMENTS("--literal-pathspecs", "ls-files", "-s", "--", file->path),
-			NULL);
-		bool lacks = entry && g_str_has_prefix(g_bytes_get_data(entry, NULL), "100644");
-		g_hash_table_insert(modes, (void *)file, GINT_TO_POINTER(lacks));
-	}
-	return g_hash_table_lookup(modes, file) != NULL;
-}
-
 /* Returns whether the script is executable. It uses stat(), since a Source has no file modes. */
-static bool check_mode(const Subject *subject, GHashTable *modes)
+static bool check_mode(const Subject *subject)
 {
 	const Checker *checker = subject->checker;
 	const char *real = subject->found->path;
@@ -106,7 +90,7 @@ static bool check_mode(const Subject *subject, GHashTable *modes)
 		report_script(subject, "is not executable",
 			      g_strdup(is_tracked ? "run chmod +x on it, and add that change to git"
 						  : "run chmod +x on it"));
-	else if (is_tracked && lacks_mode_in_git(checker, file, modes))
+	else if (is_tracked && !file->is_executable)
 		report_script(subject, "is not executable in a fresh clone, by its mode in git",
 			      g_strdup("run chmod +x and git add --chmod=+x on it"));
 	else
@@ -160,7 +144,21 @@ static bool depends_on_machine(const Subject *subject)
 	return is_projects && !is_inside;
 }
 
-static void check_script(Subject *subject, GHashTable *modes)
+/* Authors often take a relative path to start at the folder of their skill or plugin. */
+static char *advise_on_missing(const Subject *subject)
+{
+	const Checker *checker = subject->checker;
+	const char *root = subject->hook->origin.root;
+	const char *written = path_below(checker->options->launch_dir, subject->script.path);
+	if (root && written && subject->script.is_relative) {
+		g_autofree char *meant = path_join(root, written);
+		if (source_find(checker->source, meant)->type == SOURCE_FILE)
+			return g_strdup("start the path with ${CLAUDE_PLUGIN_ROOT}/");
+	}
+	return g_strdup("correct the path, or remove the hook");
+}
+
+static void check_script(Subject *subject)
 {
 	Checker *checker = subject->checker;
 	subject->found = source_find(checker->source, subject->script.path);
@@ -168,44 +166,24 @@ static void check_script(Subject *subject, GHashTable *modes)
 		return;
 	if (subject->found->type == SOURCE_ABSENT)
 		checker_excuse_if_ignored(
-			checker,
-			report_script(subject, "is missing",
-				      g_strdup("correct the path, or remove the hook")),
+			checker, report_script(subject, "is missing", advise_on_missing(subject)),
 			subject->script.path);
 	if (subject->found->type != SOURCE_FILE)
 		return;
-	if (subject->script.is_direct && check_mode(subject, modes))
+	if (subject->script.is_direct && check_mode(subject))
 		check_start(subject);
 	check_relative(subject);
 }
 
-static const char *root_of_plugin(const ClaudeState *state, const char *name)
+void check_hook_script(Checker *checker, const Hook *hook)
 {
-	for (guint i = 0; name && i < state->plugins->len; i++) {
-		const Plugin *plugin = state->plugins->pdata[i];
-		if (plugin->name == name)
-			return plugin->decision->file;
-	}
-	return NULL;
-}
-
-void check_hook_scripts(Checker *checker)
-{
-	const ClaudeState *state = claude_state(checker->launch);
-	g_autoptr(GHashTable) modes = g_hash_table_new(NULL, NULL);
-	for (guint i = 0; i < state->policy->hooks->len; i++) {
-		const Hook *hook = &g_array_index(state->policy->hooks, Hook, i);
-		if (!hook_is_checked(checker, hook))
-			continue;
-		Subject subject = { checker, hook,
-				    .script = hook_script_find(
-					    hook->entry, checker->options,
-					    root_of_plugin(state, hook->shown.plugin)) };
-		g_autofree char *path = subject.script.path;
-		if (subject.script.fault)
-			report(&subject, FINDING_HOOK_CANNOT_START, "cannot run",
-			       subject.script.fault, g_strdup(subject.script.fix));
-		else if (path)
-			check_script(&subject, modes);
-	}
+	Subject subject = { checker, hook,
+			    .script = hook_script_find(hook->entry, checker->options,
+						       hook->origin.root) };
+	g_autofree char *path = subject.script.path;
+	if (subject.script.fault)
+		report(&subject, FINDING_HOOK_CANNOT_START, "cannot run", subject.script.fault,
+		       g_strdup(subject.script.fix));
+	else if (path)
+		check_script(&subject);
 }

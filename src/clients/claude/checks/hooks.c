@@ -249,9 +249,8 @@ static void check_condition(Checker *checker, const Hook *hook)
 					  unless_ignored);
 }
 
-/* `hooks` is the value of that key in `json`, which is the text of `file`. */
-static void check_events(Checker *checker, const char *file, const JsonDocument *json,
-			 const cJSON *hooks)
+void check_hook_events(Checker *checker, const char *file, const JsonDocument *json,
+		       const cJSON *hooks)
 {
 	const cJSON *event = NULL;
 	cJSON_ArrayForEach (event, hooks) {
@@ -275,35 +274,41 @@ static void check_events(Checker *checker, const char *file, const JsonDocument 
 	}
 }
 
-bool hook_is_checked(const Checker *checker, const Hook *hook)
+/* Whether it is of an event that exists, and not in a plugin's file that is private or not ours. */
+static bool is_checked(const Checker *checker, const Hook *hook)
 {
 	return schema_is_hook_event(hook->event) &&
 	       (!hook->shown.plugin ||
 		(!hook->origin.is_private && checker_is_shared(checker, hook->origin.file)));
 }
 
-void check_hooks(Checker *checker)
+void check_each_hook(Checker *checker, const Hooks *hooks)
 {
-	const ClaudeState *state = claude_state(checker->launch);
-	const Hooks *hooks = state->policy->hooks;
 	for (guint i = 0; i < hooks->len; i++) {
 		const Hook *hook = &g_array_index(hooks, Hook, i);
-		if (!hook_is_checked(checker, hook))
+		if (!is_checked(checker, hook))
 			continue;
 		if (hook->matcher && *hook->matcher)
 			check_matcher(checker, hook);
 		if (hook->condition)
 			check_condition(checker, hook);
+		check_hook_script(checker, hook);
 	}
+}
+
+void check_hooks(Checker *checker)
+{
+	const ClaudeState *state = claude_state(checker->launch);
+	check_each_hook(checker, state->policy->hooks);
 	for (guint i = 0; i < state->config->settings->len; i++) {
 		const SettingsFile *file = state->config->settings->pdata[i];
-		check_events(checker, file->path, file->json->document,
-			     json_get(file->json->root, "hooks"));
+		check_hook_events(checker, file->path, file->json->document,
+				  json_get(file->json->root, "hooks"));
 	}
 	for (guint i = 0; state->agents && i < state->agents->len; i++) {
 		const Agent *agent = &g_array_index(state->agents, Agent, i);
 		if (agent->hooks)
-			check_events(checker, agent->definition->file, agent->hooks,
-				     agent->hooks->root);
+			check_hook_events(checker, agent->definition->file, agent->hooks,
+					  agent->hooks->root);
 	}
 }

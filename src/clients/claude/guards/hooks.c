@@ -201,10 +201,11 @@ Hooks *hooks_new(void)
 	return hooks;
 }
 
-void hooks_add(Hooks *hooks, const cJSON *events, HookOrigin origin, const PatternBases *bases)
+void hooks_add(Hooks *hooks, const cJSON *events, HookOrigin origin, const LaunchOptions *options)
 {
 	if (!cJSON_IsObject(events) || hooks_find_fatal_fault(events))
 		return;
+	PatternBases bases = { options->launch_dir, options->home, options->launch_dir, NULL };
 	const cJSON *event = NULL;
 	cJSON_ArrayForEach (event, events) {
 		if (json_get(origin.replaced, event->string))
@@ -213,6 +214,6 @@ void hooks_add(Hooks *hooks, const cJSON *events, HookOrigin origin, const Patte
 		const cJSON *group = NULL;
 		cJSON_ArrayForEach (group, event)
 			if (cJSON_IsArray(event) && group_is_valid(group) && hooks->len < MAX_HOOKS)
-				add_group(hooks, group, common, bases);
+				add_group(hooks, group, common, &bases);
 	}
 }

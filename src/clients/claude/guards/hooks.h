@@ -1,6 +1,7 @@
 /* The hooks that a launch has. ctxfs only reads them: it never runs one. */
 #pragma once
 
+#include "ctxfs/engine/options.h"
 #include "permissions.h"
 
 #define MAX_HOOKS 1000 /* each is tried on every path */
@@ -15,6 +16,7 @@ typedef struct {
 	bool is_withheld;      /* likewise, and not even the name of a program may be shown */
 	bool is_idle;          /* of an agent that is not the one at work */
 	const char *plugin;    /* the name of the one that has them, or NULL */
+	const char *root;      /* what CLAUDE_PLUGIN_ROOT is for them, or NULL if it is not set */
 	const cJSON *replaced; /* an object of events whose hooks here do not count; or NULL */
 } HookOrigin;
 
@@ -40,7 +42,7 @@ typedef GArray Hooks;
 Hooks *hooks_new(void);
 
 /* Adds each valid hook of `events`, which is the value of a `hooks` key, or NULL. */
-void hooks_add(Hooks *hooks, const cJSON *events, HookOrigin origin, const PatternBases *bases);
+void hooks_add(Hooks *hooks, const cJSON *events, HookOrigin origin, const LaunchOptions *options);
 
 /* The event whose invalid entry makes the client reject the whole file of `events`, or NULL. */
 const cJSON *hooks_find_fatal_fault(const cJSON *events);

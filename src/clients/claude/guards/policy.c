@@ -99,25 +99,34 @@ static Cause find_own_hooks_switch(const Config *config)
 	return off.text ? off : config_find_switch(config, FEATURE_HOOKS, SCOPE_OPTION);
 }
 
+Cause policy_find_skill_hooks_switch(const Policy *policy, const Decision *skill)
+{
+	Cause off = find_hook_switch(policy->config);
+	return off.text || skill->plugin
+		       ? off
+		       : config_find_switch(policy->config, FEATURE_HOOKS, skill->scope);
+}
+
+char *policy_describe_hooks_off(const LaunchOptions *options, Cause off)
+{
+	g_autofree char *at = display_position(options, off.file, off.line);
+	return g_strdup_printf("its hooks are turned off by %s at %s", off.text, at);
+}
+
 /* Says that the `events` of `file` are off. Whoever asks for a mode such as --bare knows that. */
 static void report_off(Collector *collector, const char *file, const JsonDocument *json,
 		       const cJSON *events, Cause off)
 {
 	if (!events || !events->child || !off.file || !collector->options->with_extras)
 		return;
-	g_autofree char *at = display_position(collector->options, off.file, off.line);
-	g_autofree char *reason =
-		g_strdup_printf("its hooks are turned off by %s at %s", off.text, at);
+	g_autofree char *reason = policy_describe_hooks_off(collector->options, off);
 	decide_unused(collector, DECISION_HOOKS_OFF,
-		      (Cause){ reason, file, json_range_of(json, events).line },
-		      "change that setting, or have whoever manages it take these hooks in");
+		      (Cause){ reason, file, json_range_of(json, events).line }, HOOKS_OFF_REMEDY);
 }
 
 static void add_hooks(Policy *policy, const cJSON *events, HookOrigin origin)
 {
-	const LaunchOptions *options = policy->config->options;
-	PatternBases bases = { options->launch_dir, options->home, options->launch_dir, NULL };
-	hooks_add(policy->hooks, events, origin, &bases);
+	hooks_add(policy->hooks, events, origin, policy->config->options);
 }
 
 void policy_add_settings_hooks(Policy *policy, Collector *collector)
@@ -149,7 +158,7 @@ static void add_hooks_of_plugin(Policy *policy, Collector *collector, const Plug
 			  (HookOrigin){ events.path, events.file->document,
 					.is_private = plugin_keeps_private(plugin, collector,
 									   events.path),
-					.plugin = plugin->name,
+					.plugin = plugin->name, .root = plugin->decision->file,
 					.replaced = events.value == replaced ? NULL : replaced });
 		if (policy->hooks->len == MAX_HOOKS) {
 			plugin_report_part(

@@ -32,3 +32,10 @@ void policy_add_plugin_hooks(Policy *policy, Collector *collector, const Plugins
 /* Adds the `hooks` of the agent that `definition` defines. They are idle unless it `is_at_work`. */
 void policy_add_agent_hooks(Policy *policy, Collector *collector, const Decision *definition,
 			    const JsonDocument *hooks, bool is_at_work);
+
+/* What turns off the hooks of a skill or command. The text is NULL if nothing does. */
+Cause policy_find_skill_hooks_switch(const Policy *policy, const Decision *skill);
+
+/* A new string that says that the setting `off` turns a file's hooks off; and what to do then. */
+char *policy_describe_hooks_off(const LaunchOptions *options, Cause off);
+#define HOOKS_OFF_REMEDY "change that setting, or have whoever manages it take these hooks in"
