@@ -34,6 +34,11 @@ bool name_is_layer(const char *path)
 	       strstr(path, "/" RULES_FOLDER "/");
 }
 
+bool name_is_skill(const char *path)
+{
+	return g_ascii_strcasecmp(path_name(path), SKILL_MD) == 0;
+}
+
 bool name_is_definition(const char *path)
 {
 	return strstr(path, "/" SKILLS_FOLDER "/") || strstr(path, "/" DOT_CLAUDE "/commands/") ||

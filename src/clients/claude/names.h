@@ -61,6 +61,9 @@ bool name_is_claude_md(const char *path);
 /* Whether `path` would be a layer, were its folder in reach of the launch. */
 bool name_is_layer(const char *path);
 
+/* Whether `path` is a SKILL.md, in any letter case. */
+bool name_is_skill(const char *path);
+
 /* Whether `path` is among skills, commands or agents. */
 bool name_is_definition(const char *path);
 

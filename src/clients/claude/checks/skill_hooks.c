@@ -3,7 +3,6 @@
 
 #include "../launch.h"
 #include "../names.h"
-#include "ctxfs/base/path.h"
 #include "ctxfs/engine/privacy.h"
 
 /*
@@ -20,11 +19,6 @@ static bool is_checked(const Checker *checker, const Decision *skill)
 	       (!skill->plugin || checker_is_shared(checker, skill->real));
 }
 
-static bool has_own_folder(const Decision *skill)
-{
-	return g_ascii_strcasecmp(path_name(skill->file), SKILL_MD) == 0;
-}
-
 /* A new string with what CLAUDE_PLUGIN_ROOT is for the hooks of `skill`; NULL if it is not set. */
 static char *find_root(const Plugins *plugins, const Decision *skill)
 {
@@ -33,7 +27,7 @@ static char *find_root(const Plugins *plugins, const Decision *skill)
 		if (plugin->name == skill->plugin)
 			return g_strdup(plugin->decision->file);
 	}
-	return has_own_folder(skill) ? g_path_get_dirname(skill->file) : NULL;
+	return name_is_skill(skill->file) ? g_path_get_dirname(skill->file) : NULL;
 }
 
 /* Reports what keeps all the `hooks` of `skill` from running, and returns whether anything does. */
@@ -42,7 +36,7 @@ static bool report_all_off(Checker *checker, const Decision *skill, const JsonDo
 	int line = front_matter_key_line(skill->document->front_matter, "hooks");
 	Cause off = policy_find_skill_hooks_switch(claude_state(checker->launch)->policy, skill);
 	const cJSON *fatal = hooks_find_fatal_fault(hooks->root);
-	if (skill->plugin && !has_own_folder(skill))
+	if (skill->plugin && !name_is_skill(skill->file))
 		checker_report(checker, FINDING_HOOK_DEAD, skill->real, line,
 			       g_strdup("the hooks of a plugin's command never run"),
 			       g_strdup("make it a skill: move it to skills/NAME/" SKILL_MD));

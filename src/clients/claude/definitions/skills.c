@@ -22,11 +22,6 @@ static void set_name(Collector *collector, Decision *skill, const char *name)
 	skill->name = collector_keep(collector, valid);
 }
 
-static bool is_skill_file(const char *path)
-{
-	return g_ascii_strcasecmp(path_name(path), SKILL_MD) == 0;
-}
-
 /* For a file `path` that ends in .md. NULL if its new place is taken. */
 static const char *advise_own_folder(Collector *collector, const char *path)
 {
@@ -53,7 +48,7 @@ static void find_misplaced(Collector *collector, Scope scope, const char *path, 
 	bool is_loose = depth == 0 && g_str_has_suffix(path, ".md") &&
 			g_ascii_islower(*path_name(path)) &&
 			!word_list_has("readme.md index.md", path_name(path));
-	Decision *skill = found->type == SOURCE_FILE && (is_loose || is_skill_file(path))
+	Decision *skill = found->type == SOURCE_FILE && (is_loose || name_is_skill(path))
 				  ? collector_propose(collector, scope, KIND_SKILL, path)
 				  : NULL;
 	if (skill) {
@@ -96,7 +91,7 @@ static void read_commands(Collector *collector, const DefinitionFolder *root, GP
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	for (guint i = 0; i < files->len; i++) {
 		const char *file = ((Decision *)files->pdata[i])->file;
-		if (is_skill_file(file))
+		if (name_is_skill(file))
 			g_hash_table_insert(skill_files, g_path_get_dirname(file), (char *)file);
 	}
 	for (guint i = 0; i < files->len; i++) {

@@ -92,19 +92,17 @@ static Cause find_hook_switch(const Config *config)
 	return off.text ? off : find_managed_switch(config, "allowManagedHooksOnly");
 }
 
-/* What turns off the hooks of agents, and those of all settings but the managed ones. */
-static Cause find_own_hooks_switch(const Config *config)
+/* What turns off the hooks in a file of `scope` that is no plugin's and not managed settings. */
+static Cause find_own_hooks_switch(const Config *config, Scope scope)
 {
 	Cause off = find_hook_switch(config);
-	return off.text ? off : config_find_switch(config, FEATURE_HOOKS, SCOPE_OPTION);
+	return off.text ? off : config_find_switch(config, FEATURE_HOOKS, scope);
 }
 
 Cause policy_find_skill_hooks_switch(const Policy *policy, const Decision *skill)
 {
-	Cause off = find_hook_switch(policy->config);
-	return off.text || skill->plugin
-		       ? off
-		       : config_find_switch(policy->config, FEATURE_HOOKS, skill->scope);
+	return skill->plugin ? find_hook_switch(policy->config)
+			     : find_own_hooks_switch(policy->config, skill->scope);
 }
 
 char *policy_describe_hooks_off(const LaunchOptions *options, Cause off)
@@ -133,7 +131,7 @@ void policy_add_settings_hooks(Policy *policy, Collector *collector)
 {
 	const Config *config = policy->config;
 	Cause managed_off = find_managed_switch(config, "disableAllHooks");
-	Cause others_off = find_own_hooks_switch(config);
+	Cause others_off = find_own_hooks_switch(config, SCOPE_OPTION);
 	for (guint i = 0; i < config->settings->len; i++) {
 		const SettingsFile *file = config->settings->pdata[i];
 		HookOrigin origin = { file->path, file->json->document,
@@ -191,7 +189,7 @@ void policy_add_agent_hooks(Policy *policy, Collector *collector, const Decision
 			    const JsonDocument *hooks, bool is_at_work)
 {
 	const Config *config = policy->config;
-	Cause off = find_own_hooks_switch(config);
+	Cause off = find_own_hooks_switch(config, SCOPE_OPTION);
 	bool is_trusted =
 		definition->scope != SCOPE_PROJECT || config_is_trusted(config, collector->source);
 	if (off.text)
